@@ -1,0 +1,32 @@
+cmake_minimum_required(VERSION 3.20)
+project(sartor VERSION 0.1.0 LANGUAGES C)
+
+string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" top_level)
+option(SARTOR_TOOLS "Build libsartor-io and the programs, besides the core" ${top_level})
+option(SARTOR_TESTS "Build the tests, benchmarks and examples" OFF)
+option(SARTOR_WERROR "Treat warnings as errors" OFF)
+option(SARTOR_SIMD "Use AVX2 where the processor has it" ON)
+set(SARTOR_SANITIZE "" CACHE STRING "Sanitisers, such as address,undefined")
+
+if(top_level)
+  if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+  endif()
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+endif()
+
+include(cmake/Targets.cmake)
+
+sartor_library(sartor src/core)
+target_include_directories(sartor PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
+if(UNIX)
+  target_link_libraries(sartor PUBLIC m)
+endif()
+
+if(SARTOR_TOOLS)
+  include(cmake/Tools.cmake)
+endif()
+if(SARTOR_TESTS)
+  enable_testing()
+  include(cmake/Tests.cmake)
+endif()

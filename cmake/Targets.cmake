@@ -1,0 +1,35 @@
+# What every target of Sartor is compiled with. A target takes all the C files below its folder.
+
+function(sartor_configure target)
+  set_target_properties(${target} PROPERTIES
+    C_STANDARD 11 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF
+    C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
+  target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/src")
+  if(NOT SARTOR_SIMD)
+    target_compile_definitions(${target} PRIVATE SARTOR_NO_SIMD)
+  endif()
+  if(MSVC)
+    return()
+  endif()
+  # Without fused multiply-adds, every processor rounds alike.
+  target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno -fno-trapping-math
+    -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes
+    -Wvla -Wundef -Wformat-security $<$<BOOL:${SARTOR_WERROR}>:-Werror>)
+  if(SARTOR_SANITIZE)
+    target_compile_options(${target} PRIVATE
+      -fsanitize=${SARTOR_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+    target_link_options(${target} PRIVATE -fsanitize=${SARTOR_SANITIZE})
+  endif()
+endfunction()
+
+function(sartor_library target folder)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/${folder}/*.c")
+  add_library(${target} STATIC ${sources})
+  sartor_configure(${target})
+endfunction()
+
+function(sartor_program target folder)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/${folder}/*.c")
+  add_executable(${target} ${sources})
+  sartor_configure(${target})
+endfunction()

@@ -1,0 +1,57 @@
+# A program for each tests/LAYER/**/test_*.c, bench/*.c and examples/*.c. A test is linked with its
+# own layer, and with the other C files of its folder, which are that folder's helpers.
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+
+sartor_library(test-support tests/support)
+target_include_directories(test-support PUBLIC "${PROJECT_SOURCE_DIR}/tests")
+target_link_libraries(test-support PUBLIC sartor PkgConfig::CMOCKA)
+
+function(sartor_test_helpers folder library out)
+  string(REPLACE "/" "-" name "helpers-${folder}")
+  file(GLOB sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/tests/${folder}/*.c")
+  list(FILTER sources EXCLUDE REGEX "/test_[^/]*$")
+  if(sources AND NOT TARGET ${name})
+    add_library(${name} STATIC ${sources})
+    sartor_configure(${name})
+    target_link_libraries(${name} PUBLIC ${library} test-support)
+  endif()
+  set(${out} "$<TARGET_NAME_IF_EXISTS:${name}>" PARENT_SCOPE)
+endfunction()
+
+function(sartor_test_layer layer library)
+  file(GLOB_RECURSE tests CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/tests"
+    "${PROJECT_SOURCE_DIR}/tests/${layer}/test_*.c")
+  foreach(test IN LISTS tests)
+    get_filename_component(folder "${test}" DIRECTORY)
+    string(REGEX REPLACE "^(.*)/test_(.*)\\.c$" "test-\\1-\\2" name "${test}")
+    string(REPLACE "/" "-" name "${name}")
+    sartor_test_helpers(${folder} ${library} helpers)
+    add_executable(${name} "tests/${test}")
+    sartor_configure(${name})
+    target_link_libraries(${name} PRIVATE ${helpers} ${library} test-support)
+    set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY tests)
+    add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+  endforeach()
+endfunction()
+
+function(sartor_program_for_each folder library)
+  file(GLOB programs CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/${folder}/*.c")
+  foreach(program IN LISTS programs)
+    get_filename_component(stem "${program}" NAME_WE)
+    add_executable(${folder}-${stem} "${program}")
+    sartor_configure(${folder}-${stem})
+    target_link_libraries(${folder}-${stem} PRIVATE ${library})
+    set_target_properties(${folder}-${stem} PROPERTIES
+      RUNTIME_OUTPUT_DIRECTORY ${folder} OUTPUT_NAME ${stem})
+  endforeach()
+endfunction()
+
+sartor_test_layer(core sartor)
+if(SARTOR_TOOLS)
+  sartor_test_layer(io sartor-io)
+  sartor_test_layer(app sartor-app)
+  sartor_program_for_each(bench sartor-app)
+  sartor_program_for_each(examples sartor-io)
+endif()

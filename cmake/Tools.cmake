@@ -1,0 +1,16 @@
+# The layers above the core.
+
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+pkg_check_modules(IO_DEPENDENCIES REQUIRED IMPORTED_TARGET spng libdeflate libjpeg jansson)
+
+sartor_library(sartor-io src/io)
+target_link_libraries(sartor-io PUBLIC sartor PkgConfig::IO_DEPENDENCIES)
+target_compile_definitions(sartor-io PUBLIC _DEFAULT_SOURCE)
+
+sartor_library(sartor-app src/app)
+target_link_libraries(sartor-app PUBLIC sartor-io Threads::Threads)
+
+sartor_program(sartor-cli src/cli)
+target_link_libraries(sartor-cli PRIVATE sartor-app)
+set_target_properties(sartor-cli PROPERTIES OUTPUT_NAME sartor)

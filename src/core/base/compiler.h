@@ -1,0 +1,39 @@
+/* Compiler features, and the choice of a vector path at run time. */
+#ifndef SR_BASE_COMPILER_H
+#define SR_BASE_COMPILER_H
+
+#include <stdbool.h>
+
+#ifdef __GNUC__
+#define SR_PRINTF(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
+#define SR_ALWAYS_INLINE inline __attribute__((always_inline))
+#else
+#define SR_PRINTF(format_at, first_at)
+#define SR_ALWAYS_INLINE inline
+#endif
+
+/* Code under `#if SR_AVX2` is marked SR_TARGET_AVX2, and runs only if sr_has_avx2(). */
+#if defined(__GNUC__) && defined(__x86_64__) && !defined(SARTOR_NO_SIMD)
+#define SR_AVX2 1
+#define SR_TARGET_AVX2 __attribute__((target("avx2,bmi,bmi2,popcnt")))
+static inline bool sr_has_avx2(void)
+{
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2");
+}
+#else
+#define SR_AVX2 0
+#define SR_TARGET_AVX2
+static inline bool sr_has_avx2(void)
+{
+    return false;
+}
+#endif
+
+#define SR_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define SR_MIN(a, b) ((a) < (b) ? (a) : (b))
+#define SR_MAX(a, b) ((a) > (b) ? (a) : (b))
+#define SR_CLAMP(value, low, high) SR_MIN(SR_MAX(value, low), high)
+/* -1, 0 or 1, for qsort. Break every tie, as qsort orders equal elements as it likes. */
+#define SR_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+#endif

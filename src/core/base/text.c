@@ -1,0 +1,24 @@
+#include "core/base/text.h"
+
+#include <string.h>
+
+bool sr_text_equal_any_case(const char *a, const char *b)
+{
+    while (*a && sr_fold_case(*a) == sr_fold_case(*b)) {
+        a++;
+        b++;
+    }
+    return *a == *b;
+}
+
+bool sr_text_starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+bool sr_text_ends_with_any_case(const char *text, const char *suffix)
+{
+    size_t length = strlen(text);
+    size_t suffix_length = strlen(suffix);
+    return length >= suffix_length && sr_text_equal_any_case(text + length - suffix_length, suffix);
+}

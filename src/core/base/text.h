@@ -1,0 +1,19 @@
+/* Comparing text without regard to the locale. Case is folded for ASCII letters only. */
+#ifndef SR_BASE_TEXT_H
+#define SR_BASE_TEXT_H
+
+#include <stdbool.h>
+
+static inline char sr_fold_case(char letter)
+{
+    return (char)(letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter);
+}
+
+bool sr_text_equal_any_case(const char *a, const char *b);
+bool sr_text_starts_with(const char *text, const char *prefix);
+bool sr_text_ends_with_any_case(const char *text, const char *suffix);
+
+/* The plural ending for a count in a message. */
+#define SR_PLURAL(count) ((count) == 1 ? "" : "s")
+
+#endif

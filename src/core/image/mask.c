@@ -1,0 +1,77 @@
+#include "core/image/mask.h"
+
+#include "core/base/bits.h"
+#include "core/image/image.h"
+
+#include <string.h>
+
+bool sr_mask_alloc(sr_arena *arena, uint32_t width, uint32_t height, sr_mask *out)
+{
+    uint32_t row_words = (width + 63) / 64;
+    *out = (sr_mask){SR_NEW(arena, uint64_t, (size_t)row_words * height), width, height, row_words};
+    return out->words != NULL;
+}
+
+static uint64_t visible_bits(const sartor_color *pixels, uint32_t count, uint8_t threshold)
+{
+    uint8_t flags[64] = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        flags[i] = pixels[i].a > threshold;
+    }
+    uint64_t bits = 0;
+    for (size_t i = 0; i < sizeof flags; i += 8) {
+        /* The product gathers eight little-endian flag bytes in its top byte. */
+        uint64_t eight;
+        memcpy(&eight, flags + i, sizeof eight);
+        bits |= (eight * 0x0102040810204080U) >> 56 << i;
+    }
+    return bits;
+}
+
+bool sr_mask_from_alpha(sr_arena *arena, const sartor_image *image, uint8_t threshold, sr_mask *out)
+{
+    if (!sr_mask_alloc(arena, image->width, image->height, out)) {
+        return false;
+    }
+    for (uint32_t y = 0; y < image->height; y++) {
+        const sartor_color *row = sr_image_row(image, y);
+        uint64_t *words = sr_mask_row(out, y);
+        for (uint32_t x = 0; x < image->width; x += 64) {
+            words[x / 64] = visible_bits(row + x, SR_MIN(image->width - x, 64), threshold);
+        }
+    }
+    return true;
+}
+
+void sr_mask_set_run(const sr_mask *mask, uint32_t y, uint32_t first, uint32_t end)
+{
+    uint64_t *words = sr_mask_row(mask, y);
+    while (first < end) {
+        uint32_t count = SR_MIN(end - first, 64 - first % 64);
+        words[first / 64] |= UINT64_MAX >> (64 - count) << (first % 64);
+        first += count;
+    }
+}
+
+uint32_t sr_mask_find(const sr_mask *mask, uint32_t y, uint32_t from, bool value)
+{
+    const uint64_t *words = sr_mask_row(mask, y);
+    uint64_t flip = value ? 0 : UINT64_MAX;
+    for (; from < mask->width; from = (from / 64 + 1) * 64) {
+        uint64_t candidates = (words[from / 64] ^ flip) >> (from % 64);
+        if (candidates != 0) {
+            uint32_t found = from + sr_trailing_zeros(candidates);
+            return SR_MIN(found, mask->width);
+        }
+    }
+    return mask->width;
+}
+
+size_t sr_mask_count(const sr_mask *mask)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < (size_t)mask->row_words * mask->height; i++) {
+        count += sr_count_ones(mask->words[i]);
+    }
+    return count;
+}

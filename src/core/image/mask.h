@@ -1,0 +1,45 @@
+/* One bit for each pixel. Pixel x of a row is bit x % 64 of word x / 64; spare bits stay 0. */
+#ifndef SR_IMAGE_MASK_H
+#define SR_IMAGE_MASK_H
+
+#include "core/base/memory.h"
+
+#include <sartor/image.h>
+
+typedef struct sr_mask {
+    uint64_t *words;
+    uint32_t width, height;
+    uint32_t row_words;
+} sr_mask;
+
+static inline uint64_t *sr_mask_row(const sr_mask *mask, uint32_t y)
+{
+    return mask->words + (size_t)y * mask->row_words;
+}
+
+/* False outside the mask. */
+static inline bool sr_mask_get(const sr_mask *mask, int32_t x, int32_t y)
+{
+    return (uint32_t)x < mask->width && (uint32_t)y < mask->height &&
+           (sr_mask_row(mask, (uint32_t)y)[(uint32_t)x / 64] >> ((uint32_t)x % 64) & 1);
+}
+
+static inline void sr_mask_set(const sr_mask *mask, uint32_t x, uint32_t y)
+{
+    sr_mask_row(mask, y)[x / 64] |= (uint64_t)1 << (x % 64);
+}
+
+/* Both are false when memory runs out. */
+bool sr_mask_alloc(sr_arena *arena, uint32_t width, uint32_t height, sr_mask *out);
+bool sr_mask_from_alpha(sr_arena *arena, const sartor_image *image, uint8_t threshold,
+                        sr_mask *out);
+
+/* Sets pixels [first, end) of row y, which lie inside the mask. */
+void sr_mask_set_run(const sr_mask *mask, uint32_t y, uint32_t first, uint32_t end);
+
+/* The first x at or after `from` whose bit is `value`, or the mask's width. */
+uint32_t sr_mask_find(const sr_mask *mask, uint32_t y, uint32_t from, bool value);
+
+size_t sr_mask_count(const sr_mask *mask);
+
+#endif

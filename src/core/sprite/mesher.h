@@ -1,0 +1,29 @@
+/* A tight mesh for a mask: concave, with islands and holes. */
+#ifndef SR_SPRITE_MESHER_H
+#define SR_SPRITE_MESHER_H
+
+#include "core/image/mask.h"
+
+typedef struct sr_corner {
+    int32_t x, y;
+} sr_corner;
+
+/* Covers the whole square of every set pixel, stays inside the mask's box, and has no triangles
+ * that overlap or lack area. All wind clockwise with y down. An empty mask gives no triangles. */
+typedef struct sr_tight_mesh {
+    sr_corner *corners;
+    uint32_t *indices;
+    uint32_t corner_count, index_count;
+} sr_tight_mesh;
+
+typedef struct sr_mesher_opts {
+    uint32_t detail;       /* 0 to 100: more spends more vertices for less overdraw. 50 is usual. */
+    uint32_t max_vertices; /* At least 4, or 0 for no cap. */
+    uint32_t effort;       /* 0 fast, 1 normal, 2 best. */
+} sr_mesher_opts;
+
+/* Runs on the calling thread. Only the result is left in `arena`. */
+sartor_status sr_mesh_mask(sr_arena *arena, const sr_mask *mask, const sr_mesher_opts *opts,
+                           sr_tight_mesh *out, sartor_error *error);
+
+#endif

@@ -1,0 +1,47 @@
+/* cmocka, and a host that lets a test watch memory, threads and notices. */
+#ifndef TESTS_SUPPORT_TEST_H
+#define TESTS_SUPPORT_TEST_H
+
+/* cmocka.h needs these first. */
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+
+#include "core/base/compiler.h"
+#include "core/base/hash.h"
+
+#include <sartor/base.h>
+#include <string.h>
+
+#define assert_ok(call) assert_int_equal(call, SARTOR_OK)
+
+#define assert_contains(text, part)                                                                \
+    do {                                                                                           \
+        if (!strstr(text, part)) {                                                                 \
+            fail_msg("\"%s\" does not contain \"%s\"", text, part);                                \
+        }                                                                                          \
+    } while (0)
+
+typedef struct test_host {
+    sartor_host host;
+    size_t allocations_left;
+    size_t live_bytes, peak_bytes;
+    uint32_t notice_count;
+    sartor_notice last_kind;
+    char notices[4096]; /* A line for each. */
+} test_host;
+
+/* With several workers, `parallel_for` deals out ranges backwards, on the calling thread. That
+ * shows any dependence on the order of work. Returns &self->host. */
+const sartor_host *test_host_init(test_host *self, uint32_t worker_count);
+
+/* Does some work with `host`, frees all that it made, and returns the first failure. */
+typedef sartor_status test_operation(const sartor_host *host, void *context);
+
+/* Fails each allocation in turn, and asserts a memory error and no leak each time. */
+void assert_survives_memory_failures(test_operation *operation, void *context);
+
+#endif
