@@ -1,0 +1,141 @@
+#include "core/sprite/unpack.h"
+
+#include "core/geometry/raster.h"
+#include "core/image/image.h"
+
+#include <math.h>
+#include <string.h>
+
+/* A turned sprite is read down the page's columns. Strips this wide keep those rows in cache. */
+enum { STRIP_WIDTH = 64 };
+
+/* The affine map from a triangle's place in the source to its place on the page. */
+typedef struct page_map {
+    sr_point source, page; /* One corner in both. */
+    sr_point per_x, per_y; /* The move on the page for one pixel of the source. */
+} page_map;
+
+/* False for a triangle without area. */
+static bool map_triangle(const sartor_sprite_vertex corners[3], page_map *map)
+{
+    sartor_sprite_vertex a = corners[0];
+    sr_point b = {(double)corners[1].x - a.x, (double)corners[1].y - a.y};
+    sr_point c = {(double)corners[2].x - a.x, (double)corners[2].y - a.y};
+    sr_point b_page = {(double)corners[1].u - a.u, (double)corners[1].v - a.v};
+    sr_point c_page = {(double)corners[2].u - a.u, (double)corners[2].v - a.v};
+    double area = b.x * c.y - b.y * c.x;
+    if (area == 0) {
+        return false;
+    }
+    *map = (page_map){
+        {a.x, a.y},
+        {a.u, a.v},
+        {(b_page.x * c.y - c_page.x * b.y) / area, (b_page.y * c.y - c_page.y * b.y) / area},
+        {(c_page.x * b.x - b_page.x * c.x) / area, (c_page.y * b.x - b_page.y * c.x) / area}};
+    return true;
+}
+
+/* The page's pixel under the centre of the source's pixel x, y, or NULL off the page. */
+static const uint8_t *texel_of(const sartor_image *page, const page_map *map, int32_t x, int32_t y)
+{
+    double right = x + 0.5 - map->source.x;
+    double down = y + 0.5 - map->source.y;
+    double u = map->page.x + right * map->per_x.x + down * map->per_y.x;
+    double v = map->page.y + right * map->per_x.y + down * map->per_y.y;
+    bool on_page = u >= 0 && u < page->width && v >= 0 && v < page->height;
+    return on_page ? (const uint8_t *)(sr_image_row(page, (uint32_t)v) + (uint32_t)u) : NULL;
+}
+
+/* Bytes of the page for each pixel along a row of the source. 0 if the map scales or slants. */
+static ptrdiff_t texel_step(const sartor_image *page, const page_map *map)
+{
+    sr_point move = map->per_x;
+    bool whole = fabs(move.x) + fabs(move.y) == 1 && move.x * move.y == 0;
+    return whole ? (ptrdiff_t)move.x * 4 + (ptrdiff_t)move.y * (ptrdiff_t)page->stride : 0;
+}
+
+/* Passing over clear pixels also lets either of two pieces supply a pixel on the cut between
+ * them. `step` is in bytes. */
+static SR_ALWAYS_INLINE void copy_visible(uint8_t *restrict to, const uint8_t *restrict from,
+                                          ptrdiff_t step, ptrdiff_t count)
+{
+    uint32_t alpha_bits;
+    memcpy(&alpha_bits, &(sartor_color){.a = 255}, sizeof alpha_bits);
+    for (ptrdiff_t i = 0; i < count; i++) {
+        uint32_t texel;
+        uint32_t before;
+        memcpy(&texel, from + i * step, sizeof texel);
+        memcpy(&before, to + i * 4, sizeof before);
+        uint32_t after = (texel & alpha_bits) != 0 ? texel : before;
+        memcpy(to + i * 4, &after, sizeof after);
+    }
+}
+
+/* `to` is the run's first pixel. */
+static void copy_run(const sartor_image *page, const page_map *map, sr_run run, int32_t y,
+                     uint8_t *to)
+{
+    const uint8_t *first = texel_of(page, map, run.first, y);
+    ptrdiff_t count = run.end - run.first;
+    const uint8_t *last = texel_of(page, map, run.end - 1, y);
+    ptrdiff_t step = texel_step(page, map);
+    if (step != 0 && first && last && last - first == step * (count - 1)) {
+        if (step == 4) {
+            copy_visible(to, first, 4, count); /* With a constant step it vectorises. */
+        } else {
+            copy_visible(to, first, step, count);
+        }
+        return;
+    }
+    for (int32_t x = run.first; x < run.end; x++, to += 4) {
+        const uint8_t *texel = texel_of(page, map, x, y);
+        if (texel) {
+            copy_visible(to, texel, 4, 1);
+        }
+    }
+}
+
+static void copy_triangle(const sartor_sprite_vertex corners[3], const sartor_image *page,
+                          sartor_box box, const sartor_image *out)
+{
+    page_map map;
+    if (!map_triangle(corners, &map)) {
+        return;
+    }
+    sr_point points[3];
+    double left = box.x + box.width;
+    double right = box.x;
+    for (int i = 0; i < 3; i++) {
+        points[i] = (sr_point){corners[i].x, corners[i].y};
+        left = fmin(left, fmax(points[i].x, box.x));
+        right = fmax(right, fmin(points[i].x, box.x + box.width));
+    }
+    int32_t strip_width = map.per_x.y == 0 ? box.width : STRIP_WIDTH;
+    for (int32_t x = (int32_t)floor(left); x < right; x += strip_width) {
+        sartor_box strip = sr_box_intersect((sartor_box){x, box.y, strip_width, box.height}, box);
+        sr_raster raster = sr_raster_begin(points, SR_RASTER_TOUCH, -0.5, strip);
+        for (int32_t y = raster.top; y < raster.bottom; y++) {
+            sr_run run = sr_raster_row(&raster, y);
+            if (run.first < run.end) {
+                sartor_color *row = sr_image_row(out, (uint32_t)(y - box.y));
+                copy_run(page, &map, run, y, (uint8_t *)(row + (run.first - box.x)));
+            }
+        }
+    }
+}
+
+void sr_sprite_unpack(const sartor_sprite *sprite, const sartor_image *page, sartor_box box,
+                      const sartor_image *out)
+{
+    if (box.width <= 0 || box.height <= 0) {
+        return;
+    }
+    sr_image_fill(out, (sartor_color){0});
+    for (uint32_t i = 0; i + 2 < sprite->index_count; i += 3) {
+        const uint32_t *triangle = sprite->indices + i;
+        const sartor_sprite_vertex corners[3] = {sprite->vertices[triangle[0]],
+                                                 sprite->vertices[triangle[1]],
+                                                 sprite->vertices[triangle[2]]};
+        copy_triangle(corners, page, box, out);
+    }
+}
