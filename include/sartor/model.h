@@ -1,0 +1,333 @@
+/* 3D models as plain arrays, and their poses.
+ *
+ * A model follows glTF 2.0: nodes place meshes, skins bind them to other nodes, and animations
+ * move the nodes. To make one, describe it in a sartor_model of your own and pass that to
+ * sartor_model_create or sartor_model_borrow. They check it once, so that whoever reads the result
+ * can trust every index and every number in it. A model never changes.
+ *
+ *     sartor_pose *pose;
+ *     sartor_surface *surface;
+ *     sartor_pose_create(host, model, &pose, error);
+ *     sartor_pose_animate(pose, walk, 0.5F);
+ *     sartor_surface_create(host, pose, &surface, error);   // world-space triangles
+ *
+ * An index that may be absent is SARTOR_NONE. Any name may be NULL. The structs that stand in
+ * arrays are as settled as glTF 2.0 is: they grow through their `extensions`, not in size. */
+#ifndef SARTOR_MODEL_H
+#define SARTOR_MODEL_H
+
+#include <sartor/geometry.h>
+#include <sartor/image.h>
+
+SARTOR_BEGIN_DECLS
+
+#define SARTOR_MAX_VERTEX_SETS 8 /* Of UVs, and of colours. */
+#define SARTOR_MAX_INFLUENCES 256
+#define SARTOR_MAX_JOINTS 65536 /* In one skin. */
+
+/* What Sartor carries without reading it: JSON text, or NULL. */
+typedef struct sartor_extras {
+    const char *extensions; /* An object, by extension name. */
+    const char *extras;
+} sartor_extras;
+
+/* Materials ---------------------------------------------------------------------------------- */
+
+/* An image with neither bytes nor pixels is missing, and a texture that uses it counts as none. */
+typedef struct sartor_model_image {
+    const char *name;
+    const uint8_t *bytes; /* A PNG or JPEG file, or NULL. Written in preference to `pixels`. */
+    size_t size;
+    sartor_image pixels; /* All zero unless decoded. */
+} sartor_model_image;
+
+typedef enum sartor_wrap {
+    SARTOR_WRAP_REPEAT = 0,
+    SARTOR_WRAP_CLAMP = 1,
+    SARTOR_WRAP_MIRROR = 2
+} sartor_wrap;
+
+/* The values are OpenGL's. */
+typedef enum sartor_texture_filter {
+    SARTOR_TEXTURE_FILTER_ANY = 0,
+    SARTOR_TEXTURE_FILTER_NEAREST = 9728,
+    SARTOR_TEXTURE_FILTER_LINEAR = 9729,
+    SARTOR_TEXTURE_FILTER_NEAREST_MIPMAP_NEAREST = 9984,
+    SARTOR_TEXTURE_FILTER_LINEAR_MIPMAP_NEAREST = 9985,
+    SARTOR_TEXTURE_FILTER_NEAREST_MIPMAP_LINEAR = 9986,
+    SARTOR_TEXTURE_FILTER_LINEAR_MIPMAP_LINEAR = 9987
+} sartor_texture_filter;
+
+/* One use of an image. UVs are scaled, rotated, then offset, as in KHR_texture_transform. */
+typedef struct sartor_texture {
+    uint32_t image; /* SARTOR_NONE: no texture. */
+    uint32_t uv_set;
+    sartor_wrap wrap_u, wrap_v;
+    sartor_texture_filter mag_filter, min_filter;
+    sartor_vec2 offset, scale;
+    float rotation; /* Radians. */
+} sartor_texture;
+
+typedef enum sartor_map {
+    SARTOR_MAP_BASE_COLOR = 0,         /* sRGB. */
+    SARTOR_MAP_METALLIC_ROUGHNESS = 1, /* Roughness in green, metal in blue. */
+    SARTOR_MAP_NORMAL = 2,
+    SARTOR_MAP_OCCLUSION = 3, /* In red. */
+    SARTOR_MAP_EMISSIVE = 4   /* sRGB. */
+} sartor_map;
+
+#define SARTOR_MAP_COUNT 5
+
+typedef enum sartor_alpha_mode {
+    SARTOR_ALPHA_OPAQUE = 0,
+    SARTOR_ALPHA_MASK = 1,
+    SARTOR_ALPHA_BLEND = 2
+} sartor_alpha_mode;
+
+/* Start from sartor_material_default(). Factors are linear. */
+typedef struct sartor_material {
+    const char *name;
+    sartor_vec4 base_color;
+    sartor_vec3 emissive;
+    float metallic, roughness, normal_scale, occlusion_strength;
+    sartor_alpha_mode alpha_mode;
+    float alpha_cutoff;
+    bool double_sided;
+    bool unlit; /* KHR_materials_unlit. */
+    sartor_texture maps[SARTOR_MAP_COUNT];
+    /* The textures of `extras.extensions`. There, the "index" of each member whose name ends in
+     * "Texture" counts in this array, so that images can be renumbered without reading JSON. */
+    uint32_t extension_texture_count;
+    const sartor_texture *extension_textures;
+    sartor_extras extras;
+} sartor_material;
+
+/* Meshes ------------------------------------------------------------------------------------- */
+
+/* What a morph target at weight 1 adds to the vertices that it moves. */
+typedef struct sartor_morph {
+    uint32_t count;
+    const uint32_t *vertices;                          /* `count`, ascending. */
+    const sartor_vec3 *positions, *normals, *tangents; /* `count` each, or NULL. */
+} sartor_morph;
+
+typedef enum sartor_attribute {
+    SARTOR_ATTRIBUTE_INDEX = 0,
+    SARTOR_ATTRIBUTE_POSITION = 1,
+    SARTOR_ATTRIBUTE_NORMAL = 2,
+    SARTOR_ATTRIBUTE_TANGENT = 3,
+    SARTOR_ATTRIBUTE_UV = 4,
+    SARTOR_ATTRIBUTE_COLOR = 5,
+    SARTOR_ATTRIBUTE_JOINTS = 6,
+    SARTOR_ATTRIBUTE_WEIGHTS = 7
+} sartor_attribute;
+
+/* UNORM runs from 0 to 1, and SNORM from -1 to 1. */
+typedef enum sartor_number_format {
+    SARTOR_NUMBER_FLOAT = 0,
+    SARTOR_NUMBER_UINT8 = 1,
+    SARTOR_NUMBER_UINT16 = 2,
+    SARTOR_NUMBER_UINT32 = 3,
+    SARTOR_NUMBER_INT8 = 4,
+    SARTOR_NUMBER_INT16 = 5,
+    SARTOR_NUMBER_UNORM8 = 6,
+    SARTOR_NUMBER_UNORM16 = 7,
+    SARTOR_NUMBER_SNORM8 = 8,
+    SARTOR_NUMBER_SNORM16 = 9
+} sartor_number_format;
+
+/* An attribute in an engine's own layout: an element for each vertex, or for each index. Several
+ * streams of UVs or colours are the sets in order; several of joints or weights add influences. */
+typedef struct sartor_stream {
+    sartor_attribute attribute;
+    sartor_number_format format;
+    uint32_t components; /* In an element. A colour may have 3 or 4. */
+    uint32_t stride;     /* Bytes from one element to the next; 0 if they are packed. */
+    const void *data;    /* Need not be aligned. */
+} sartor_stream;
+
+/* Triangles of one material. */
+typedef struct sartor_primitive {
+    uint32_t material; /* SARTOR_NONE: the default material. */
+    uint32_t vertex_count, triangle_count;
+    const uint32_t *indices; /* Three for each triangle. In a description, NULL means 0, 1, 2… */
+    const sartor_vec3 *positions;
+    const sartor_vec3 *normals;  /* NULL: shaded flat. */
+    const sartor_vec4 *tangents; /* Or NULL. w is 1 or -1. */
+    uint32_t uv_count, color_count;
+    const sartor_vec2 *uvs[SARTOR_MAX_VERTEX_SETS];
+    const sartor_vec4 *colors[SARTOR_MAX_VERTEX_SETS]; /* Linear. */
+    uint32_t influence_count;   /* Joints and weights for each vertex; 0 if not skinned. */
+    const uint16_t *joints;     /* In the skin's joints; in range even where the weight is 0. */
+    const float *weights;       /* A vertex's are made to add up to 1. */
+    const sartor_morph *morphs; /* The mesh's `morph_count`. */
+    /* In a description only: converted to the arrays above, in place of those given. */
+    uint32_t stream_count;
+    const sartor_stream *streams;
+    sartor_extras extras;
+} sartor_primitive;
+
+typedef struct sartor_mesh {
+    const char *name;
+    uint32_t primitive_count, morph_count;
+    const sartor_primitive *primitives;
+    const char *const *morph_names; /* `morph_count`; in a description, may be NULL. */
+    const float *morph_weights;     /* The defaults; in a description, NULL means 0. */
+    sartor_extras extras;
+} sartor_mesh;
+
+/* Nodes, skins and animations ---------------------------------------------------------------- */
+
+/* Start from sartor_node_default(). */
+typedef struct sartor_node {
+    const char *name;
+    uint32_t parent, mesh, skin;
+    sartor_transform transform; /* At rest, in the parent's space. */
+    const float *morph_weights; /* In place of the mesh's, or NULL. */
+    bool outside_scene;         /* Not drawn. A model's nodes have their root's value. */
+    const char *camera, *light; /* JSON text as in glTF and KHR_lights_punctual, or NULL. */
+    sartor_extras extras;
+} sartor_node;
+
+/* A skinned vertex follows its joints alone: the mesh node's own transform does not count. */
+typedef struct sartor_skin {
+    const char *name;
+    uint32_t joint_count;
+    const uint32_t *joints;           /* Nodes, each at most once. */
+    const sartor_mat4 *inverse_binds; /* In a description, NULL means identities. */
+    sartor_extras extras;
+} sartor_skin;
+
+typedef enum sartor_property {
+    SARTOR_PROPERTY_TRANSLATION = 0, /* 3 floats. */
+    SARTOR_PROPERTY_ROTATION = 1,    /* 4 floats. */
+    SARTOR_PROPERTY_SCALE = 2,       /* 3 floats. */
+    SARTOR_PROPERTY_WEIGHTS = 3      /* A float for each morph target of the node's mesh. */
+} sartor_property;
+
+typedef enum sartor_interpolation {
+    SARTOR_INTERPOLATION_LINEAR = 0,
+    SARTOR_INTERPOLATION_STEP = 1,
+    SARTOR_INTERPOLATION_CUBIC = 2 /* A key is an in-tangent, a value and an out-tangent. */
+} sartor_interpolation;
+
+/* Channels may share `times` and `values`. */
+typedef struct sartor_channel {
+    uint32_t node;
+    sartor_property property;
+    sartor_interpolation interpolation;
+    uint32_t key_count; /* At least 1. */
+    const float *times; /* Seconds, ascending. */
+    const float *values;
+} sartor_channel;
+
+typedef struct sartor_animation {
+    const char *name;
+    uint32_t channel_count;
+    const sartor_channel *channels;
+    sartor_extras extras;
+} sartor_animation;
+
+/* Models ------------------------------------------------------------------------------------- */
+
+typedef struct sartor_model {
+    uint32_t struct_size;
+    uint32_t node_count, mesh_count, skin_count, material_count, image_count, animation_count;
+    const sartor_node *nodes;
+    const sartor_mesh *meshes;
+    const sartor_skin *skins;
+    const sartor_material *materials;
+    const sartor_model_image *images;
+    const sartor_animation *animations;
+    const uint32_t *node_order; /* Every node, each after its parent. Not read in a description. */
+    const char *name;           /* The scene's. */
+    const char *copyright;
+    sartor_extras extras, scene_extras, asset_extras;
+} sartor_model;
+
+#define SARTOR_MODEL_DEFAULT                                                                       \
+    {                                                                                              \
+        sizeof(sartor_model), 0, 0, 0, 0, 0, 0, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL,    \
+            NULL, {NULL, NULL}, {NULL, NULL},                                                      \
+        {                                                                                          \
+            NULL, NULL                                                                             \
+        }                                                                                          \
+    }
+
+/* A root at the origin, with no mesh. */
+SARTOR_API sartor_node sartor_node_default(void);
+/* White, fully rough and metallic, with no textures, as in glTF. */
+SARTOR_API sartor_material sartor_material_default(void);
+/* No image, and no transform. */
+SARTOR_API sartor_texture sartor_texture_default(void);
+
+/* Copies all that `description` points to. A description may be another model. */
+SARTOR_API sartor_status sartor_model_create(const sartor_host *host,
+                                             const sartor_model *description, sartor_model **out,
+                                             sartor_error *error);
+
+typedef void sartor_release_fn(void *owner);
+
+/* Copies only what needs converting. All that `description` points to must stay unchanged until
+ * the model is destroyed, which calls `release(owner)`. A failure does not call it. `release` may
+ * be NULL. */
+SARTOR_API sartor_status sartor_model_borrow(const sartor_host *host,
+                                             const sartor_model *description,
+                                             sartor_release_fn *release, void *owner,
+                                             sartor_model **out, sartor_error *error);
+
+/* Not for a description of your own. */
+SARTOR_API void sartor_model_destroy(sartor_model *model);
+
+/* The time of the last key, in seconds. */
+SARTOR_API float sartor_animation_duration(const sartor_animation *animation);
+
+/* Poses -------------------------------------------------------------------------------------- */
+
+/* Each array has an element for each node. Change `locals` and the weights as you like, and then
+ * call sartor_pose_update. */
+typedef struct sartor_pose {
+    const sartor_model *model;
+    sartor_transform *locals;
+    float *const *morph_weights; /* NULL for a node without morph targets. */
+    const sartor_mat4 *worlds;
+} sartor_pose;
+
+/* At rest. Borrows `model` until it is destroyed. */
+SARTOR_API sartor_status sartor_pose_create(const sartor_host *host, const sartor_model *model,
+                                            sartor_pose **out, sartor_error *error);
+SARTOR_API void sartor_pose_destroy(sartor_pose *pose);
+
+/* The rest pose, changed by an animation at `time` seconds. Before its first key and after its
+ * last, a channel holds still. An index that is no animation's gives the rest pose. */
+SARTOR_API void sartor_pose_animate(sartor_pose *pose, uint32_t animation, float time);
+
+/* Computes `worlds` from `locals`. */
+SARTOR_API void sartor_pose_update(sartor_pose *pose);
+
+/* One primitive of one node, within a surface. Vertices and triangles keep their order. */
+typedef struct sartor_patch {
+    uint32_t node;
+    uint32_t first_vertex, first_triangle;
+    const sartor_primitive *primitive; /* Has the counts, UVs, colours and material. */
+    bool mirrored; /* Each triangle's last two corners are swapped, to keep fronts in front. */
+} sartor_patch;
+
+/* Every mesh of the scene, morphed, skinned and placed in world space. */
+typedef struct sartor_surface {
+    uint32_t vertex_count, triangle_count, patch_count;
+    const sartor_vec3 *positions;
+    const sartor_vec3 *normals;  /* Unit or zero. Made from the faces if a primitive has none. */
+    const sartor_vec4 *tangents; /* Zero for a primitive that has none. */
+    const uint32_t *indices;     /* Three for each triangle, into these arrays. */
+    const sartor_patch *patches; /* In the order of the nodes. */
+} sartor_surface;
+
+/* Borrows the pose's model, not the pose, until it is destroyed. */
+SARTOR_API sartor_status sartor_surface_create(const sartor_host *host, const sartor_pose *pose,
+                                               sartor_surface **out, sartor_error *error);
+SARTOR_API void sartor_surface_destroy(sartor_surface *surface);
+
+SARTOR_END_DECLS
+
+#endif

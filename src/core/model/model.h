@@ -1,0 +1,51 @@
+/* Building models inside Sartor, and finding things in them. */
+#ifndef SR_MODEL_MODEL_H
+#define SR_MODEL_MODEL_H
+
+#include "core/base/memory.h"
+
+#include <sartor/model.h>
+
+/* As sartor_model_borrow, but on success the model takes over every block of `arena`. So build a
+ * description in an arena, pointing freely into other models that outlive the result. */
+sartor_status sr_model_adopt(sr_arena *arena, const sartor_model *description, sartor_model **out,
+                             sartor_error *error);
+
+/* The same with no check and no conversion, at a cost that depends on the nodes alone. The
+ * description must be all that a model promises; only `node_order` is filled in. */
+sartor_status sr_model_adopt_trusted(sr_arena *arena, const sartor_model *description,
+                                     sartor_model **out, sartor_error *error);
+
+/* Makes `model` destroy `source`, from which it borrows, when it is itself destroyed. */
+void sr_model_keep(sartor_model *model, sartor_model *source);
+
+/* The first of that name. The error lists the nearest names. */
+sartor_status sr_model_find_node(const sartor_model *model, const char *name, uint32_t *out,
+                                 sartor_error *error);
+sartor_status sr_model_find_material(const sartor_model *model, const char *name, uint32_t *out,
+                                     sartor_error *error);
+sartor_status sr_model_find_animation(const sartor_model *model, const char *name, uint32_t *out,
+                                      sartor_error *error);
+
+/* The default material for SARTOR_NONE. */
+sartor_material sr_model_material(const sartor_model *model, uint32_t index);
+
+/* Of the node's mesh; 0 if it has none. */
+uint32_t sr_node_morph_count(const sartor_model *model, uint32_t node);
+/* The node's own default weights, or else its mesh's. NULL without morph targets. */
+const float *sr_node_morph_weights(const sartor_model *model, uint32_t node);
+
+/* Floats in one value of the channel. */
+uint32_t sr_channel_width(const sartor_model *model, const sartor_channel *channel);
+/* Floats in all of its `values`. */
+size_t sr_channel_value_count(const sartor_model *model, const sartor_channel *channel);
+/* Writes `width` floats. */
+void sr_channel_sample(const sartor_channel *channel, uint32_t width, float time, float *out);
+
+/* Applies the texture's transform. */
+sartor_vec2 sr_texture_uv(const sartor_texture *texture, sartor_vec2 uv);
+
+/* The patch that holds a triangle of the surface. */
+const sartor_patch *sr_surface_patch(const sartor_surface *surface, uint32_t triangle);
+
+#endif
