@@ -1,0 +1,86 @@
+/* A bounding volume hierarchy over triangles: what a ray hits, what a ball reaches, and what is
+ * nearest to a point. Queries only read, so threads may share one. Triangles are two-sided; one
+ * with a corner that is not finite is never found. */
+#ifndef SR_GEOMETRY_BVH_H
+#define SR_GEOMETRY_BVH_H
+
+#include "core/base/memory.h"
+#include "core/geometry/bounds.h"
+
+typedef struct sr_triangles {
+    const sartor_vec3 *positions;
+    const uint32_t *indices; /* Three for each triangle, all below `vertex_count`. */
+    uint32_t vertex_count, count;
+} sr_triangles;
+
+static inline void sr_triangle_corners(const sr_triangles *triangles, uint32_t triangle,
+                                       sartor_vec3 corners[3])
+{
+    for (size_t i = 0; i < 3; i++) {
+        corners[i] = triangles->positions[triangles->indices[3 * (size_t)triangle + i]];
+    }
+}
+
+enum { SR_BVH_MAX_DEPTH = 128 };
+
+typedef struct sr_bvh_node {
+    sr_bounds bounds;
+    uint32_t first, count; /* All the triangles below it, as a range of sr_bvh.order. */
+    uint32_t children;     /* The first of two neighbouring nodes; 0 in a leaf. */
+} sr_bvh_node;
+
+typedef struct sr_bvh {
+    sr_triangles triangles;
+    const uint32_t *order;
+    const sr_bvh_node *nodes; /* The root comes first. */
+    uint32_t node_count;
+} sr_bvh;
+
+/* The tree lives in `arena`, is built on its host's threads, and keeps borrowing the arrays of
+ * `triangles`, which may be empty. */
+sartor_status sr_bvh_build(sr_arena *arena, sr_triangles triangles, sr_bvh *out,
+                           sartor_error *error);
+
+typedef struct sr_hit {
+    uint32_t triangle;
+    float distance;      /* Along a ray, in lengths of its direction. */
+    sartor_vec3 weights; /* Of the triangle's corners at the point. */
+} sr_hit;
+
+/* Lets a query pass over hits. Wherever one is asked for, NULL accepts all. */
+typedef struct sr_hit_filter {
+    bool (*accept)(void *context, const sr_hit *hit);
+    void *context;
+} sr_hit_filter;
+
+/* The points origin + t * direction, for t from 0 to `length`, which may be INFINITY. */
+typedef struct sr_ray {
+    sartor_vec3 origin, direction;
+    float length;
+} sr_ray;
+
+/* The first hit. No ray slips between triangles that share an edge. */
+bool sr_bvh_cast(const sr_bvh *bvh, sr_ray ray, const sr_hit_filter *filter, sr_hit *out);
+
+/* Whether there is any hit. Quicker, as it stops at the first that the filter accepts. */
+bool sr_bvh_blocks(const sr_bvh *bvh, sr_ray ray, const sr_hit_filter *filter);
+
+/* The nearest point of the surface within `reach`, which may be INFINITY. */
+bool sr_bvh_nearest(const sr_bvh *bvh, sartor_vec3 point, float reach, const sr_hit_filter *filter,
+                    sr_hit *out);
+
+/* Returns false to stop the query, which then returns false too. */
+typedef bool sr_bvh_visitor(void *context, uint32_t index);
+
+/* Visits each triangle that has a point in the ball. */
+bool sr_bvh_ball(const sr_bvh *bvh, sartor_vec3 centre, float radius, sr_bvh_visitor *visit,
+                 void *context);
+
+/* Visits each node whose box the ball reaches and which is a group: the highest on its branch that
+ * is a leaf or has at most `group_size` triangles. A leaf has at most SR_BVH_LEAF_SIZE. */
+bool sr_bvh_ball_groups(const sr_bvh *bvh, sartor_vec3 centre, float radius, uint32_t group_size,
+                        sr_bvh_visitor *visit, void *context);
+
+enum { SR_BVH_LEAF_SIZE = 6 };
+
+#endif

@@ -1,0 +1,242 @@
+#include "core/geometry/bvh.h"
+
+#include "core/geometry/triangle.h"
+
+/* Nodes still to be searched, each with the least distance that it can yield. */
+typedef struct node_stack {
+    uint32_t count;
+    uint32_t nodes[SR_BVH_MAX_DEPTH];
+    float distances[SR_BVH_MAX_DEPTH];
+} node_stack;
+
+/* An infinite distance stands for a miss. */
+static void push(node_stack *stack, uint32_t node, float distance)
+{
+    if (distance < INFINITY) {
+        stack->nodes[stack->count] = node;
+        stack->distances[stack->count++] = distance;
+    }
+}
+
+static void push_nearer_last(node_stack *stack, uint32_t children, float first, float second)
+{
+    bool second_is_nearer = second < first;
+    push(stack, children + !second_is_nearer, second_is_nearer ? first : second);
+    push(stack, children + second_is_nearer, second_is_nearer ? second : first);
+}
+
+/* NULL when no node is left within `limit`. */
+static const sr_bvh_node *pop(node_stack *stack, const sr_bvh *bvh, float limit)
+{
+    while (stack->count > 0) {
+        if (stack->distances[--stack->count] <= limit) {
+            return &bvh->nodes[stack->nodes[stack->count]];
+        }
+    }
+    return NULL;
+}
+
+static bool is_accepted(const sr_hit_filter *filter, const sr_hit *hit)
+{
+    return !filter || filter->accept(filter->context, hit);
+}
+
+/* A ray with two axes across it. */
+typedef struct ray_frame {
+    sartor_vec3 origin, inverse_direction;
+    sartor_vec3 across, up, along;
+} ray_frame;
+
+static ray_frame frame_of(sr_ray ray)
+{
+    sartor_vec3 d = ray.direction;
+    sartor_vec3 unit = sr_normalize(d);
+    sartor_vec3 aside = fabsf(unit.x) < 0.5F ? (sartor_vec3){1, 0, 0} : (sartor_vec3){0, 1, 0};
+    sartor_vec3 across = sr_cross(unit, aside);
+    return (ray_frame){ray.origin,
+                       {1 / d.x, 1 / d.y, 1 / d.z},
+                       across,
+                       sr_cross(unit, across),
+                       sr_scale(d, 1 / sr_dot(d, d))};
+}
+
+/* Narrows [*enter, *leave] to one slab. A ray in the plane of a face gives NaN, and passes. */
+static void clip_to_slab(float low, float high, float inverse, float *enter, float *leave)
+{
+    float first = (inverse < 0 ? high : low) * inverse;
+    float last = (inverse < 0 ? low : high) * inverse;
+    *enter = SR_MAX(first, *enter);
+    *leave = SR_MIN(last, *leave);
+}
+
+/* Errs towards a hit by more than rounding can (Ize, "Robust BVH Ray Traversal", 2013). */
+static float entry_distance(const ray_frame *ray, const sr_bounds *bounds)
+{
+    sartor_vec3 low = sr_subtract(bounds->low, ray->origin);
+    sartor_vec3 high = sr_subtract(bounds->high, ray->origin);
+    float enter = 0;
+    float leave = INFINITY;
+    clip_to_slab(low.x, high.x, ray->inverse_direction.x, &enter, &leave);
+    clip_to_slab(low.y, high.y, ray->inverse_direction.y, &enter, &leave);
+    clip_to_slab(low.z, high.z, ray->inverse_direction.z, &enter, &leave);
+    enter *= 1 - 0x1p-18F;
+    return enter <= leave ? enter : INFINITY;
+}
+
+/* Seen along the ray, a shared edge has the same exact sign from both of its triangles (Woop,
+ * Benthin and Wald, "Watertight Ray/Triangle Intersection", 2013). */
+static bool hit_triangle(const sr_bvh *bvh, const ray_frame *ray, uint32_t triangle, sr_hit *out)
+{
+    sartor_vec3 corners[3];
+    sr_triangle_corners(&bvh->triangles, triangle, corners);
+    double x[3];
+    double y[3];
+    for (int i = 0; i < 3; i++) {
+        corners[i] = sr_subtract(corners[i], ray->origin);
+        x[i] = sr_dot(corners[i], ray->across);
+        y[i] = sr_dot(corners[i], ray->up);
+    }
+    double u = x[1] * y[2] - y[1] * x[2];
+    double v = x[2] * y[0] - y[2] * x[0];
+    double w = x[0] * y[1] - y[0] * x[1];
+    double area = u + v + w;
+    if (!((u >= 0 && v >= 0 && w >= 0) || (u <= 0 && v <= 0 && w <= 0)) || area == 0) {
+        return false;
+    }
+    sartor_vec3 weights = {(float)(u / area), (float)(v / area), (float)(w / area)};
+    *out = (sr_hit){triangle, sr_dot(sr_triangle_point(corners, weights), ray->along), weights};
+    return out->distance >= 0;
+}
+
+/* With `out` NULL, stops at any hit. */
+static bool trace(const sr_bvh *bvh, sr_ray ray, const sr_hit_filter *filter, sr_hit *out)
+{
+    ray_frame frame = frame_of(ray);
+    bool found = false;
+    node_stack stack;
+    stack.count = 0;
+    push(&stack, 0, sr_is_finite(frame.along) && sr_is_finite(ray.origin) ? 0 : INFINITY);
+    for (const sr_bvh_node *node; (node = pop(&stack, bvh, ray.length));) {
+        if (node->children) {
+            const sr_bvh_node *children = &bvh->nodes[node->children];
+            push_nearer_last(&stack, node->children, entry_distance(&frame, &children[0].bounds),
+                             entry_distance(&frame, &children[1].bounds));
+            continue;
+        }
+        for (uint32_t i = node->first; i < node->first + node->count; i++) {
+            sr_hit hit;
+            if (hit_triangle(bvh, &frame, bvh->order[i], &hit) && hit.distance <= ray.length &&
+                is_accepted(filter, &hit)) {
+                if (!out) {
+                    return true;
+                }
+                *out = hit;
+                ray.length = hit.distance;
+                found = true;
+            }
+        }
+    }
+    return found;
+}
+
+bool sr_bvh_cast(const sr_bvh *bvh, sr_ray ray, const sr_hit_filter *filter, sr_hit *out)
+{
+    return trace(bvh, ray, filter, out);
+}
+
+bool sr_bvh_blocks(const sr_bvh *bvh, sr_ray ray, const sr_hit_filter *filter)
+{
+    return trace(bvh, ray, filter, NULL);
+}
+
+/* False if the triangle has no point within the root of `limit`. */
+static bool reach_triangle(const sr_bvh *bvh, uint32_t triangle, sartor_vec3 point, float limit,
+                           sr_nearest *out)
+{
+    sartor_vec3 corners[3];
+    sr_triangle_corners(&bvh->triangles, triangle, corners);
+    *out = sr_triangle_nearest(corners[0], corners[1], corners[2], point);
+    return out->distance_squared <= limit && out->distance_squared < INFINITY;
+}
+
+bool sr_bvh_nearest(const sr_bvh *bvh, sartor_vec3 point, float reach, const sr_hit_filter *filter,
+                    sr_hit *out)
+{
+    float limit = reach * reach;
+    bool found = false;
+    node_stack stack;
+    stack.count = 0;
+    push(&stack, 0, sr_is_finite(point) ? 0 : INFINITY);
+    for (const sr_bvh_node *node; (node = pop(&stack, bvh, limit));) {
+        if (node->children) {
+            const sr_bvh_node *children = &bvh->nodes[node->children];
+            push_nearer_last(&stack, node->children,
+                             sr_bounds_distance_squared(&children[0].bounds, point),
+                             sr_bounds_distance_squared(&children[1].bounds, point));
+            continue;
+        }
+        for (uint32_t i = node->first; i < node->first + node->count; i++) {
+            sr_nearest nearest;
+            if (!reach_triangle(bvh, bvh->order[i], point, limit, &nearest)) {
+                continue;
+            }
+            sr_hit hit = {bvh->order[i],
+                          sqrtf(nearest.distance_squared),
+                          {1 - nearest.v - nearest.w, nearest.v, nearest.w}};
+            if (is_accepted(filter, &hit)) {
+                *out = hit;
+                limit = nearest.distance_squared;
+                found = true;
+            }
+        }
+    }
+    return found;
+}
+
+bool sr_bvh_ball_groups(const sr_bvh *bvh, sartor_vec3 centre, float radius, uint32_t group_size,
+                        sr_bvh_visitor *visit, void *context)
+{
+    node_stack stack;
+    stack.count = 0;
+    push(&stack, 0, sr_bounds_distance_squared(&bvh->nodes[0].bounds, centre));
+    for (const sr_bvh_node *node; (node = pop(&stack, bvh, radius * radius));) {
+        if (node->children && node->count > group_size) {
+            for (uint32_t child = node->children + 1; child >= node->children; child--) {
+                push(&stack, child, sr_bounds_distance_squared(&bvh->nodes[child].bounds, centre));
+            }
+        } else if (!visit(context, (uint32_t)(node - bvh->nodes))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+typedef struct ball_query {
+    const sr_bvh *bvh;
+    sartor_vec3 centre;
+    float radius_squared;
+    sr_bvh_visitor *visit;
+    void *context;
+} ball_query;
+
+static bool visit_leaf(void *context, uint32_t index)
+{
+    const ball_query *query = context;
+    const sr_bvh_node *leaf = &query->bvh->nodes[index];
+    for (uint32_t i = leaf->first; i < leaf->first + leaf->count; i++) {
+        uint32_t triangle = query->bvh->order[i];
+        sr_nearest nearest;
+        if (reach_triangle(query->bvh, triangle, query->centre, query->radius_squared, &nearest) &&
+            !query->visit(query->context, triangle)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool sr_bvh_ball(const sr_bvh *bvh, sartor_vec3 centre, float radius, sr_bvh_visitor *visit,
+                 void *context)
+{
+    ball_query query = {bvh, centre, radius * radius, visit, context};
+    return sr_bvh_ball_groups(bvh, centre, radius, 0, visit_leaf, &query);
+}
