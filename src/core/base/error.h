@@ -17,7 +17,8 @@
 
 /* `return SR_FAIL(error, SARTOR_ERROR_DATA, "format", ...)`. A macro, so that static analysis
  * sees which status comes back. */
-#define SR_FAIL(error, status, ...) (sr_error_set(error, status, __VA_ARGS__), (status))
+#define SR_FAIL(error, status, ...)                                                                \
+    (sr_error_set(error, status, __VA_ARGS__), (sartor_status)(status))
 #define SR_FAIL_MEMORY(error) SR_FAIL(error, SARTOR_ERROR_MEMORY, "out of memory")
 
 void sr_error_set(sartor_error *error, sartor_status status, const char *format, ...)

@@ -1,0 +1,27 @@
+"""Runs the named suites, or all. A suite is a module in bench/suites with `run(scratch)`."""
+
+import importlib
+import sys
+import tempfile
+from pathlib import Path
+
+from bench.measure import SharedDataMissing
+
+SUITES = sorted(path.stem for path in (Path(__file__).parent / "suites").glob("[!_]*.py"))
+
+
+def main(names: list[str]) -> int:
+    if unknown := set(names) - set(SUITES):
+        print(f"no suite is named {min(unknown)}; there are: {', '.join(SUITES)}", file=sys.stderr)
+        return 2
+    for name in names or SUITES:
+        print(f"\n== {name}")
+        with tempfile.TemporaryDirectory() as scratch:
+            try:
+                importlib.import_module(f"bench.suites.{name}").run(Path(scratch))
+            except SharedDataMissing as missing:
+                print(f"skipped: {missing}")
+    return 0
+
+
+sys.exit(main(sys.argv[1:]))

@@ -1,0 +1,70 @@
+"""Timing whole processes, and printing a figure beside its goal."""
+
+import os
+import statistics
+import subprocess
+import tempfile
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+BUILD = ROOT / "build"
+SARTOR = BUILD / "sartor"
+
+
+class SharedDataMissing(Exception):
+    pass
+
+
+def shared(path: str) -> Path:
+    """A path in the folder of real data and peers beside the checkout."""
+    folder = ROOT.parent / "shared"
+    if not folder.is_dir():
+        kind = FileNotFoundError if os.environ.get("CI") == "true" else SharedDataMissing
+        raise kind("there is no ../shared folder")
+    return folder / path
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    megabytes: float  # Peak resident memory.
+    output: str
+
+
+def run_once(command: Sequence[object]) -> Cost:
+    # A child's peak counts the memory of whoever forked it, so a small program does the forking.
+    with tempfile.NamedTemporaryFile("r") as peak:
+        words = ["/usr/bin/time", "--format=%M", f"--output={peak.name}", *map(str, command)]
+        start = time.perf_counter()
+        done = subprocess.run(words, capture_output=True, text=True)
+        seconds = time.perf_counter() - start
+        if done.returncode != 0:
+            raise RuntimeError(f"{' '.join(words)} failed:\n{done.stdout}{done.stderr}")
+        return Cost(seconds, int(peak.read()) / 1024, done.stdout)
+
+
+def measure(command: Sequence[object], runs: int = 5) -> Cost:
+    """The median time and the greatest memory of several runs."""
+    costs = [run_once(command) for _ in range(runs)]
+    seconds = statistics.median(cost.seconds for cost in costs)
+    return Cost(seconds, max(cost.megabytes for cost in costs), costs[-1].output)
+
+
+def report(
+    name: str,
+    value: float,
+    detail: str = "",
+    *,
+    at_least: float | None = None,
+    at_most: float | None = None,
+) -> None:
+    """Prints one row: a ratio, its goal, and the measurements behind it."""
+    goal = ""
+    if at_least is not None:
+        goal = f">= {at_least:g} {'ok' if value >= at_least else 'SHORT'}"
+    if at_most is not None:
+        goal = f"<= {at_most:g} {'ok' if value <= at_most else 'SHORT'}"
+    print(f"{name:<58} {value:>8.3f}  {goal:<15} {detail}", flush=True)

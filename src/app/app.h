@@ -1,0 +1,66 @@
+/* What a job runs in, for the command and the editor alike. A job is a function
+ * `sartor_status sr_x_run(sr_app *, const sr_x_job *)`. It prints nothing: it leaves a summary,
+ * a JSON report or an error here. These functions are for the job's own thread. */
+#ifndef SR_APP_APP_H
+#define SR_APP_APP_H
+
+#include "core/base/error.h"
+#include "io/json/json.h"
+#include "io/os/os.h"
+#include "io/text/writer.h"
+
+#include <sartor/image.h>
+
+/* Whoever watches a job. Any member may be NULL. */
+typedef struct sr_app_watcher {
+    void *user;
+    void (*notice)(void *user, sartor_notice kind, const char *message);
+    bool (*progress)(void *user, const char *stage, float done);
+} sr_app_watcher;
+
+typedef struct sr_app {
+    sartor_host host; /* Threads, progress and notices. Its allocator is libc's. */
+    sr_arena arena;   /* Lasts until the job ends. */
+    sartor_error error;
+    sr_writer summary;
+    json_t *report;             /* Has "notes" and "warnings" from the start. */
+    sr_strings inputs, outputs; /* Paths, for a depfile. */
+    const char *stage;          /* What progress is shown as: "Reading", say. */
+    sr_app_watcher watcher;
+    struct sr_pool *pool;
+} sr_app;
+
+/* `threads` is 0 for one on each processor. The app must not move. Call sr_app_end whatever this
+ * returns. */
+sartor_status sr_app_begin(sr_app *app, uint32_t threads, sr_app_watcher watcher);
+void sr_app_end(sr_app *app);
+
+/* Adds a line to the summary for people. */
+void sr_app_say(sr_app *app, const char *format, ...) SR_PRINTF(2, 3);
+
+/* Adds the fields of an object to the report for scripts, and takes the reference:
+ * `SR_TRY(sr_app_report(app, json_pack("{s:i}", "pages", 2)))`. */
+sartor_status sr_app_report(sr_app *app, json_t *fields);
+
+/* A path for the report. Unlike json_string, it takes bytes that are not UTF-8. */
+json_t *sr_json_path(const char *path);
+
+/* Record a file or folder that the job read or wrote by other means than the functions below. */
+sartor_status sr_app_note_input(sr_app *app, const char *path);
+sartor_status sr_app_note_output(sr_app *app, const char *path);
+
+/* The app's arena owns the result. Messages name the file. */
+sartor_status sr_app_read(sr_app *app, const char *path, sartor_bytes *out);
+sartor_status sr_app_read_image(sr_app *app, const char *path, sartor_image *out);
+
+/* For a path that the user named as an output. */
+sartor_status sr_app_write(sr_app *app, const char *path, const void *data, size_t size);
+sartor_status sr_app_write_png(sr_app *app, const char *path, const sartor_image *image);
+
+/* For an output path that the job made up: fails if it is one of the inputs. */
+sartor_status sr_app_refuse_input(sr_app *app, const char *path);
+
+/* Writes the inputs and outputs as a rule for Make or Ninja. */
+sartor_status sr_app_write_depfile(sr_app *app, const char *path);
+
+#endif

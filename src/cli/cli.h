@@ -1,0 +1,122 @@
+/* What every command shares. A command is one thin file in commands/:
+ *
+ *     static int run(cli_context *cli)
+ *     {
+ *         sr_x_job job = {.size = 512};
+ *         const cli_option options[] = {CLI_OUTPUT("OUT.png", &job.output, "The picture"),
+ *                                       CLI_UINT("size", "N", &job.size, 1, 4096, "Its side"),
+ *                                       CLI_END};
+ *         if (!cli_parse(cli, options, 1, 1)) {
+ *             return cli->exit_code;
+ *         }
+ *         job.input = cli->operands.items[0];
+ *         return cli_finish(cli, sr_x_run(&cli->app, &job));
+ *     }
+ */
+#ifndef CLI_CLI_H
+#define CLI_CLI_H
+
+#include "app/app.h"
+
+enum { CLI_SUCCESS = 0, CLI_FAILURE = 1, CLI_BAD_USAGE = 2 };
+
+typedef struct cli_context cli_context;
+
+typedef struct cli_command {
+    const char *name;      /* One word, or two such as "atlas add". */
+    const char *arguments; /* For the usage line. */
+    const char *summary;   /* One line. */
+    const char *details;   /* Further lines for --help, or NULL. */
+    const char *example;   /* One or more lines. */
+    int (*run)(cli_context *cli);
+} cli_command;
+
+typedef struct cli_option cli_option;
+
+/* Stores one value in option->target. Returns false after cli_bad_usage. */
+typedef bool cli_value_parser(cli_context *cli, const cli_option *option, const char *text);
+
+struct cli_option {
+    const char *name;
+    const char *value_name; /* NULL for a flag. */
+    const char *help;
+    cli_value_parser *parse;
+    void *target;
+    double least, most;
+    const char *const *choices; /* Ends with NULL. */
+    char letter;
+    bool required;
+    bool repeats; /* Otherwise a second value is refused, as one of them would be lost. */
+};
+
+cli_value_parser cli_parse_true, cli_parse_false, cli_parse_text, cli_parse_list, cli_parse_uint,
+    cli_parse_float, cli_parse_choice;
+
+/* Targets: bool, bool, const char *, sr_strings, uint32_t, float, uint32_t (or an enum). */
+#define CLI_OPTION(long_name, value, parser, place, text, ...)                                     \
+    {                                                                                              \
+        .name = (long_name), .value_name = (value), .help = (text), .parse = (parser),             \
+        .target = (place), __VA_ARGS__                                                             \
+    }
+#define CLI_FLAG(name, target, help)                                                               \
+    CLI_OPTION(name, NULL, cli_parse_true, target, help, .repeats = true)
+#define CLI_FLAG_OFF(name, target, help)                                                           \
+    CLI_OPTION(name, NULL, cli_parse_false, target, help, .repeats = true)
+#define CLI_TEXT(name, value, target, help)                                                        \
+    CLI_OPTION(name, value, cli_parse_text, target, help, .repeats = false)
+#define CLI_LIST(name, value, target, help)                                                        \
+    CLI_OPTION(name, value, cli_parse_list, target, help, .repeats = true)
+#define CLI_UINT(name, value, target, low, high, help)                                             \
+    CLI_OPTION(name, value, cli_parse_uint, target, help, .least = (low), .most = (high))
+#define CLI_FLOAT(name, value, target, low, high, help)                                            \
+    CLI_OPTION(name, value, cli_parse_float, target, help, .least = (low), .most = (high))
+#define CLI_CHOICE(name, value, target, words, help)                                               \
+    CLI_OPTION(name, value, cli_parse_choice, target, help, .choices = (words))
+#define CLI_OUTPUT(value, target, help)                                                            \
+    CLI_OPTION("output", value, cli_parse_text, target, help, .letter = 'o', .required = true)
+#define CLI_END                                                                                    \
+    {                                                                                              \
+        .name = NULL                                                                               \
+    }
+
+enum { CLI_MAX_OPTIONS = 48 };
+
+struct cli_context {
+    const cli_command *command;
+    int argc;
+    char **argv;
+    sr_arena arena; /* For parsed values. */
+    sr_strings operands;
+    cli_option options[CLI_MAX_OPTIONS]; /* The command's, then those that all commands take. */
+    bool given[CLI_MAX_OPTIONS];
+    size_t option_count;
+    bool json, quiet, help;
+    uint32_t threads;
+    const char *depfile;
+    sr_app app; /* Ready once cli_parse has returned true. */
+    bool app_began;
+    double started, progress_shown; /* Seconds; the latter is 0 while no progress is on screen. */
+    int exit_code;
+};
+
+/* Reads the options and from `least` to `most` operands. Returns false, with `exit_code` set, if
+ * the command is not to run. */
+bool cli_parse(cli_context *cli, const cli_option *options, size_t least, size_t most);
+
+bool cli_given(const cli_context *cli, const char *option_name);
+
+/* Prints the problem, and sets and returns the exit code for it. */
+int cli_bad_usage(cli_context *cli, const char *format, ...) SR_PRINTF(2, 3);
+
+/* Whether `text` is exactly `count` finite numbers with commas between them. */
+bool cli_read_floats(const char *text, size_t count, float *out);
+
+void cli_print_help(const cli_context *cli);
+
+/* Starts `app`, with its notices and progress going to the terminal. cli_parse calls it. */
+bool cli_begin(cli_context *cli);
+
+/* Prints the job's summary, report or error, writes the depfile, and returns the exit code. */
+int cli_finish(cli_context *cli, sartor_status status);
+
+#endif

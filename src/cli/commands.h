@@ -1,0 +1,20 @@
+/* Every command, in the order of the help. X(name) is the `cli_name` of a file in commands/. */
+#ifndef CLI_COMMANDS_H
+#define CLI_COMMANDS_H
+
+#include "cli/cli.h"
+
+/* clang-format off */
+#define CLI_COMMANDS(X) \
+    /* Atlases */ \
+    /* Wardrobes */ \
+    /* Models */ \
+    /* Painting */ \
+    /* Looking at files */ \
+    /* The end */
+/* clang-format on */
+
+#define CLI_DECLARE(name) extern const cli_command cli_##name;
+CLI_COMMANDS(CLI_DECLARE)
+
+#endif

@@ -1,0 +1,99 @@
+/* Finds the command that the first words name, and runs it. */
+#include "cli/commands.h"
+
+#include "core/base/suggest.h"
+#include "core/base/text.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+
+#define CLI_ADDRESS(name) &cli_##name,
+static const cli_command *const COMMANDS[] = {CLI_COMMANDS(CLI_ADDRESS) NULL};
+
+/* The second word of the command's name if its first is `group`; otherwise NULL. */
+static const char *name_within(const cli_command *command, const char *group)
+{
+    bool within = sr_text_starts_with(command->name, group) && command->name[strlen(group)] == ' ';
+    return within ? command->name + strlen(group) + 1 : NULL;
+}
+
+static bool is_group(const char *word)
+{
+    for (size_t i = 0; COMMANDS[i]; i++) {
+        if (name_within(COMMANDS[i], word)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void print_overview(FILE *stream, const char *group)
+{
+    fputs("Sartor dresses game characters.\n\nUsage: sartor COMMAND [ARGUMENTS]\n\nCommands:\n",
+          stream);
+    const cli_command *first = NULL;
+    for (size_t i = 0; COMMANDS[i]; i++) {
+        if (!group || name_within(COMMANDS[i], group)) {
+            first = first ? first : COMMANDS[i];
+            fprintf(stream, "  %-15s %s\n", COMMANDS[i]->name, COMMANDS[i]->summary);
+        }
+    }
+    if (first) {
+        fprintf(stream, "\nExample:\n  %.*s\n", (int)strcspn(first->example, "\n"), first->example);
+    }
+    fputs("\n`sartor COMMAND --help` gives a command's options.\n", stream);
+}
+
+/* The command sees its last word where a program sees its own name. */
+static int run(const cli_command *command, int argc, char **argv)
+{
+    cli_context cli = {
+        .command = command, .argc = argc, .argv = argv, .arena = sr_arena_make(NULL)};
+    int exit_code = command->run(&cli);
+    if (cli.app_began) {
+        sr_app_end(&cli.app);
+    }
+    sr_arena_clear(&cli.arena);
+    return exit_code;
+}
+
+static int dispatch(const char *group, int argc, char **argv)
+{
+    if (argc == 0) {
+        print_overview(stderr, group);
+        return CLI_BAD_USAGE;
+    }
+    if (!strcmp(argv[0], "--help") || !strcmp(argv[0], "-h") || !strcmp(argv[0], "help")) {
+        print_overview(stdout, group);
+        return CLI_SUCCESS;
+    }
+    if (!group && is_group(argv[0])) {
+        return dispatch(argv[0], argc - 1, argv + 1);
+    }
+    sr_suggester nearest = {.wanted = argv[0]};
+    for (size_t i = 0; COMMANDS[i]; i++) {
+        const char *name = group ? name_within(COMMANDS[i], group) : COMMANDS[i]->name;
+        if (name && strcmp(name, argv[0]) == 0) {
+            return run(COMMANDS[i], argc, argv);
+        }
+        sr_suggest(&nearest, name);
+    }
+    sartor_error error;
+    (void)SR_FAIL_UNKNOWN(&error, "command", &nearest);
+    fprintf(stderr, "sartor: error: %s\nSee `sartor --help`.\n", error.message);
+    return CLI_BAD_USAGE;
+}
+
+int main(int argc, char **argv)
+{
+#ifdef SIGXFSZ
+    /* A limit on file sizes then fails a write as a full disk does, and does not kill. */
+    signal(SIGXFSZ, SIG_IGN);
+#endif
+    if (argc == 2 && strcmp(argv[1], "--version") == 0) {
+        printf("sartor %s\n", sartor_version());
+        return CLI_SUCCESS;
+    }
+    return dispatch(NULL, argc - 1, argv + 1);
+}

@@ -1,0 +1,120 @@
+/* All that a command prints: help, notices, progress and the result. */
+#include "cli/cli.h"
+
+#include <float.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { HELP_COLUMN = 28 };
+static const double QUIET_SECONDS = 1.0;
+static const double REDRAW_SECONDS = 0.1;
+
+static void print_indented(const char *lines, int first_indent, int indent)
+{
+    for (int width = first_indent; *lines; width = indent) {
+        int length = (int)strcspn(lines, "\n");
+        printf("%*s%.*s\n", width, "", length, lines);
+        lines += length + (lines[length] == '\n');
+    }
+}
+
+static void print_option(const cli_option *option)
+{
+    int width = option->letter ? printf("  -%c, --%s", option->letter, option->name)
+                               : printf("  --%s", option->name);
+    width += option->value_name ? printf(" %s", option->value_name) : 0;
+    if (width + 2 > HELP_COLUMN) {
+        putchar('\n');
+        width = 0;
+    }
+    print_indented(option->help, HELP_COLUMN - width, HELP_COLUMN);
+}
+
+void cli_print_help(const cli_context *cli)
+{
+    const cli_command *command = cli->command;
+    printf("Usage: sartor %s %s\n\n%s.\n", command->name, command->arguments, command->summary);
+    if (command->details) {
+        printf("\n%s\n", command->details);
+    }
+    puts("\nOptions:");
+    for (size_t i = 0; i < cli->option_count; i++) {
+        print_option(&cli->options[i]);
+    }
+    puts("\nExample:");
+    print_indented(command->example, 2, 2);
+}
+
+static void clear_progress(cli_context *cli)
+{
+    if (cli->progress_shown > 0) {
+        fputs("\r\033[K", stderr);
+        cli->progress_shown = 0;
+    }
+}
+
+static bool show_progress(void *user, const char *stage, float done)
+{
+    cli_context *cli = user;
+    double now = sr_os_seconds();
+    if (now - cli->started >= QUIET_SECONDS && now - cli->progress_shown >= REDRAW_SECONDS) {
+        fprintf(stderr, "\r%s %3.0f%%\033[K", stage, (double)done * 100);
+        cli->progress_shown = now;
+    }
+    return true;
+}
+
+static void show_notice(void *user, sartor_notice kind, const char *message)
+{
+    cli_context *cli = user;
+    if (kind != SARTOR_NOTICE_NOTE || !cli->quiet) {
+        clear_progress(cli);
+        fprintf(stderr, "sartor: %s: %s\n", kind == SARTOR_NOTICE_NOTE ? "note" : "warning",
+                message);
+    }
+}
+
+bool cli_begin(cli_context *cli)
+{
+    bool shows_progress = !cli->quiet && sr_os_has_terminal();
+    sr_app_watcher watcher = {cli, show_notice, shows_progress ? show_progress : NULL};
+    cli->started = sr_os_seconds();
+    cli->app_began = true;
+    sartor_status status = sr_app_begin(&cli->app, cli->threads, watcher);
+    if (status != SARTOR_OK) {
+        cli_finish(cli, status);
+    }
+    return status == SARTOR_OK;
+}
+
+static void print_report(const sr_app *app, bool succeeded)
+{
+    json_object_set_new(app->report, "ok", json_boolean(succeeded));
+    if (!succeeded) {
+        json_object_set_new(app->report, "error", sr_json_path(app->error.message));
+    }
+    json_dumpf(app->report, stdout, JSON_REAL_PRECISION(DBL_DIG));
+    putchar('\n');
+}
+
+int cli_finish(cli_context *cli, sartor_status status)
+{
+    sr_app *app = &cli->app;
+    clear_progress(cli);
+    if (status == SARTOR_OK && cli->depfile) {
+        status = sr_app_write_depfile(app, cli->depfile);
+    }
+    if (cli->json) {
+        print_report(app, status == SARTOR_OK);
+    } else if (!cli->quiet && app->summary.text.items) {
+        fputs(app->summary.text.items, stdout);
+    }
+    if (fflush(stdout) != 0 && status == SARTOR_OK) {
+        status = SR_FAIL(&app->error, SARTOR_ERROR_IO, "cannot write to standard output");
+    }
+    if (status != SARTOR_OK) {
+        fprintf(stderr, "sartor: error: %s\n", app->error.message);
+    }
+    cli->exit_code = status == SARTOR_OK ? CLI_SUCCESS : CLI_FAILURE;
+    return cli->exit_code;
+}

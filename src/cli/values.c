@@ -1,0 +1,104 @@
+/* The values that options take. */
+#include "cli/cli.h"
+
+#include "core/base/text.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+bool cli_parse_true(cli_context *cli, const cli_option *option, const char *text)
+{
+    (void)cli, (void)text;
+    *(bool *)option->target = true;
+    return true;
+}
+
+bool cli_parse_false(cli_context *cli, const cli_option *option, const char *text)
+{
+    (void)cli, (void)text;
+    *(bool *)option->target = false;
+    return true;
+}
+
+bool cli_parse_text(cli_context *cli, const cli_option *option, const char *text)
+{
+    if (option->required && !*text) {
+        cli_bad_usage(cli, "--%s needs a value: %s", option->name, option->value_name);
+        return false;
+    }
+    *(const char **)option->target = text;
+    return true;
+}
+
+bool cli_parse_list(cli_context *cli, const cli_option *option, const char *text)
+{
+    sr_strings *list = option->target;
+    if (!SR_PUSH(&cli->arena, list, text)) {
+        cli_bad_usage(cli, "too many arguments");
+        return false;
+    }
+    return true;
+}
+
+static bool read_in_range(const cli_option *option, const char *text, double *out)
+{
+    char *end;
+    *out = strtod(text, &end);
+    return end != text && *end == '\0' && *out >= option->least && *out <= option->most;
+}
+
+bool cli_parse_uint(cli_context *cli, const cli_option *option, const char *text)
+{
+    double value;
+    if (!read_in_range(option, text, &value) || value != floor(value)) {
+        cli_bad_usage(cli, "--%s takes a whole number from %.0f to %.0f, not \"%s\"", option->name,
+                      option->least, option->most, text);
+        return false;
+    }
+    *(uint32_t *)option->target = (uint32_t)value;
+    return true;
+}
+
+bool cli_parse_float(cli_context *cli, const cli_option *option, const char *text)
+{
+    double value;
+    if (!read_in_range(option, text, &value)) {
+        cli_bad_usage(cli, "--%s takes a number from %g to %g, not \"%s\"", option->name,
+                      option->least, option->most, text);
+        return false;
+    }
+    *(float *)option->target = (float)value;
+    return true;
+}
+
+bool cli_parse_choice(cli_context *cli, const cli_option *option, const char *text)
+{
+    sr_writer choices = {.arena = &cli->arena};
+    for (uint32_t i = 0; option->choices[i]; i++) {
+        if (sr_text_equal_any_case(option->choices[i], text)) {
+            *(uint32_t *)option->target = i;
+            return true;
+        }
+        const char *separator = option->choices[i + 1] ? ", " : " or ";
+        sr_write_format(&choices, "%s%s", i > 0 ? separator : "", option->choices[i]);
+    }
+    cli_bad_usage(cli, "--%s takes %s, not \"%s\"", option->name,
+                  choices.failed ? option->value_name : choices.text.items, text);
+    return false;
+}
+
+bool cli_read_floats(const char *text, size_t count, float *out)
+{
+    for (size_t i = 0; i < count; i++) {
+        char *end;
+        out[i] = strtof(text, &end);
+        bool is_number = end != text && isfinite(out[i]);
+        end += strspn(end, " ");
+        if (!is_number || *end != (i + 1 < count ? ',' : '\0')) {
+            return false;
+        }
+        text = end + 1;
+    }
+    return true;
+}

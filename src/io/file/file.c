@@ -1,0 +1,161 @@
+#include "io/file/file.h"
+
+#include "core/base/suggest.h"
+#include "io/file/path.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+void sr_error_set_missing(sartor_error *error, const char *path)
+{
+    sr_error_set(error, SARTOR_ERROR_NOT_FOUND, "%s: no such file or folder", path);
+    sr_arena arena = sr_arena_make(NULL);
+    const char *folder = sr_path_folder(&arena, path);
+    sr_strings names = {0};
+    if (folder && sr_os_list(&arena, folder, &names, NULL) == SARTOR_OK) {
+        sr_suggester nearest = {.wanted = sr_path_name(path)};
+        for (size_t i = 0; i < names.count; i++) {
+            bool offered = names.items[i][0] != '.' && strcmp(names.items[i], nearest.wanted) != 0;
+            sr_suggest(&nearest, offered ? names.items[i] : NULL);
+        }
+        sr_error_append_nearest(error, &nearest);
+    }
+    sr_arena_clear(&arena);
+}
+
+static sartor_status read_limited(const sartor_host *host, const char *path, size_t limit,
+                                  sartor_bytes *out, sartor_error *error)
+{
+    *out = (sartor_bytes){0};
+    sr_file_info info = sr_os_info(path);
+    if (info.kind == SR_FILE_MISSING) {
+        return SR_FAIL_MISSING(error, path);
+    }
+    if (info.kind != SR_FILE_REGULAR) {
+        return SR_FAIL(error, SARTOR_ERROR_IO, "%s: is %s, where a file is needed", path,
+                       info.kind == SR_FILE_FOLDER ? "a folder" : "a device or a pipe");
+    }
+    if (info.size > limit) {
+        return SR_FAIL(error, SARTOR_ERROR_LIMIT, "%s: is larger than the limit of %zu MiB", path,
+                       limit >> 20);
+    }
+    sartor_bytes bytes = {sr_alloc_raw(host, (size_t)info.size, 1), (size_t)info.size};
+    if (!bytes.data) {
+        return SR_FAIL_MEMORY(error);
+    }
+    sartor_status status = sr_os_read(path, bytes.data, bytes.size, error);
+    if (status != SARTOR_OK) {
+        sartor_bytes_destroy(host, &bytes);
+    }
+    *out = bytes;
+    return status;
+}
+
+sartor_status sartor_file_read(const sartor_host *host, const char *path, sartor_bytes *out,
+                               sartor_error *error)
+{
+    return read_limited(host, path, SARTOR_MAX_FILE_BYTES, out, error);
+}
+
+sartor_status sr_file_read(sr_arena *arena, const char *path, size_t limit, sartor_bytes *out,
+                           sartor_error *error)
+{
+    SR_TRY(read_limited(&arena->host, path, limit, out, error));
+    sr_arena_adopt(arena, out->data);
+    return SARTOR_OK;
+}
+
+sartor_status sr_make_folders(sr_arena *arena, const char *folder, sr_strings *made,
+                              sartor_error *error)
+{
+    if (folder && sr_os_info(folder).kind == SR_FILE_FOLDER) {
+        return SARTOR_OK;
+    }
+    const char *parent = sr_path_folder(arena, folder);
+    if (!folder || !parent) {
+        return SR_FAIL_MEMORY(error);
+    }
+    if (strcmp(parent, folder) != 0) {
+        SR_TRY(sr_make_folders(arena, parent, made, error));
+    }
+    if (made && !SR_PUSH(arena, made, folder)) {
+        return SR_FAIL_MEMORY(error);
+    }
+    return sr_os_make_folder(folder, error);
+}
+
+static sartor_status write_and_rename(sr_arena *arena, const char *path, const void *data,
+                                      size_t size, sartor_error *error)
+{
+    sr_file_kind kind = sr_os_info(path).kind;
+    if (kind == SR_FILE_OTHER) {
+        return sr_os_write(path, path, data, size, false, error); /* Such as /dev/null. */
+    }
+    const char *folder = sr_path_folder(arena, path);
+    const char *name = sr_arena_format(arena, ".sartor-%" PRIx64 ".tmp", sr_os_unique_number());
+    const char *temporary = sr_path_join(arena, folder, name);
+    if (!temporary) {
+        return SR_FAIL_MEMORY(error);
+    }
+    SR_TRY(sr_make_folders(arena, folder, NULL, error));
+    SR_TRY(sr_os_write(temporary, path, data, size, false, error));
+    sartor_status status = sr_os_rename(temporary, path, error);
+    if (status != SARTOR_OK) {
+        sr_os_remove(temporary, NULL);
+    }
+    return status;
+}
+
+sartor_status sartor_file_write(const sartor_host *host, const char *path, const void *data,
+                                size_t size, sartor_error *error)
+{
+    sr_arena arena = sr_arena_make(host);
+    sartor_status status = write_and_rename(&arena, path, data, size, error);
+    sr_arena_clear(&arena);
+    return status;
+}
+
+typedef struct folder_chain {
+    const char *path, *below_root;
+    sr_file_info info;
+    const struct folder_chain *parent;
+} folder_chain;
+
+static bool is_on_chain(const folder_chain *chain, sr_file_info info)
+{
+    return chain && (sr_same_file(chain->info, info) || is_on_chain(chain->parent, info));
+}
+
+static sartor_status find_below(sr_arena *arena, const folder_chain *folder, sr_strings *paths,
+                                sartor_error *error)
+{
+    sr_strings names = {0};
+    SR_TRY(sr_os_list(arena, folder->path, &names, error));
+    for (size_t i = 0; i < names.count; i++) {
+        if (names.items[i][0] == '.') {
+            continue;
+        }
+        folder_chain entry = {.path = sr_path_join(arena, folder->path, names.items[i]),
+                              .below_root = sr_path_join(arena, folder->below_root, names.items[i]),
+                              .parent = folder};
+        if (!entry.path || !entry.below_root) {
+            return SR_FAIL_MEMORY(error);
+        }
+        entry.info = sr_os_info(entry.path);
+        if (entry.info.kind == SR_FILE_FOLDER) {
+            if (!is_on_chain(folder, entry.info)) {
+                SR_TRY(find_below(arena, &entry, paths, error));
+            }
+        } else if (!SR_PUSH(arena, paths, entry.below_root)) {
+            return SR_FAIL_MEMORY(error);
+        }
+    }
+    return SARTOR_OK;
+}
+
+sartor_status sr_find_files(sr_arena *arena, const char *folder, sr_strings *paths,
+                            sartor_error *error)
+{
+    folder_chain root = {folder, "", sr_os_info(folder), NULL};
+    return find_below(arena, &root, paths, error);
+}

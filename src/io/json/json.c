@@ -1,0 +1,292 @@
+#include "io/json/json.h"
+
+#include "core/base/suggest.h"
+#include "io/text/writer.h"
+
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+static bool starts_with(const uint8_t *bytes, size_t size, const char *prefix)
+{
+    return size >= strlen(prefix) && memcmp(bytes, prefix, strlen(prefix)) == 0;
+}
+
+static const char *cure_for(const json_error_t *problem)
+{
+    if (json_error_code(problem) == json_error_invalid_utf8) {
+        return "; save the file as UTF-8";
+    }
+    if (strstr(problem->text, "invalid escape")) {
+        return "; write a backslash as \\\\, or use / in paths";
+    }
+    if (strstr(problem->text, "near '/'")) {
+        return "; JSON has no comments";
+    }
+    bool after_comma = strstr(problem->text, "string or '}' expected near '}'") ||
+                       strstr(problem->text, "unexpected token near ']'");
+    return after_comma ? "; remove the comma before it" : "";
+}
+
+sartor_status sr_json_parse(const void *data, size_t size, size_t flags, json_t **out,
+                            sartor_error *error)
+{
+    *out = NULL;
+    if (size > SARTOR_MAX_JSON_BYTES) {
+        return SR_FAIL(error, SARTOR_ERROR_LIMIT, "the JSON is larger than the limit of %d MiB",
+                       SARTOR_MAX_JSON_BYTES >> 20);
+    }
+    if (size == 0) {
+        return SR_FAIL(error, SARTOR_ERROR_DATA, "the file is empty");
+    }
+    if (memchr(data, '\0', SR_MIN(size, 4))) {
+        return SR_FAIL(error, SARTOR_ERROR_DATA,
+                       "the file is UTF-16, or not text; save it as UTF-8");
+    }
+    size_t mark = starts_with(data, size, "\xEF\xBB\xBF") ? 3 : 0;
+    json_error_t problem;
+    json_t *json = json_loadb((const char *)data + mark, size - mark, flags, &problem);
+    if (!json && json_error_code(&problem) == json_error_out_of_memory) {
+        return SR_FAIL_MEMORY(error);
+    }
+    if (!json) {
+        return SR_FAIL(error, SARTOR_ERROR_DATA, "line %d, column %d: not valid JSON: %s%s",
+                       problem.line, problem.column, problem.text, cure_for(&problem));
+    }
+    if (!json_is_object(json)) {
+        json_decref(json);
+        return SR_FAIL(error, SARTOR_ERROR_DATA, "the JSON must be an object, in { }");
+    }
+    *out = json;
+    return SARTOR_OK;
+}
+
+static int append_dumped(const char *text, size_t size, void *writer)
+{
+    sr_write_bytes(writer, text, size);
+    return 0;
+}
+
+sartor_status sr_json_dump(sr_arena *arena, const json_t *json, sartor_bytes *out,
+                           sartor_error *error)
+{
+    sr_writer writer = {.arena = arena};
+    size_t flags = JSON_INDENT(2) | JSON_REAL_PRECISION(DBL_DIG);
+    if (json_dump_callback(json, append_dumped, &writer, flags) != 0) {
+        writer.failed = true;
+    }
+    sr_write_text(&writer, "\n");
+    return sr_writer_finish(&writer, out, error);
+}
+
+json_t *sr_json_float(float value)
+{
+    bool whole = fabsf(value) < 1e9F && value == floorf(value);
+    return whole ? json_integer((json_int_t)value) : json_real(sr_brief_double(value));
+}
+
+bool sr_is_utf8(const char *text)
+{
+    json_t *string = json_string(text);
+    bool valid = string != NULL;
+    json_decref(string);
+    return valid;
+}
+
+static json_t *field(const json_t *object, const char *key)
+{
+    json_t *value = json_object_get(object, key);
+    return json_is_null(value) ? NULL : value;
+}
+
+#define FAIL_TYPE(error, key, kind)                                                                \
+    SR_FAIL(error, SARTOR_ERROR_DATA, "\"%s\" must be %s", key, kind)
+
+sartor_status sr_json_require(const json_t *object, const char *key, sartor_error *error)
+{
+    if (!field(object, key)) {
+        return SR_FAIL(error, SARTOR_ERROR_DATA, "\"%s\" is missing", key);
+    }
+    return SARTOR_OK;
+}
+
+sartor_status sr_json_get_bool(const json_t *object, const char *key, bool *out,
+                               sartor_error *error)
+{
+    const json_t *value = field(object, key);
+    if (value && !json_is_boolean(value)) {
+        return FAIL_TYPE(error, key, "true or false");
+    }
+    if (value) {
+        *out = json_is_true(value);
+    }
+    return SARTOR_OK;
+}
+
+static sartor_status read_whole(const json_t *value, const char *key, double least, double most,
+                                double *out, sartor_error *error)
+{
+    *out = json_number_value(value);
+    if (!json_is_number(value) || *out != floor(*out) || *out < least || *out > most) {
+        return SR_FAIL(error, SARTOR_ERROR_DATA, "\"%s\" must be a whole number from %.0f to %.0f",
+                       key, least, most);
+    }
+    return SARTOR_OK;
+}
+
+sartor_status sr_json_get_uint(const json_t *object, const char *key, uint32_t most, uint32_t *out,
+                               sartor_error *error)
+{
+    const json_t *value = field(object, key);
+    if (value) {
+        double number;
+        SR_TRY(read_whole(value, key, 0, most, &number, error));
+        *out = (uint32_t)number;
+    }
+    return SARTOR_OK;
+}
+
+sartor_status sr_json_get_int(const json_t *object, const char *key, int32_t least, int32_t most,
+                              int32_t *out, sartor_error *error)
+{
+    const json_t *value = field(object, key);
+    if (value) {
+        double number;
+        SR_TRY(read_whole(value, key, least, most, &number, error));
+        *out = (int32_t)number;
+    }
+    return SARTOR_OK;
+}
+
+static bool as_float(const json_t *value, float *out)
+{
+    if (!json_is_number(value) || fabs(json_number_value(value)) > FLT_MAX) {
+        return false;
+    }
+    *out = (float)json_number_value(value);
+    return true;
+}
+
+bool sr_json_as_floats(const json_t *array, size_t count, float *out)
+{
+    bool valid = json_is_array(array) && json_array_size(array) == count;
+    for (size_t i = 0; valid && i < count; i++) {
+        valid = as_float(json_array_get(array, i), &out[i]);
+    }
+    return valid;
+}
+
+sartor_status sr_json_get_float(const json_t *object, const char *key, float *out,
+                                sartor_error *error)
+{
+    const json_t *value = field(object, key);
+    return !value || as_float(value, out) ? SARTOR_OK : FAIL_TYPE(error, key, "a number");
+}
+
+sartor_status sr_json_get_floats(const json_t *object, const char *key, size_t count, float *out,
+                                 sartor_error *error)
+{
+    const json_t *value = field(object, key);
+    if (value && !sr_json_as_floats(value, count, out)) {
+        return SR_FAIL(error, SARTOR_ERROR_DATA, "\"%s\" must be a list of %zu numbers", key,
+                       count);
+    }
+    return SARTOR_OK;
+}
+
+static sartor_status get_typed(const json_t *object, const char *key, json_type type,
+                               const char *kind, json_t **out, sartor_error *error)
+{
+    json_t *value = field(object, key);
+    if (value && json_typeof(value) != type) {
+        return FAIL_TYPE(error, key, kind);
+    }
+    if (value) {
+        *out = value;
+    }
+    return SARTOR_OK;
+}
+
+sartor_status sr_json_get_string(const json_t *object, const char *key, const char **out,
+                                 sartor_error *error)
+{
+    json_t *value = NULL;
+    SR_TRY(get_typed(object, key, JSON_STRING, "text, in quotes", &value, error));
+    if (value) {
+        *out = json_string_value(value);
+    }
+    return SARTOR_OK;
+}
+
+sartor_status sr_json_get_array(const json_t *object, const char *key, json_t **out,
+                                sartor_error *error)
+{
+    return get_typed(object, key, JSON_ARRAY, "a list, in [ ]", out, error);
+}
+
+sartor_status sr_json_get_object(const json_t *object, const char *key, json_t **out,
+                                 sartor_error *error)
+{
+    return get_typed(object, key, JSON_OBJECT, "an object, in { }", out, error);
+}
+
+sartor_status sr_json_get_choice(const json_t *object, const char *key, const char *const *choices,
+                                 uint32_t *out, sartor_error *error)
+{
+    const char *text = NULL;
+    SR_TRY(sr_json_get_string(object, key, &text, error));
+    if (!text) {
+        return SARTOR_OK;
+    }
+    for (uint32_t i = 0; choices[i]; i++) {
+        if (strcmp(choices[i], text) == 0) {
+            *out = i;
+            return SARTOR_OK;
+        }
+    }
+    sr_error_set(error, SARTOR_ERROR_DATA, "\"%s\" is \"%s\", but must be one of", key, text);
+    for (uint32_t i = 0; choices[i]; i++) {
+        sr_error_append(error, "%s \"%s\"", i > 0 ? "," : "", choices[i]);
+    }
+    return SARTOR_ERROR_DATA;
+}
+
+sartor_status sr_json_get_version(const json_t *object, const char *format, uint32_t newest,
+                                  uint32_t *out, sartor_error *error)
+{
+    int32_t version = 1;
+    SR_TRY(sr_json_get_int(object, "version", 1, INT32_MAX, &version, error));
+    if ((uint32_t)version > newest) {
+        return SR_FAIL(error, SARTOR_ERROR_UNSUPPORTED,
+                       "this is version %d of the %s format, and Sartor " SARTOR_VERSION
+                       " reads up to version %u; update Sartor",
+                       version, format, newest);
+    }
+    if (out) {
+        *out = (uint32_t)version;
+    }
+    return SARTOR_OK;
+}
+
+void sr_json_warn_unknown(const sartor_host *host, const json_t *object, const char *const *known,
+                          const char *place)
+{
+    json_t *fields = (json_t *)object;
+    for (void *at = json_object_iter(fields); at; at = json_object_iter_next(fields, at)) {
+        const char *key = json_object_iter_key(at);
+        size_t i = 0;
+        while (known[i] && strcmp(known[i], key) != 0) {
+            i++;
+        }
+        if (known[i] || strcmp(key, "$schema") == 0) {
+            continue;
+        }
+        sr_suggester nearest = {.wanted = key};
+        for (i = 0; known[i]; i++) {
+            sr_suggest(&nearest, known[i]);
+        }
+        sr_notify(host, SARTOR_NOTICE_SKIPPED,
+                  "%s: the field \"%s\" is unknown and has no effect; the nearest is \"%s\"", place,
+                  key, nearest.count > 0 ? nearest.names[0] : "");
+    }
+}

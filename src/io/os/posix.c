@@ -1,0 +1,185 @@
+#include "io/os/os.h"
+
+#include "core/base/error.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+static sartor_status fail_with(int code, const char *path, const char *action, sartor_error *error)
+{
+    sartor_status status = code == ENOENT ? SARTOR_ERROR_NOT_FOUND : SARTOR_ERROR_IO;
+    return SR_FAIL(error, status, "%s: cannot %s: %s", path, action, strerror(code));
+}
+
+sr_file_info sr_os_info(const char *path)
+{
+    struct stat facts;
+    if (stat(path, &facts) != 0) {
+        return (sr_file_info){.kind = SR_FILE_MISSING};
+    }
+    sr_file_kind kind = S_ISDIR(facts.st_mode) ? SR_FILE_FOLDER : SR_FILE_OTHER;
+    return (sr_file_info){S_ISREG(facts.st_mode) ? SR_FILE_REGULAR : kind, (uint64_t)facts.st_size,
+                          facts.st_dev, facts.st_ino,
+                          (int64_t)facts.st_mtim.tv_sec * 1000000000 + facts.st_mtim.tv_nsec};
+}
+
+char *sr_os_real_path(sr_arena *arena, const char *path)
+{
+    char *real = realpath(path, NULL);
+    char *copy = real ? sr_arena_string(arena, real) : NULL;
+    free(real);
+    return copy;
+}
+
+static int compare_names(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+sartor_status sr_os_list(sr_arena *arena, const char *folder, sr_strings *names,
+                         sartor_error *error)
+{
+    DIR *stream = opendir(folder);
+    if (!stream) {
+        return fail_with(errno, folder, "list it", error);
+    }
+    size_t first = names->count;
+    bool stored = true;
+    for (const struct dirent *entry; stored && (entry = readdir(stream));) {
+        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0) {
+            const char *name = sr_arena_string(arena, entry->d_name);
+            stored = name && SR_PUSH(arena, names, name);
+        }
+    }
+    closedir(stream);
+    if (names->count > first) {
+        qsort(names->items + first, names->count - first, sizeof *names->items, compare_names);
+    }
+    return stored ? SARTOR_OK : SR_FAIL_MEMORY(error);
+}
+
+sartor_status sr_os_read(const char *path, void *data, size_t size, sartor_error *error)
+{
+    FILE *file = fopen(path, "rbe");
+    if (!file) {
+        return fail_with(errno, path, "read it", error);
+    }
+    bool whole = fread(data, 1, size, file) == size;
+    int code = ferror(file) ? errno : EIO;
+    fclose(file);
+    return whole ? SARTOR_OK : fail_with(code, path, "read it", error);
+}
+
+sartor_status sr_os_write(const char *path, const char *shown_path, const void *data, size_t size,
+                          bool durable, sartor_error *error)
+{
+    FILE *file = fopen(path, "wbe");
+    if (!file) {
+        return fail_with(errno, shown_path, "write it", error);
+    }
+    bool written = (size == 0 || fwrite(data, 1, size, file) == size) && fflush(file) == 0 &&
+                   (!durable || fsync(fileno(file)) == 0);
+    int code = written ? 0 : errno;
+    if (fclose(file) != 0 && written) {
+        code = errno;
+    }
+    if (code == 0) {
+        return SARTOR_OK;
+    }
+    if (sr_os_info(path).kind == SR_FILE_REGULAR) {
+        unlink(path);
+    }
+    return fail_with(code, shown_path, "write it", error);
+}
+
+sartor_status sr_os_rename(const char *from, const char *to, sartor_error *error)
+{
+    struct stat earlier;
+    if (stat(to, &earlier) == 0 && S_ISREG(earlier.st_mode)) {
+        chmod(from, earlier.st_mode & 0777);
+    }
+    return rename(from, to) == 0 ? SARTOR_OK : fail_with(errno, to, "write it", error);
+}
+
+sartor_status sr_os_remove(const char *path, sartor_error *error)
+{
+    return remove(path) == 0 || errno == ENOENT ? SARTOR_OK
+                                                : fail_with(errno, path, "remove it", error);
+}
+
+sartor_status sr_os_make_folder(const char *path, sartor_error *error)
+{
+    if (mkdir(path, 0777) == 0) {
+        return SARTOR_OK;
+    }
+    int code = errno == EEXIST ? ENOTDIR : errno;
+    return sr_os_info(path).kind == SR_FILE_FOLDER
+               ? SARTOR_OK
+               : fail_with(code, path, "make the folder", error);
+}
+
+void sr_os_sync_folder(const char *path)
+{
+    int folder = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (folder >= 0) {
+        fsync(folder);
+        close(folder);
+    }
+}
+
+sartor_status sr_os_lock(const char *folder, int *lock, sartor_error *error)
+{
+    *lock = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (*lock < 0) {
+        return fail_with(errno, folder, "open the folder", error);
+    }
+    while (flock(*lock, LOCK_EX) != 0) {
+        if (errno != EINTR) {
+            int code = errno;
+            close(*lock);
+            *lock = -1;
+            return fail_with(code, folder, "lock the folder", error);
+        }
+    }
+    return SARTOR_OK;
+}
+
+void sr_os_unlock(int lock)
+{
+    if (lock >= 0) {
+        close(lock);
+    }
+}
+
+uint64_t sr_os_unique_number(void)
+{
+    static atomic_uint calls;
+    return (uint64_t)getpid() << 32 | atomic_fetch_add(&calls, 1);
+}
+
+uint32_t sr_os_processor_count(void)
+{
+    long count = sysconf(_SC_NPROCESSORS_ONLN);
+    return count > 0 ? (uint32_t)count : 1;
+}
+
+double sr_os_seconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+bool sr_os_has_terminal(void)
+{
+    return isatty(STDERR_FILENO) != 0;
+}

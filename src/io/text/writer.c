@@ -1,0 +1,125 @@
+#include "io/text/writer.h"
+
+#include "core/base/error.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Appends `size` bytes for the caller to fill. */
+static char *extend(sr_writer *writer, size_t size)
+{
+    if (writer->failed ||
+        !SR_RESERVE(writer->arena, &writer->text, writer->text.count + size + 1)) {
+        writer->failed = true;
+        return NULL;
+    }
+    char *room = writer->text.items + writer->text.count;
+    writer->text.count += size;
+    room[size] = '\0';
+    return room;
+}
+
+void sr_write_bytes(sr_writer *writer, const void *bytes, size_t size)
+{
+    char *room = extend(writer, size);
+    if (room && size > 0) {
+        memcpy(room, bytes, size);
+    }
+}
+
+void sr_write_text(sr_writer *writer, const char *text)
+{
+    sr_write_bytes(writer, text, strlen(text));
+}
+
+void sr_write_format_list(sr_writer *writer, const char *format, va_list arguments)
+{
+    char brief[256];
+    va_list again;
+    va_copy(again, arguments);
+    size_t length = (size_t)vsnprintf(brief, sizeof brief, format, arguments);
+    if (length < sizeof brief) {
+        sr_write_bytes(writer, brief, length);
+    } else {
+        char *room = extend(writer, length);
+        vsnprintf(room, room ? length + 1 : 0, format, again);
+    }
+    va_end(again);
+}
+
+void sr_write_format(sr_writer *writer, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    sr_write_format_list(writer, format, arguments);
+    va_end(arguments);
+}
+
+void sr_write_integer(sr_writer *writer, int64_t value)
+{
+    char digits[24];
+    size_t at = sizeof digits;
+    uint64_t rest = value < 0 ? 0 - (uint64_t)value : (uint64_t)value;
+    do {
+        digits[--at] = (char)('0' + rest % 10);
+        rest /= 10;
+    } while (rest > 0);
+    if (value < 0) {
+        digits[--at] = '-';
+    }
+    sr_write_bytes(writer, digits + at, sizeof digits - at);
+}
+
+double sr_brief_double(float value)
+{
+    for (int digits = FLT_DIG; digits <= FLT_DECIMAL_DIG; digits++) {
+        char text[32];
+        snprintf(text, sizeof text, "%.*g", digits, (double)value);
+        double brief = strtod(text, NULL);
+        if ((float)brief == value) {
+            return brief;
+        }
+    }
+    return value;
+}
+
+void sr_write_float(sr_writer *writer, float value)
+{
+    if (fabsf(value) < 1e9F && value == (float)(int32_t)value) {
+        sr_write_integer(writer, (int32_t)value);
+    } else {
+        sr_write_format(writer, "%.*g", FLT_DECIMAL_DIG, sr_brief_double(value));
+    }
+}
+
+void sr_write_json_string(sr_writer *writer, const char *text)
+{
+    sr_write_text(writer, "\"");
+    while (*text) {
+        size_t plain = 0;
+        while ((unsigned char)text[plain] >= ' ' && text[plain] != '"' && text[plain] != '\\') {
+            plain++;
+        }
+        sr_write_bytes(writer, text, plain);
+        text += plain;
+        if (*text) {
+            sr_write_format(writer, *text < ' ' ? "\\u%04x" : "\\%c", *text);
+            text++;
+        }
+    }
+    sr_write_text(writer, "\"");
+}
+
+sartor_status sr_writer_finish(sr_writer *writer, sartor_bytes *out, sartor_error *error)
+{
+    extend(writer, 0);
+    if (writer->failed) {
+        *out = (sartor_bytes){0};
+        return SR_FAIL_MEMORY(error);
+    }
+    *out = (sartor_bytes){(uint8_t *)writer->text.items, writer->text.count};
+    return SARTOR_OK;
+}
