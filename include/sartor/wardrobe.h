@@ -1,0 +1,183 @@
+/* A wardrobe holds items in slots, and the rules between them. A look is a choice from it.
+ *
+ *     sartor_look_create(wardrobe, &look, &error);
+ *     sartor_look_wear(look, "hair", "long01", &error);
+ *     sartor_look_tint(look, "hair", (sartor_color){229, 200, 120, 255}, &error);
+ *     sartor_look_complete(look, NULL, &error);
+ *
+ * The look's layers then name the files that it needs. Stack their pixels with sartor_look_stack,
+ * or draw them from an atlas with sartor_doll_create.
+ *
+ * In the structs that describe a wardrobe, every member but a name or a file may be 0. A colour
+ * whose alpha is 0 is no colour. */
+#ifndef SARTOR_WARDROBE_H
+#define SARTOR_WARDROBE_H
+
+#include <sartor/atlas.h>
+
+SARTOR_BEGIN_DECLS
+
+#define SARTOR_MAX_SLOTS 1000
+#define SARTOR_MAX_ITEMS 100000
+
+typedef struct sartor_names {
+    const char *const *names;
+    uint32_t count;
+} sartor_names;
+
+/* How a tint reaches a layer. A member that is 0 is taken from the item, and then the slot. */
+typedef struct sartor_tinting {
+    const char *color; /* The named colour that tints it. */
+    sartor_color key;  /* The colour in the art that a tint replaces. With none, tints multiply. */
+    bool fixed;        /* No tint reaches it. */
+} sartor_tinting;
+
+/* One file of an item. */
+typedef struct sartor_layer {
+    const char *file;  /* From the wardrobe's folder, with forward slashes. */
+    const char *depth; /* A name in the wardrobe's `order`. NULL: the item's slot. */
+    sartor_tinting tinting;
+} sartor_layer;
+
+typedef struct sartor_item {
+    const char *name; /* Unique in its slot. */
+    const char *slot;
+    const sartor_layer *layers;
+    uint32_t layer_count;
+    sartor_tinting tinting;
+    sartor_names tags;
+    sartor_names required_tags; /* Other items of the look must have each of them. */
+    sartor_names excluded_tags; /* No other item of the look may have any of them. */
+    sartor_names hidden_slots;  /* Their items stay in the look, but are not drawn. */
+} sartor_item;
+
+typedef struct sartor_slot {
+    const char *name;
+    sartor_names defaults; /* Items. */
+    sartor_tinting tinting;
+    bool optional; /* A random look may leave it empty. */
+    bool multiple; /* Holds several items at once. */
+} sartor_slot;
+
+/* A colour that spans slots, such as "skin". One that a `tinting` names needs no entry. */
+typedef struct sartor_named_color {
+    const char *name;
+    const sartor_color *palette; /* What random looks choose from. */
+    uint32_t palette_count;
+    sartor_color default_tint;
+} sartor_named_color;
+
+/* The elements may grow at their ends, so step through each array by its stride, in bytes. */
+typedef struct sartor_wardrobe_desc {
+    uint32_t struct_size;
+    uint32_t slot_stride, item_stride, layer_stride, color_stride;
+    uint32_t slot_count, item_count, color_count;
+    const sartor_slot *slots;
+    const sartor_item *items;
+    const sartor_named_color *colors;
+    /* From back to front: slots, and further depths that layers name. Slots that it leaves out go
+     * in front. If it is empty, items stack in the order in which they were put on. */
+    sartor_names order;
+} sartor_wardrobe_desc;
+
+#define SARTOR_WARDROBE_DESC_DEFAULT                                                               \
+    {                                                                                              \
+        sizeof(sartor_wardrobe_desc), sizeof(sartor_slot), sizeof(sartor_item),                    \
+            sizeof(sartor_layer), sizeof(sartor_named_color), 0, 0, 0, NULL, NULL, NULL,           \
+        {                                                                                          \
+            NULL, 0                                                                                \
+        }                                                                                          \
+    }
+
+typedef struct sartor_wardrobe sartor_wardrobe;
+
+/* Copies all that `desc` points to. */
+SARTOR_API sartor_status sartor_wardrobe_create(const sartor_host *host,
+                                                const sartor_wardrobe_desc *desc,
+                                                sartor_wardrobe **out, sartor_error *error);
+
+SARTOR_API void sartor_wardrobe_destroy(sartor_wardrobe *wardrobe);
+
+/* What it was created from. Lives as long as the wardrobe. */
+SARTOR_API const sartor_wardrobe_desc *sartor_wardrobe_describe(const sartor_wardrobe *wardrobe);
+
+/* NULL if there is none. Takes constant time. */
+SARTOR_API const sartor_item *sartor_wardrobe_find(const sartor_wardrobe *wardrobe,
+                                                   const char *slot, const char *item);
+
+/* Each slot and each tint of a look is either *chosen*, by the calls below, or *open*, for
+ * sartor_look_complete to fill. */
+typedef struct sartor_look sartor_look;
+
+/* Wears nothing, and all is open. The wardrobe must outlive the look. */
+SARTOR_API sartor_status sartor_look_create(const sartor_host *host,
+                                            const sartor_wardrobe *wardrobe, sartor_look **out,
+                                            sartor_error *error);
+
+SARTOR_API void sartor_look_destroy(sartor_look *look);
+
+/* Replaces the slot's item. In a slot for several, it joins those that were chosen before. */
+SARTOR_API sartor_status sartor_look_wear(sartor_look *look, const char *slot, const char *item,
+                                          sartor_error *error);
+
+/* A NULL `item` empties the slot. */
+SARTOR_API sartor_status sartor_look_take_off(sartor_look *look, const char *slot, const char *item,
+                                              sartor_error *error);
+
+/* `name` is a slot or a named colour. A slot's tint wins, except on the layers with a named colour
+ * in an item that has others too. A `tint` whose alpha is 0 leaves the art as it is. */
+SARTOR_API sartor_status sartor_look_tint(sartor_look *look, const char *name, sartor_color tint,
+                                          sartor_error *error);
+
+typedef struct sartor_look_opts {
+    uint32_t struct_size;
+    bool random; /* Fill from `seed`, and not with the defaults. */
+    bool repair; /* Take off chosen items that break a rule, the oldest first, with a notice. */
+    uint64_t seed;
+} sartor_look_opts;
+
+#define SARTOR_LOOK_OPTS_DEFAULT                                                                   \
+    {                                                                                              \
+        sizeof(sartor_look_opts), false, false, 0                                                  \
+    }
+
+/* Fills whatever is open, afresh, so that the look obeys every rule. Fails with SARTOR_ERROR_DATA
+ * if what was chosen rules that out. */
+SARTOR_API sartor_status sartor_look_complete(sartor_look *look, const sartor_look_opts *opts,
+                                              sartor_error *error);
+
+/* Item `index` of those worn, hidden ones too, or NULL after the last. */
+SARTOR_API const sartor_item *sartor_look_item(const sartor_look *look, uint32_t index);
+
+/* The tint that a slot or a named colour has been given, or no colour. */
+SARTOR_API sartor_color sartor_look_color(const sartor_look *look, const char *name);
+
+/* A layer as a look wears it. */
+typedef struct sartor_worn_layer {
+    const sartor_item *item;
+    const sartor_layer *layer;
+    sartor_color tint; /* May be no colour. */
+    sartor_color key;  /* No colour, unless the tint replaces one. */
+} sartor_worn_layer;
+
+SARTOR_API uint32_t sartor_look_layer_count(const sartor_look *look);
+
+/* Of those that are not hidden, from back to front; NULL after the last. Valid until the look
+ * changes. */
+SARTOR_API const sartor_worn_layer *sartor_look_layer(const sartor_look *look, uint32_t index);
+
+/* A layer's pixels, and where they lie on the canvas. Trimmed layers stack faster. */
+typedef struct sartor_layer_image {
+    sartor_image image; /* No pixels: nothing to draw. */
+    int32_t x, y;
+} sartor_layer_image;
+
+/* Tints an image for each of the look's layers, and draws them over what `canvas` holds, by
+ * source-over on the stored values. What lies outside the canvas is cut off. */
+SARTOR_API sartor_status sartor_look_stack(const sartor_look *look,
+                                           const sartor_layer_image *images, uint32_t count,
+                                           const sartor_image *canvas, sartor_error *error);
+
+SARTOR_END_DECLS
+
+#endif

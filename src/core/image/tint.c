@@ -1,0 +1,121 @@
+#include "core/image/tint.h"
+
+#include "core/base/compiler.h"
+
+#include <math.h>
+
+/* Distances in 8-bit levels, across the axis from black to white. */
+#define GREY_REACH 12.0F /* A key this near to the axis has no hue to go by. */
+#define SAME_HUE 16.0F   /* Up to here, a pixel is a shade of the key. */
+#define OTHER_HUE 48.0F  /* From here on, it is another colour. */
+
+/* A colour as its place along the grey axis, and its offset from it. */
+typedef struct split_color {
+    float sum, r, g, b;
+} split_color;
+
+typedef struct key_swap {
+    split_color key;
+    float per_darker, per_lighter; /* The share lost for each step of `sum` away from the key. */
+    float per_hue, hue_floor;      /* The share that a pixel's hue allows: dot * per + floor. */
+    float change[3];               /* Tint minus key. */
+} key_swap;
+
+static SR_ALWAYS_INLINE split_color split(sartor_color color)
+{
+    float sum = (float)(color.r + color.g + color.b);
+    float mean = sum * (1.0F / 3);
+    return (split_color){sum, (float)color.r - mean, (float)color.g - mean, (float)color.b - mean};
+}
+
+static SR_ALWAYS_INLINE float hue_dot(split_color a, split_color b)
+{
+    return a.r * b.r + a.g * b.g + a.b * b.b;
+}
+
+static SR_ALWAYS_INLINE float clamp(float value, float high)
+{
+    value = value > 0 ? value : 0;
+    return value < high ? value : high;
+}
+
+static key_swap key_swap_make(sartor_color tint, sartor_color key)
+{
+    key_swap swap = {.key = split(key)};
+    swap.per_darker = 1 / SR_MAX(swap.key.sum, 1.0F);
+    swap.per_lighter = 1 / SR_MAX(3 * 255 - swap.key.sum, 1.0F);
+    float hue = hue_dot(swap.key, swap.key);
+    if (hue > GREY_REACH * GREY_REACH) {
+        swap.per_hue = 1 / hue;
+    } else {
+        swap.hue_floor = 1;
+    }
+    swap.change[0] = (float)(tint.r - key.r);
+    swap.change[1] = (float)(tint.g - key.g);
+    swap.change[2] = (float)(tint.b - key.b);
+    return swap;
+}
+
+/* 1 for the key itself, falling to 0 at any grey that is not the key, and at other hues. */
+static SR_ALWAYS_INLINE float key_share(const key_swap *swap, sartor_color color)
+{
+    split_color pixel = split(color);
+    float step = pixel.sum - swap->key.sum;
+    float by_light = 1 - SR_MAX(-step * swap->per_darker, step * swap->per_lighter);
+    float by_hue = clamp(hue_dot(pixel, swap->key) * swap->per_hue + swap->hue_floor, 1);
+    float share = clamp(by_light, by_hue);
+    split_color rest = {0, pixel.r - share * swap->key.r, pixel.g - share * swap->key.g,
+                        pixel.b - share * swap->key.b};
+    return share *
+           clamp((OTHER_HUE - sqrtf(hue_dot(rest, rest))) * (1 / (OTHER_HUE - SAME_HUE)), 1);
+}
+
+static SR_ALWAYS_INLINE uint8_t shift_channel(uint8_t value, float change)
+{
+    return (uint8_t)(int32_t)clamp((float)value + change + 0.5F, 255);
+}
+
+static SR_ALWAYS_INLINE uint8_t multiply_channel(uint8_t value, uint8_t factor)
+{
+    uint16_t product = (uint16_t)(value * factor + 128);
+    return (uint8_t)((uint16_t)(product + (product >> 8)) >> 8);
+}
+
+/* Has no branches in its loops, so that it vectorises for whichever target it is inlined in. */
+static SR_ALWAYS_INLINE void tint_row(sartor_color *restrict to, const sartor_color *restrict from,
+                                      size_t count, sartor_color tint, sartor_color key)
+{
+    if (key.a == 0) {
+        for (size_t x = 0; x < count; x++) {
+            to[x].r = multiply_channel(from[x].r, tint.r);
+            to[x].g = multiply_channel(from[x].g, tint.g);
+            to[x].b = multiply_channel(from[x].b, tint.b);
+            to[x].a = from[x].a;
+        }
+        return;
+    }
+    key_swap swap = key_swap_make(tint, key);
+    for (size_t x = 0; x < count; x++) {
+        float share = key_share(&swap, (sartor_color){from[x].r, from[x].g, from[x].b, 0});
+        to[x].r = shift_channel(from[x].r, share * swap.change[0]);
+        to[x].g = shift_channel(from[x].g, share * swap.change[1]);
+        to[x].b = shift_channel(from[x].b, share * swap.change[2]);
+        to[x].a = from[x].a;
+    }
+}
+
+SR_TARGET_AVX2 static void tint_row_avx2(sartor_color *to, const sartor_color *from, size_t count,
+                                         sartor_color tint, sartor_color key)
+{
+    tint_row(to, from, count, tint, key);
+}
+
+void sr_row_tint(sartor_color *to, const sartor_color *from, uint32_t count, sartor_color tint,
+                 sartor_color key)
+{
+    if (sr_has_avx2()) {
+        tint_row_avx2(to, from, count, tint, key);
+    } else {
+        tint_row(to, from, count, tint, key);
+    }
+}

@@ -1,0 +1,68 @@
+/* Finding a wardrobe's slots, items and tints by name. */
+#include "core/base/suggest.h"
+#include "core/wardrobe/wardrobe.h"
+
+static uint32_t slot_index(const sartor_wardrobe *wardrobe, const char *name)
+{
+    uint32_t index = sr_name_map_get(&wardrobe->tint_map, name);
+    return index < wardrobe->desc.slot_count ? index : SARTOR_NONE;
+}
+
+/* Suggests from the first `count` tint names. */
+static sartor_status fail_unknown(const sartor_wardrobe *wardrobe, const char *noun,
+                                  const char *name, size_t count, sartor_error *error)
+{
+    sr_suggester nearest = {.wanted = name};
+    for (size_t i = 0; i < count; i++) {
+        sr_suggest(&nearest, wardrobe->tints.items[i]);
+    }
+    return SR_FAIL_UNKNOWN(error, noun, &nearest);
+}
+
+sartor_status sr_wardrobe_slot(const sartor_wardrobe *wardrobe, const char *name, uint32_t *slot,
+                               sartor_error *error)
+{
+    name = name ? name : "";
+    *slot = slot_index(wardrobe, name);
+    return *slot != SARTOR_NONE
+               ? SARTOR_OK
+               : fail_unknown(wardrobe, "slot", name, wardrobe->desc.slot_count, error);
+}
+
+sartor_status sr_wardrobe_tint(const sartor_wardrobe *wardrobe, const char *name, uint32_t *tint,
+                               sartor_error *error)
+{
+    name = name ? name : "";
+    *tint = sr_name_map_get(&wardrobe->tint_map, name);
+    return *tint != SARTOR_NONE
+               ? SARTOR_OK
+               : fail_unknown(wardrobe, "slot or colour", name, wardrobe->tints.count, error);
+}
+
+sartor_status sr_wardrobe_item(const sartor_wardrobe *wardrobe, uint32_t slot, const char *name,
+                               uint32_t *item, sartor_error *error)
+{
+    const sr_slot_links *links = &wardrobe->slots[slot];
+    sr_suggester nearest = {.wanted = name ? name : ""};
+    *item = sr_name_map_get(&links->item_map, nearest.wanted);
+    if (*item != SARTOR_NONE) {
+        return SARTOR_OK;
+    }
+    for (size_t i = 0; i < links->items.count; i++) {
+        sr_suggest(&nearest, wardrobe->desc.items[links->items.items[i]].name);
+    }
+    sr_error_set(error, SARTOR_ERROR_NOT_FOUND, "slot \"%s\" has no item named \"%s\"",
+                 wardrobe->desc.slots[slot].name, nearest.wanted);
+    sr_error_append_nearest(error, &nearest);
+    return SARTOR_ERROR_NOT_FOUND;
+}
+
+const sartor_item *sartor_wardrobe_find(const sartor_wardrobe *wardrobe, const char *slot,
+                                        const char *item)
+{
+    uint32_t at = slot && item ? slot_index(wardrobe, slot) : SARTOR_NONE;
+    if (at != SARTOR_NONE) {
+        at = sr_name_map_get(&wardrobe->slots[at].item_map, item);
+    }
+    return at == SARTOR_NONE ? NULL : &wardrobe->desc.items[at];
+}

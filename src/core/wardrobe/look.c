@@ -1,0 +1,174 @@
+/* Choosing a look's items and tints, and listing its layers. */
+#include "core/wardrobe/look.h"
+
+#include "core/base/error.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+sartor_status sartor_look_create(const sartor_host *host, const sartor_wardrobe *wardrobe,
+                                 sartor_look **out, sartor_error *error)
+{
+    sr_arena arena = sr_arena_make(host);
+    sartor_look look = {.wardrobe = wardrobe};
+    look.worn = SR_NEW(&arena, sr_worn, wardrobe->most_items);
+    look.layers = SR_NEW(&arena, sr_look_layer, wardrobe->most_layers);
+    look.slot_chosen = SR_NEW(&arena, bool, wardrobe->desc.slot_count);
+    look.slot_hidden = SR_NEW(&arena, bool, wardrobe->desc.slot_count);
+    look.tints = SR_NEW(&arena, sr_tint, wardrobe->tints.count);
+    bool allocated = look.worn && look.layers && look.slot_chosen && look.slot_hidden && look.tints;
+    *out = allocated ? sr_arena_copy(&arena, &look, 1, sizeof look) : NULL;
+    if (!*out) {
+        sr_arena_clear(&arena);
+        return SR_FAIL_MEMORY(error);
+    }
+    (*out)->arena = arena;
+    return SARTOR_OK;
+}
+
+void sartor_look_destroy(sartor_look *look)
+{
+    if (look) {
+        sr_arena_clear(&look->arena);
+    }
+}
+
+static sartor_color tint_of(const sartor_look *look, uint32_t slot, const sr_layer_links *layer)
+{
+    const sr_tint *own = &look->tints[slot];
+    if (layer->fixed) {
+        return (sartor_color){0};
+    }
+    if (layer->tint == SARTOR_NONE || (layer->follows_slot && own->color.a)) {
+        return own->color;
+    }
+    return look->tints[layer->tint].color;
+}
+
+static void add_layers(sartor_look *look, uint32_t index)
+{
+    const sartor_item *item = &look->wardrobe->desc.items[index];
+    const sr_item_links *links = &look->wardrobe->items[index];
+    for (uint32_t i = 0; i < item->layer_count; i++) {
+        const sr_layer_links *layer = &links->layers[i];
+        sartor_color tint = tint_of(look, links->slot, layer);
+        look->layers[look->layer_count] =
+            (sr_look_layer){{item, &item->layers[i], tint, tint.a ? layer->key : (sartor_color){0}},
+                            (uint64_t)layer->depth << 32 | look->layer_count};
+        look->layer_count++;
+    }
+}
+
+static int compare_layers(const void *a, const void *b)
+{
+    return SR_COMPARE(((const sr_look_layer *)a)->rank, ((const sr_look_layer *)b)->rank);
+}
+
+void sr_look_update_layers(sartor_look *look)
+{
+    const sartor_wardrobe *wardrobe = look->wardrobe;
+    memset(look->slot_hidden, 0, wardrobe->desc.slot_count * sizeof(bool));
+    for (uint32_t i = 0; i < look->worn_count; i++) {
+        const sr_indices *hidden = &wardrobe->items[look->worn[i].item].hidden_slots;
+        for (size_t j = 0; j < hidden->count; j++) {
+            look->slot_hidden[hidden->items[j]] = true;
+        }
+    }
+    look->layer_count = 0;
+    for (uint32_t i = 0; i < look->worn_count; i++) {
+        if (!look->slot_hidden[wardrobe->items[look->worn[i].item].slot]) {
+            add_layers(look, look->worn[i].item);
+        }
+    }
+    qsort(look->layers, look->layer_count, sizeof *look->layers, compare_layers);
+}
+
+/* Takes off `item`, or with SARTOR_NONE all that the slot holds. */
+static void take_off(sartor_look *look, uint32_t slot, uint32_t item)
+{
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < look->worn_count; i++) {
+        uint32_t worn = look->worn[i].item;
+        if (item == SARTOR_NONE ? look->wardrobe->items[worn].slot != slot : worn != item) {
+            look->worn[kept++] = look->worn[i];
+        }
+    }
+    look->worn_count = kept;
+}
+
+/* Where `item` goes: in place of what it replaces, or else last. */
+static uint32_t place_for(const sartor_look *look, uint32_t slot, uint32_t item)
+{
+    bool multiple = look->wardrobe->desc.slots[slot].multiple;
+    for (uint32_t i = 0; i < look->worn_count; i++) {
+        uint32_t worn = look->worn[i].item;
+        if (multiple ? worn == item : look->wardrobe->items[worn].slot == slot) {
+            return i;
+        }
+    }
+    return look->worn_count;
+}
+
+sartor_status sartor_look_wear(sartor_look *look, const char *slot, const char *item,
+                               sartor_error *error)
+{
+    uint32_t slot_index;
+    uint32_t item_index;
+    SR_TRY(sr_wardrobe_slot(look->wardrobe, slot, &slot_index, error));
+    SR_TRY(sr_wardrobe_item(look->wardrobe, slot_index, item, &item_index, error));
+    if (look->wardrobe->desc.slots[slot_index].multiple && !look->slot_chosen[slot_index]) {
+        take_off(look, slot_index, SARTOR_NONE);
+    }
+    uint32_t place = place_for(look, slot_index, item_index);
+    look->worn[place] = (sr_worn){item_index, ++look->turn};
+    look->worn_count = SR_MAX(look->worn_count, place + 1);
+    look->slot_chosen[slot_index] = true;
+    sr_look_update_layers(look);
+    return SARTOR_OK;
+}
+
+sartor_status sartor_look_take_off(sartor_look *look, const char *slot, const char *item,
+                                   sartor_error *error)
+{
+    uint32_t slot_index;
+    uint32_t item_index = SARTOR_NONE;
+    SR_TRY(sr_wardrobe_slot(look->wardrobe, slot, &slot_index, error));
+    if (item) {
+        SR_TRY(sr_wardrobe_item(look->wardrobe, slot_index, item, &item_index, error));
+    }
+    take_off(look, slot_index, item_index);
+    look->slot_chosen[slot_index] = true;
+    sr_look_update_layers(look);
+    return SARTOR_OK;
+}
+
+sartor_status sartor_look_tint(sartor_look *look, const char *name, sartor_color tint,
+                               sartor_error *error)
+{
+    uint32_t index;
+    SR_TRY(sr_wardrobe_tint(look->wardrobe, name, &index, error));
+    look->tints[index] = (sr_tint){tint, true};
+    sr_look_update_layers(look);
+    return SARTOR_OK;
+}
+
+const sartor_item *sartor_look_item(const sartor_look *look, uint32_t index)
+{
+    return index < look->worn_count ? &look->wardrobe->desc.items[look->worn[index].item] : NULL;
+}
+
+sartor_color sartor_look_color(const sartor_look *look, const char *name)
+{
+    uint32_t index = name ? sr_name_map_get(&look->wardrobe->tint_map, name) : SARTOR_NONE;
+    return index == SARTOR_NONE ? (sartor_color){0} : look->tints[index].color;
+}
+
+uint32_t sartor_look_layer_count(const sartor_look *look)
+{
+    return look->layer_count;
+}
+
+const sartor_worn_layer *sartor_look_layer(const sartor_look *look, uint32_t index)
+{
+    return index < look->layer_count ? &look->layers[index].worn : NULL;
+}

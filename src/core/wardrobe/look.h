@@ -1,0 +1,36 @@
+/* Inside a look: what was chosen and filled in, and the layers that follow from it. */
+#ifndef SR_WARDROBE_LOOK_H
+#define SR_WARDROBE_LOOK_H
+
+#include "core/wardrobe/wardrobe.h"
+
+typedef struct sr_worn {
+    uint32_t item;
+    uint32_t turn; /* When it was chosen. A replacement keeps its place, but has a later turn. */
+} sr_worn;
+
+typedef struct sr_tint {
+    sartor_color color;
+    bool chosen;
+} sr_tint;
+
+typedef struct sr_look_layer {
+    sartor_worn_layer worn;
+    uint64_t rank; /* Depth, then the order of putting on. */
+} sr_look_layer;
+
+/* Every array has room for the wardrobe's largest look. */
+struct sartor_look {
+    sr_arena arena;
+    const sartor_wardrobe *wardrobe;
+    sr_worn *worn;
+    sr_look_layer *layers;
+    uint32_t worn_count, layer_count, turn;
+    bool *slot_chosen, *slot_hidden;
+    sr_tint *tints;
+};
+
+/* Call after any change. */
+void sr_look_update_layers(sartor_look *look);
+
+#endif

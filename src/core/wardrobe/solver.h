@@ -1,0 +1,37 @@
+/* The search for items that obey a wardrobe's rules.
+ *
+ * It backtracks, with forward checking (Haralick and Elliott, 1980): it meets each required tag as
+ * soon as an item asks for it, and drops an item that leaves some slot with nothing that fits. */
+#ifndef SR_WARDROBE_SOLVER_H
+#define SR_WARDROBE_SOLVER_H
+
+#include "core/wardrobe/wardrobe.h"
+
+typedef struct sr_solver {
+    const sartor_wardrobe *wardrobe;
+    bool random; /* Otherwise it prefers defaults. */
+    uint64_t seed;
+    bool *slot_closed; /* The search adds nothing there. */
+    uint32_t *worn;    /* A stack of items. */
+    uint32_t worn_count;
+    bool *item_worn;
+    uint32_t *slot_load, *tag_holders, *tag_excluders; /* Counts of worn items. */
+    uint32_t steps_left;
+} sr_solver;
+
+/* Starts with nothing worn and no slot closed. */
+sartor_status sr_solver_init(sr_arena *arena, const sartor_wardrobe *wardrobe, sr_solver *out,
+                             sartor_error *error);
+
+/* Whether no worn item excludes `item`, or is excluded by it. */
+bool sr_solver_fits(const sr_solver *solver, uint32_t item);
+void sr_solver_push(sr_solver *solver, uint32_t item);
+void sr_solver_pop_to(sr_solver *solver, uint32_t count);
+
+/* The first tag that a worn `item` requires and no other worn item has, or SARTOR_NONE. */
+uint32_t sr_solver_lacking_tag(const sr_solver *solver, uint32_t item);
+
+/* Adds items until every rule holds and every open slot is decided. On false, it added none. */
+bool sr_solver_fill(sr_solver *solver);
+
+#endif

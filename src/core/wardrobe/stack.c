@@ -1,0 +1,60 @@
+/* A look's picture, from the pixels of its layers. */
+#include "core/base/error.h"
+#include "core/image/composite.h"
+#include "core/image/image.h"
+#include "core/image/tint.h"
+
+#include <sartor/wardrobe.h>
+
+enum { TINT_RUN = 256 }; /* Pixels tinted at a time, on the stack. */
+
+static void draw_row(sartor_color *below, const sartor_color *above, uint32_t count,
+                     const sartor_worn_layer *worn)
+{
+    if (worn->tint.a == 0) {
+        sr_row_over(below, above, count);
+        return;
+    }
+    sartor_color tinted[TINT_RUN];
+    for (uint32_t x = 0; x < count; x += TINT_RUN) {
+        uint32_t run = SR_MIN(count - x, TINT_RUN);
+        sr_row_tint(tinted, above + x, run, worn->tint, worn->key);
+        sr_row_over(below + x, tinted, run);
+    }
+}
+
+static void draw_layer(const sartor_image *canvas, const sartor_layer_image *layer,
+                       const sartor_worn_layer *worn)
+{
+    sartor_box box = sr_image_box(&layer->image);
+    box.x = SR_CLAMP(layer->x, -SARTOR_MAX_IMAGE_SIDE, SARTOR_MAX_IMAGE_SIDE);
+    box.y = SR_CLAMP(layer->y, -SARTOR_MAX_IMAGE_SIDE, SARTOR_MAX_IMAGE_SIDE);
+    sartor_box shown = sr_box_intersect(box, sr_image_box(canvas));
+    for (int32_t y = shown.y; y < shown.y + shown.height; y++) {
+        draw_row(sr_image_row(canvas, (uint32_t)y) + shown.x,
+                 sr_image_row(&layer->image, (uint32_t)(y - box.y)) + (shown.x - box.x),
+                 (uint32_t)shown.width, worn);
+    }
+}
+
+sartor_status sartor_look_stack(const sartor_look *look, const sartor_layer_image *images,
+                                uint32_t count, const sartor_image *canvas, sartor_error *error)
+{
+    if (count != sartor_look_layer_count(look) || (count > 0 && !images)) {
+        return SR_FAIL(error, SARTOR_ERROR_ARGUMENT, "give an image for each of the %u layers",
+                       sartor_look_layer_count(look));
+    }
+    SR_TRY(sr_error_at(error, "the canvas", sr_image_check(canvas, error)));
+    for (uint32_t i = 0; i < count; i++) {
+        if (images[i].image.pixels) {
+            SR_TRY(sr_error_at(error, sartor_look_layer(look, i)->layer->file,
+                               sr_image_check(&images[i].image, error)));
+        }
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        if (images[i].image.pixels) {
+            draw_layer(canvas, &images[i], sartor_look_layer(look, i));
+        }
+    }
+    return SARTOR_OK;
+}

@@ -1,0 +1,72 @@
+/* Inside a wardrobe: its description, and the same with every name resolved to an index. */
+#ifndef SR_WARDROBE_WARDROBE_H
+#define SR_WARDROBE_WARDROBE_H
+
+#include "core/base/name_map.h"
+
+#include <sartor/wardrobe.h>
+
+typedef SR_ARRAY(uint32_t) sr_indices;
+
+typedef struct sr_layer_links {
+    uint32_t depth; /* The place in the order. */
+    uint32_t tint;  /* Of its named colour, or SARTOR_NONE. */
+    sartor_color key;
+    bool fixed;
+    bool follows_slot; /* The slot's tint reaches it. */
+} sr_layer_links;
+
+typedef struct sr_item_links {
+    uint32_t slot;
+    sr_layer_links *layers;
+    sr_indices tags, required_tags, excluded_tags, hidden_slots;
+} sr_item_links;
+
+typedef struct sr_slot_links {
+    sr_name_map item_map;
+    sr_indices items, defaults;
+} sr_slot_links;
+
+typedef struct sr_tag {
+    const char *name;
+    sr_indices items; /* That have it. */
+} sr_tag;
+
+struct sartor_wardrobe {
+    sr_arena arena;
+    sartor_wardrobe_desc desc; /* Its strides leave no gaps. */
+    sr_slot_links *slots;
+    sr_item_links *items;
+    SR_ARRAY(sr_tag) tags;
+    SR_ARRAY(const char *) tints; /* Names: each slot, at its own index, and then other colours. */
+    sr_name_map tag_map, tint_map;
+    uint32_t most_items, most_layers; /* In one look. */
+};
+
+/* Checks a caller's description, and copies it deeply into the arena. */
+sartor_status sr_wardrobe_desc_copy(sr_arena *arena, const sartor_wardrobe_desc *given,
+                                    sartor_wardrobe_desc *out, sartor_error *error);
+
+/* For an unknown name, each fails with the nearest ones. */
+sartor_status sr_wardrobe_slot(const sartor_wardrobe *wardrobe, const char *name, uint32_t *slot,
+                               sartor_error *error);
+sartor_status sr_wardrobe_item(const sartor_wardrobe *wardrobe, uint32_t slot, const char *name,
+                               uint32_t *item, sartor_error *error);
+sartor_status sr_wardrobe_tint(const sartor_wardrobe *wardrobe, const char *name, uint32_t *tint,
+                               sartor_error *error);
+
+static inline bool sr_indices_have(const sr_indices *indices, uint32_t index)
+{
+    for (size_t i = 0; i < indices->count; i++) {
+        if (indices->items[i] == index) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* An item in a message: printf("wear " SR_ITEM, SR_ITEM_ARGS(item)). */
+#define SR_ITEM "\"%s/%s\""
+#define SR_ITEM_ARGS(item) (item)->slot, (item)->name
+
+#endif
