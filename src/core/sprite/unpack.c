@@ -2,6 +2,7 @@
 
 #include "core/geometry/raster.h"
 #include "core/image/image.h"
+#include "core/sprite/triangle.h"
 
 #include <math.h>
 #include <string.h>
@@ -15,24 +16,20 @@ typedef struct page_map {
     sr_point per_x, per_y; /* The move on the page for one pixel of the source. */
 } page_map;
 
-/* False for a triangle without area. */
-static bool map_triangle(const sartor_sprite_vertex corners[3], page_map *map)
+static page_map map_triangle(const sr_sprite_triangle *triangle)
 {
+    const sartor_sprite_vertex *corners = triangle->corners;
     sartor_sprite_vertex a = corners[0];
     sr_point b = {(double)corners[1].x - a.x, (double)corners[1].y - a.y};
     sr_point c = {(double)corners[2].x - a.x, (double)corners[2].y - a.y};
     sr_point b_page = {(double)corners[1].u - a.u, (double)corners[1].v - a.v};
     sr_point c_page = {(double)corners[2].u - a.u, (double)corners[2].v - a.v};
-    double area = b.x * c.y - b.y * c.x;
-    if (area == 0) {
-        return false;
-    }
-    *map = (page_map){
+    double area = triangle->twice_area;
+    return (page_map){
         {a.x, a.y},
         {a.u, a.v},
         {(b_page.x * c.y - c_page.x * b.y) / area, (b_page.y * c.y - c_page.y * b.y) / area},
         {(c_page.x * b.x - b_page.x * c.x) / area, (c_page.y * b.x - b_page.y * c.x) / area}};
-    return true;
 }
 
 /* The page's pixel under the centre of the source's pixel x, y, or NULL off the page. */
@@ -95,18 +92,15 @@ static void copy_run(const sartor_image *page, const page_map *map, sr_run run, 
     }
 }
 
-static void copy_triangle(const sartor_sprite_vertex corners[3], const sartor_image *page,
+static void copy_triangle(const sr_sprite_triangle *triangle, const sartor_image *page,
                           sartor_box box, const sartor_image *out)
 {
-    page_map map;
-    if (!map_triangle(corners, &map)) {
-        return;
-    }
+    page_map map = map_triangle(triangle);
     sr_point points[3];
     double left = box.x + box.width;
     double right = box.x;
     for (int i = 0; i < 3; i++) {
-        points[i] = (sr_point){corners[i].x, corners[i].y};
+        points[i] = (sr_point){triangle->corners[i].x, triangle->corners[i].y};
         left = fmin(left, fmax(points[i].x, box.x));
         right = fmax(right, fmin(points[i].x, box.x + box.width));
     }
@@ -131,11 +125,10 @@ void sr_sprite_unpack(const sartor_sprite *sprite, const sartor_image *page, sar
         return;
     }
     sr_image_fill(out, (sartor_color){0});
-    for (uint32_t i = 0; i + 2 < sprite->index_count; i += 3) {
-        const uint32_t *triangle = sprite->indices + i;
-        const sartor_sprite_vertex corners[3] = {sprite->vertices[triangle[0]],
-                                                 sprite->vertices[triangle[1]],
-                                                 sprite->vertices[triangle[2]]};
-        copy_triangle(corners, page, box, out);
+    for (uint32_t i = 0; i < sprite->index_count / 3; i++) {
+        sr_sprite_triangle triangle;
+        if (sr_sprite_triangle_read(sprite, i, &triangle)) {
+            copy_triangle(&triangle, page, box, out);
+        }
     }
 }

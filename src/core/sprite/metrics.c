@@ -1,0 +1,30 @@
+#include "core/sprite/metrics.h"
+
+sartor_vec2 sartor_sprite_native_size(const sartor_sprite *sprite)
+{
+    float unit = sr_sprite_pixel_size(sprite);
+    return (sartor_vec2){(float)sprite->source_width * unit, (float)sprite->source_height * unit};
+}
+
+sartor_vec4 sartor_sprite_padding(const sartor_sprite *sprite)
+{
+    float unit = sr_sprite_pixel_size(sprite);
+    sartor_box trim = sprite->trim;
+    int64_t right = (int64_t)sprite->source_width - trim.x - trim.width;
+    int64_t bottom = (int64_t)sprite->source_height - trim.y - trim.height;
+    return (sartor_vec4){(float)trim.x * unit, (float)trim.y * unit, (float)right * unit,
+                         (float)bottom * unit};
+}
+
+sartor_vec4 sartor_sprite_uv_box(const sartor_sprite *sprite, bool v_up)
+{
+    sr_stretch to_uv = sr_sprite_uv_stretch(sprite, v_up);
+    sartor_vec4 box = {0};
+    for (uint32_t i = 0; i < sprite->vertex_count; i++) {
+        sartor_vec2 uv = sr_stretch_apply(to_uv, sprite->vertices[i].u, sprite->vertices[i].v);
+        box = i == 0 ? (sartor_vec4){uv.x, uv.y, uv.x, uv.y}
+                     : (sartor_vec4){SR_MIN(box.x, uv.x), SR_MIN(box.y, uv.y), SR_MAX(box.z, uv.x),
+                                     SR_MAX(box.w, uv.y)};
+    }
+    return box;
+}

@@ -1,0 +1,36 @@
+/* Reading the triangles of a sprite's mesh. */
+#ifndef SR_SPRITE_TRIANGLE_H
+#define SR_SPRITE_TRIANGLE_H
+
+#include <math.h>
+#include <sartor/sprite.h>
+
+typedef struct sr_sprite_triangle {
+    sartor_sprite_vertex corners[3];
+    double twice_area; /* In the source. Positive if it winds clockwise with y down. */
+} sr_sprite_triangle;
+
+/* Twice the signed area of a, b and the point x, y. */
+static inline double sr_sprite_turn(sartor_sprite_vertex a, sartor_sprite_vertex b, double x,
+                                    double y)
+{
+    return ((double)b.x - a.x) * (y - a.y) - ((double)b.y - a.y) * (x - a.x);
+}
+
+/* False for a triangle that shows nothing: one without area, or a damaged one. */
+static inline bool sr_sprite_triangle_read(const sartor_sprite *sprite, uint32_t index,
+                                           sr_sprite_triangle *out)
+{
+    for (size_t i = 0; i < 3; i++) {
+        uint32_t vertex = sprite->indices[(size_t)index * 3 + i];
+        if (vertex >= sprite->vertex_count) {
+            return false;
+        }
+        out->corners[i] = sprite->vertices[vertex];
+    }
+    const sartor_sprite_vertex *corners = out->corners;
+    out->twice_area = sr_sprite_turn(corners[0], corners[1], corners[2].x, corners[2].y);
+    return out->twice_area != 0 && isfinite(out->twice_area);
+}
+
+#endif
