@@ -1,0 +1,38 @@
+/* Models by path: what every 3D job reads and writes through. Messages and notices name the file,
+ * and every file that is read or written is recorded for the depfile. */
+#ifndef SR_APP_MODEL_FILES_H
+#define SR_APP_MODEL_FILES_H
+
+#include "app/app.h"
+
+#include <sartor/io/gltf.h>
+
+/* Whether the extension is that of a model which Sartor reads. */
+bool sr_is_model_path(const char *path);
+
+/* `opts` may be NULL. Unless it has a `fetch`, files that the model names are read from beside it.
+ * Free `*out` with sartor_model_destroy. */
+sartor_status sr_app_read_model(sr_app *app, const char *path, const sartor_gltf_read_opts *opts,
+                                sartor_model **out);
+
+typedef struct sr_model_request {
+    const char *path;
+    const sartor_gltf_read_opts *opts; /* Its callbacks are called on any thread. */
+    bool downloaded;                   /* So it must be glTF or GLB, and may name no local file. */
+    sartor_model *model;               /* The result. */
+} sr_model_request;
+
+/* Reads several at once. On failure every `model` is NULL. */
+sartor_status sr_app_read_models(sr_app *app, sr_model_request *requests, uint32_t count);
+
+/* Refuses a path that ends in neither .glb nor .gltf. Worth calling before a long job. */
+sartor_status sr_model_form_of(const char *path, sartor_gltf_form *out, sartor_error *error);
+
+sartor_status sr_app_write_model(sr_app *app, const char *path, const sartor_model *model);
+
+/* Writes the model at `source` to `path` with one image changed. Sets the swap's `form` and
+ * `fetch` itself. */
+sartor_status sr_app_write_swapped_model(sr_app *app, const char *path, const char *source,
+                                         sartor_gltf_image_swap swap);
+
+#endif

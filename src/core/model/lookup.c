@@ -1,0 +1,75 @@
+/* Finding things in a model. */
+#include "core/base/suggest.h"
+#include "core/model/model.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Nodes, materials and animations all start with their name. */
+static sartor_status find(const void *items, uint32_t count, size_t size, const char *noun,
+                          const char *wanted, uint32_t *out, sartor_error *error)
+{
+    sr_suggester nearest = {.wanted = wanted};
+    for (uint32_t i = 0; i < count; i++) {
+        const char *name;
+        memcpy(&name, (const char *)items + i * size, sizeof name);
+        if (name && strcmp(name, wanted) == 0) {
+            *out = i;
+            return SARTOR_OK;
+        }
+        sr_suggest(&nearest, name);
+    }
+    *out = SARTOR_NONE;
+    return SR_FAIL_UNKNOWN(error, noun, &nearest);
+}
+
+sartor_status sr_model_find_node(const sartor_model *model, const char *name, uint32_t *out,
+                                 sartor_error *error)
+{
+    return find(model->nodes, model->node_count, sizeof(sartor_node), "node", name, out, error);
+}
+
+sartor_status sr_model_find_material(const sartor_model *model, const char *name, uint32_t *out,
+                                     sartor_error *error)
+{
+    return find(model->materials, model->material_count, sizeof(sartor_material), "material", name,
+                out, error);
+}
+
+sartor_status sr_model_find_animation(const sartor_model *model, const char *name, uint32_t *out,
+                                      sartor_error *error)
+{
+    return find(model->animations, model->animation_count, sizeof(sartor_animation), "animation",
+                name, out, error);
+}
+
+sartor_material sr_model_material(const sartor_model *model, uint32_t index)
+{
+    return index == SARTOR_NONE ? sartor_material_default() : model->materials[index];
+}
+
+uint32_t sr_node_morph_count(const sartor_model *model, uint32_t node)
+{
+    uint32_t mesh = model->nodes[node].mesh;
+    return mesh == SARTOR_NONE ? 0 : model->meshes[mesh].morph_count;
+}
+
+const float *sr_node_morph_weights(const sartor_model *model, uint32_t node)
+{
+    if (sr_node_morph_count(model, node) == 0) {
+        return NULL;
+    }
+    const float *own = model->nodes[node].morph_weights;
+    return own ? own : model->meshes[model->nodes[node].mesh].morph_weights;
+}
+
+sartor_vec2 sr_texture_uv(const sartor_texture *texture, sartor_vec2 uv)
+{
+    sartor_vec2 moved = {uv.x * texture->scale.x, uv.y * texture->scale.y};
+    if (texture->rotation != 0) {
+        double cosine = cos((double)texture->rotation), sine = sin((double)texture->rotation);
+        moved = (sartor_vec2){(float)(cosine * moved.x + sine * moved.y),
+                              (float)(cosine * moved.y - sine * moved.x)};
+    }
+    return (sartor_vec2){moved.x + texture->offset.x, moved.y + texture->offset.y};
+}

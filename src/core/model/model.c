@@ -1,0 +1,175 @@
+/* A model's life: making it, ordering its nodes, and destroying it. */
+#include "core/model/model.h"
+
+#include "core/base/host.h"
+#include "core/geometry/matrix.h"
+#include "core/model/intake.h"
+
+typedef struct owned_model {
+    sartor_model model;
+    sr_arena arena;
+    sartor_release_fn *release;
+    void *owner;
+    struct owned_model *next_kept; /* Destroyed along with this one. */
+} owned_model;
+
+typedef enum intake_mode { INTAKE_COPY, INTAKE_BORROW, INTAKE_TRUST } intake_mode;
+
+sartor_node sartor_node_default(void)
+{
+    return (sartor_node){.parent = SARTOR_NONE,
+                         .mesh = SARTOR_NONE,
+                         .skin = SARTOR_NONE,
+                         .transform = SR_TRANSFORM_IDENTITY};
+}
+
+sartor_texture sartor_texture_default(void)
+{
+    return (sartor_texture){.image = SARTOR_NONE, .scale = {1, 1}};
+}
+
+sartor_material sartor_material_default(void)
+{
+    sartor_material material = {.base_color = {1, 1, 1, 1},
+                                .metallic = 1,
+                                .roughness = 1,
+                                .normal_scale = 1,
+                                .occlusion_strength = 1,
+                                .alpha_cutoff = 0.5F};
+    for (size_t i = 0; i < SARTOR_MAP_COUNT; i++) {
+        material.maps[i] = sartor_texture_default();
+    }
+    return material;
+}
+
+/* Climbs from each node to one that is placed, and places the chain from the top down. */
+static sartor_status order_nodes(sr_arena *arena, sartor_model *model, sartor_error *error)
+{
+    enum { WAITING, CLIMBED, PLACED };
+    uint32_t count = model->node_count;
+    sartor_node *nodes = sr_arena_copy(arena, model->nodes, count, sizeof *nodes);
+    uint32_t *order = SR_NEW(arena, uint32_t, count);
+    uint8_t *states = SR_NEW(arena, uint8_t, count);
+    if (!nodes || !order || !states) {
+        return SR_FAIL_MEMORY(error);
+    }
+    uint32_t placed = 0;
+    for (uint32_t first = 0; first < count; first++) {
+        uint32_t chain = count, node = first; /* The chain waits at the end of `order`. */
+        for (; node != SARTOR_NONE && states[node] == WAITING; node = nodes[node].parent) {
+            states[node] = CLIMBED;
+            order[--chain] = node;
+        }
+        if (node != SARTOR_NONE && states[node] == CLIMBED) {
+            return SR_FAIL(error, SARTOR_ERROR_DATA,
+                           "node %u (\"%s\") is its own ancestor: the nodes form a cycle", node,
+                           nodes[node].name ? nodes[node].name : "");
+        }
+        for (; chain < count; chain++) {
+            node = order[placed++] = order[chain];
+            states[node] = PLACED;
+            if (nodes[node].parent != SARTOR_NONE) {
+                nodes[node].outside_scene = nodes[nodes[node].parent].outside_scene;
+            }
+        }
+    }
+    sr_arena_free(arena, states);
+    model->nodes = nodes;
+    model->node_order = order;
+    return SARTOR_OK;
+}
+
+static sartor_status fill(owned_model *self, const sartor_model *description, intake_mode mode,
+                          sartor_error *error)
+{
+    if (!description) {
+        return SR_FAIL(error, SARTOR_ERROR_ARGUMENT, "the description is NULL");
+    }
+    self->model.struct_size = sizeof self->model;
+    if (mode == INTAKE_TRUST) {
+        self->model = *description;
+    } else {
+        SR_TRY(sr_opts_read(&self->model, sizeof self->model, description, error));
+        SR_TRY(sr_intake_run(&self->arena, &self->model, mode == INTAKE_COPY, error));
+    }
+    self->model.struct_size = sizeof self->model;
+    return order_nodes(&self->arena, &self->model, error);
+}
+
+static sartor_status make(const sartor_host *host, const sartor_model *description,
+                          intake_mode mode, sartor_model **out, sartor_error *error)
+{
+    *out = NULL;
+    sr_arena arena = sr_arena_make(host);
+    owned_model *self = SR_NEW(&arena, owned_model, 1);
+    if (!self) {
+        return SR_FAIL_MEMORY(error);
+    }
+    self->arena = arena;
+    sartor_status status = fill(self, description, mode, error);
+    if (status == SARTOR_OK) {
+        *out = &self->model;
+    } else {
+        sr_arena_clear(&self->arena);
+    }
+    return status;
+}
+
+sartor_status sartor_model_create(const sartor_host *host, const sartor_model *description,
+                                  sartor_model **out, sartor_error *error)
+{
+    return make(host, description, INTAKE_COPY, out, error);
+}
+
+sartor_status sartor_model_borrow(const sartor_host *host, const sartor_model *description,
+                                  sartor_release_fn *release, void *owner, sartor_model **out,
+                                  sartor_error *error)
+{
+    SR_TRY(make(host, description, INTAKE_BORROW, out, error));
+    owned_model *self = (owned_model *)*out;
+    self->release = release;
+    self->owner = owner;
+    return SARTOR_OK;
+}
+
+static sartor_status adopt(sr_arena *arena, const sartor_model *description, intake_mode mode,
+                           sartor_model **out, sartor_error *error)
+{
+    SR_TRY(make(&arena->host, description, mode, out, error));
+    sr_arena_merge(&((owned_model *)*out)->arena, arena);
+    return SARTOR_OK;
+}
+
+sartor_status sr_model_adopt(sr_arena *arena, const sartor_model *description, sartor_model **out,
+                             sartor_error *error)
+{
+    return adopt(arena, description, INTAKE_BORROW, out, error);
+}
+
+sartor_status sr_model_adopt_trusted(sr_arena *arena, const sartor_model *description,
+                                     sartor_model **out, sartor_error *error)
+{
+    return adopt(arena, description, INTAKE_TRUST, out, error);
+}
+
+void sr_model_keep(sartor_model *model, sartor_model *source)
+{
+    owned_model *last = (owned_model *)model;
+    while (last->next_kept) {
+        last = last->next_kept;
+    }
+    last->next_kept = (owned_model *)source;
+}
+
+void sartor_model_destroy(sartor_model *model)
+{
+    owned_model *self = (owned_model *)model;
+    while (self) {
+        owned_model *next = self->next_kept;
+        if (self->release) {
+            self->release(self->owner);
+        }
+        sr_arena_clear(&self->arena);
+        self = next;
+    }
+}
