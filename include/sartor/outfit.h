@@ -1,0 +1,122 @@
+/* Merging 3D outfits: a skeleton, parts and attachments become one mesh with one skin.
+ *
+ * Prepare the skeleton and each part once. Merging is then little more than a copy, and fit for a
+ * frame. Skeletons and parts never change, so characters and threads may share them.
+ *
+ *     sartor_part_opts in_hand = SARTOR_PART_OPTS_DEFAULT;
+ *     in_hand.mount = "hand.R";
+ *     sartor_skeleton_create(host, rig_model, &skeleton, error);
+ *     sartor_part_create(host, skeleton, body_model, NULL, &body, error);
+ *     sartor_part_create(host, skeleton, sword_model, &in_hand, &sword, error);
+ *     const sartor_part *worn[] = {body, sword};
+ *     sartor_outfit_merge(host, skeleton, worn, 2, NULL, &outfit, error);   // outfit->model
+ *
+ * Each object borrows those that it was made from until it is destroyed, so destroy outfits, then
+ * parts, then the skeleton, then the models. sartor/model.h makes models from an engine's arrays,
+ * and docs/outfits.md gives the rules of merging. */
+#ifndef SARTOR_OUTFIT_H
+#define SARTOR_OUTFIT_H
+
+#include <sartor/model.h>
+
+SARTOR_BEGIN_DECLS
+
+/* Skeletons ---------------------------------------------------------------------------------- */
+
+typedef struct sartor_skeleton sartor_skeleton;
+
+/* Takes a model's bones and their animations, and leaves its meshes out. A bone is a joint of a
+ * skin, or any other node without a mesh. */
+SARTOR_API sartor_status sartor_skeleton_create(const sartor_host *host, const sartor_model *model,
+                                                sartor_skeleton **out, sartor_error *error);
+SARTOR_API void sartor_skeleton_destroy(sartor_skeleton *skeleton);
+
+/* The bones and animations alone. Every outfit's nodes start with these, in this order. */
+SARTOR_API const sartor_model *sartor_skeleton_model(const sartor_skeleton *skeleton);
+
+/* Parts -------------------------------------------------------------------------------------- */
+
+typedef struct sartor_part sartor_part;
+
+typedef struct sartor_bone_pair {
+    const char *from; /* The part's bone. A pair is passed over if the part has none such. */
+    const char *to;   /* The skeleton's. */
+} sartor_bone_pair;
+
+typedef struct sartor_material_tint {
+    const char *material; /* NULL: every material of the part. */
+    sartor_vec4 color;    /* Linear. Replaces the base colour factor. */
+} sartor_material_tint;
+
+typedef struct sartor_part_opts {
+    uint32_t struct_size;
+    uint32_t mesh_count, bone_pair_count, tint_count;
+    const char *const *meshes;          /* Names of mesh nodes. None: the whole scene. */
+    const sartor_bone_pair *bone_pairs; /* Come before matching by name. */
+    const sartor_material_tint *tints;  /* A later one wins. */
+    const char *name;                   /* For notices, and for nodes and clips that need one. */
+    /* A bone. Makes the part an attachment: its scene, at rest, becomes rigid and sits there. */
+    const char *mount;
+    sartor_transform offset; /* Of an attachment, in its bone's space. */
+    uint32_t max_influences; /* Keeps each vertex's strongest joints. 0: all. */
+    bool exact_names;        /* Case, separators and prefixes count in the names of bones. */
+    bool keep_apart;         /* An attachment stays a child node of its bone, with its own mesh. */
+} sartor_part_opts;
+
+#define SARTOR_PART_OPTS_DEFAULT                                                                   \
+    {                                                                                              \
+        sizeof(sartor_part_opts), 0, 0, 0, NULL, NULL, NULL, NULL, NULL,                           \
+            {{0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}}, 0, false, false                                  \
+    }
+
+/* Fits meshes of `model` to the skeleton, which may have come from the same model. Fails with
+ * SARTOR_ERROR_NOT_FOUND if a name is unknown, or if a part shares no bone with the skeleton. */
+SARTOR_API sartor_status sartor_part_create(const sartor_host *host,
+                                            const sartor_skeleton *skeleton,
+                                            const sartor_model *model, const sartor_part_opts *opts,
+                                            sartor_part **out, sartor_error *error);
+SARTOR_API void sartor_part_destroy(sartor_part *part);
+
+/* Outfits ------------------------------------------------------------------------------------ */
+
+typedef struct sartor_merge_opts {
+    uint32_t struct_size;
+    /* A part's clip may move the part's own bones, and have the name of a clip of the skeleton's.
+     * True makes the two one. False leaves the skeleton's as it is, and adds "Clip.Part". */
+    bool join_animations;
+    const char *name; /* Of the merged mesh and its node. NULL: "Outfit". */
+} sartor_merge_opts;
+
+#define SARTOR_MERGE_OPTS_DEFAULT                                                                  \
+    {                                                                                              \
+        sizeof(sartor_merge_opts), false, NULL                                                     \
+    }
+
+/* Where one primitive of a part went. Its triangles keep their order. */
+typedef struct sartor_outfit_span {
+    uint32_t part;                          /* In the `parts` that were merged. */
+    uint32_t source_node, source_primitive; /* In the part's model, and in that node's mesh. */
+    uint32_t node, primitive;               /* The same in the outfit's model. */
+    uint32_t first_vertex, vertex_count, first_triangle, triangle_count;
+    bool rigid; /* An attachment, or a mesh that had no skin. */
+} sartor_outfit_span;
+
+typedef struct sartor_outfit {
+    const sartor_model *model;
+    uint32_t node; /* Has the merged mesh and the skin. SARTOR_NONE if no part went into it. */
+    uint32_t span_count;
+    const sartor_outfit_span *spans; /* In the order of the parts. */
+} sartor_outfit;
+
+/* Every part must have been made for `skeleton`. The outfit has its own vertices, and borrows
+ * images and animation keys; sartor_model_create makes a copy of its model that stands alone. */
+SARTOR_API sartor_status sartor_outfit_merge(const sartor_host *host,
+                                             const sartor_skeleton *skeleton,
+                                             const sartor_part *const *parts, uint32_t part_count,
+                                             const sartor_merge_opts *opts, sartor_outfit **out,
+                                             sartor_error *error);
+SARTOR_API void sartor_outfit_destroy(sartor_outfit *outfit);
+
+SARTOR_END_DECLS
+
+#endif
