@@ -12,6 +12,14 @@ bool sr_mask_alloc(sr_arena *arena, uint32_t width, uint32_t height, sr_mask *ou
     return out->words != NULL;
 }
 
+bool sr_mask_clone(sr_arena *arena, const sr_mask *mask, sr_mask *out)
+{
+    *out = *mask;
+    out->words = sr_arena_copy(arena, mask->words, (size_t)mask->row_words * mask->height,
+                               sizeof *mask->words);
+    return out->words != NULL;
+}
+
 static uint64_t visible_bits(const sartor_color *pixels, uint32_t count, uint8_t threshold)
 {
     uint8_t flags[64] = {0};
@@ -74,4 +82,25 @@ size_t sr_mask_count(const sr_mask *mask)
         count += sr_count_ones(mask->words[i]);
     }
     return count;
+}
+
+sartor_box sr_mask_box(const sr_mask *mask)
+{
+    uint32_t left = UINT32_MAX, top = UINT32_MAX, right = 0, bottom = 0;
+    for (uint32_t y = 0; y < mask->height; y++) {
+        const uint64_t *row = sr_mask_row(mask, y);
+        for (uint32_t i = 0; i < mask->row_words; i++) {
+            if (row[i] != 0) {
+                left = SR_MIN(left, i * 64 + sr_trailing_zeros(row[i]));
+                right = SR_MAX(right, i * 64 + 64 - sr_leading_zeros(row[i]));
+                top = SR_MIN(top, y);
+                bottom = y + 1;
+            }
+        }
+    }
+    if (bottom == 0) {
+        return (sartor_box){0};
+    }
+    return (sartor_box){(int32_t)left, (int32_t)top, (int32_t)(right - left),
+                        (int32_t)(bottom - top)};
 }

@@ -29,8 +29,9 @@ static inline void sr_mask_set(const sr_mask *mask, uint32_t x, uint32_t y)
     sr_mask_row(mask, y)[x / 64] |= (uint64_t)1 << (x % 64);
 }
 
-/* Both are false when memory runs out. */
+/* These are false when memory runs out. */
 bool sr_mask_alloc(sr_arena *arena, uint32_t width, uint32_t height, sr_mask *out);
+bool sr_mask_clone(sr_arena *arena, const sr_mask *mask, sr_mask *out);
 bool sr_mask_from_alpha(sr_arena *arena, const sartor_image *image, uint8_t threshold,
                         sr_mask *out);
 
@@ -41,5 +42,8 @@ void sr_mask_set_run(const sr_mask *mask, uint32_t y, uint32_t first, uint32_t e
 uint32_t sr_mask_find(const sr_mask *mask, uint32_t y, uint32_t from, bool value);
 
 size_t sr_mask_count(const sr_mask *mask);
+
+/* The box of the set pixels; all zero if there are none. */
+sartor_box sr_mask_box(const sr_mask *mask);
 
 #endif

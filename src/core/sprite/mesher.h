@@ -2,11 +2,8 @@
 #ifndef SR_SPRITE_MESHER_H
 #define SR_SPRITE_MESHER_H
 
+#include "core/geometry/polygon.h"
 #include "core/image/mask.h"
-
-typedef struct sr_corner {
-    int32_t x, y;
-} sr_corner;
 
 /* Covers the whole square of every set pixel, stays inside the mask's box, and has no triangles
  * that overlap or lack area. All wind clockwise with y down. An empty mask gives no triangles. */

@@ -1,68 +1,182 @@
-/* Covers a mask with rectangles, one for each run of set columns in each band of rows. */
+/* Finds the mesh with the least area plus a price for each vertex:
+ *
+ *   merge.c     fills the gaps and links the specks that are not worth their vertices;
+ *   trace.c     follows the border of each island and hole;
+ *   outline.c   fits a covering outline to each border, and tightens it;
+ *   untangle.c  bridges the gaps where outlines collide, which are then fitted again;
+ *   cover.c     proves that the outlines cover the mask.
+ *
+ * That is one draft (draft.c). This file sets the price, raises it while the draft fails or has too
+ * many vertices, and triangulates the best. The box of the set pixels is the last resort, so there
+ * always is a mesh. */
 #include "core/sprite/mesher.h"
 
 #include "core/base/error.h"
+#include "core/geometry/triangulate.h"
+#include "core/sprite/mesher/draft.h"
 
+#include <math.h>
 #include <string.h>
 
-typedef SR_ARRAY(sartor_box) box_array;
+/* At the usual detail, in pixels of area for each pixel of the sprite's size. */
+static const double USUAL_PRICE = 0.4;
+enum { USUAL_DETAIL = 50, DETAIL_PER_HALVING = 10 };
+/* For each effort: how often to halve the range of prices, to come close to a cap. */
+static const uint32_t BISECTIONS[] = {2, 4, 7};
 
-static bool cover_bands(sr_arena *scratch, const sr_mask *mask, uint32_t band, box_array *boxes)
+typedef struct search {
+    sr_arena *scratch;
+    const sr_mask *mask;
+    sr_draft_opts opts;
+    sr_shape best; /* Of the usable drafts, the one with the least area. */
+    int64_t best_area;
+} search;
+
+/* The price grows with the sprite's size, not its area, so a larger sprite gets both more vertices
+ * and less overdraw. Its size is taken between those of its pixels and of their box. */
+static double vertex_price(size_t pixel_count, double box_area, uint32_t detail)
 {
-    sr_mask any;
-    if (!sr_mask_alloc(scratch, mask->width, 1, &any)) {
+    double size = sqrt(sqrt((double)pixel_count * box_area));
+    /* A power of two, made without pow(), whose last bit differs between C libraries. */
+    uint32_t steps = SR_MIN(detail, 100);
+    double between = 1 - 0.5 * (steps % DETAIL_PER_HALVING) / DETAIL_PER_HALVING;
+    int halvings = (int)(steps / DETAIL_PER_HALVING) - USUAL_DETAIL / DETAIL_PER_HALVING;
+    return ldexp(USUAL_PRICE * size * between, -halvings);
+}
+
+static bool keep_if_smaller(search *self, const sr_corner *corners, const sr_ring *rings,
+                            size_t ring_count)
+{
+    int64_t area = 0;
+    size_t corner_count = 0;
+    for (size_t i = 0; i < ring_count; i++) {
+        area += sr_ring_double_area(corners, rings[i]);
+        corner_count += rings[i].count;
+    }
+    sr_shape *best = &self->best;
+    if (area >= self->best_area) {
+        return true;
+    }
+    if (!SR_RESERVE(self->scratch, &best->corners, corner_count) ||
+        !SR_RESERVE(self->scratch, &best->rings, ring_count)) {
         return false;
     }
-    for (uint32_t top = 0; top < mask->height; top += band) {
-        uint32_t rows = SR_MIN(band, mask->height - top);
-        memset(any.words, 0, any.row_words * sizeof *any.words);
-        for (uint32_t i = 0; i < rows * any.row_words; i++) {
-            any.words[i % any.row_words] |= sr_mask_row(mask, top)[i];
+    memcpy(best->corners.items, corners, corner_count * sizeof *corners);
+    memcpy(best->rings.items, rings, ring_count * sizeof *rings);
+    best->corners.count = corner_count;
+    best->rings.count = ring_count;
+    self->best_area = area;
+    return true;
+}
+
+/* Only the verdict of `draft` outlives the call. */
+static bool try_prices(search *self, double merge_price, double vertex_price, sr_draft *draft)
+{
+    self->opts.merge_price = merge_price;
+    self->opts.vertex_price = vertex_price;
+    sr_arena arena = sr_arena_make(&self->scratch->host);
+    bool done = sr_draft_outlines(&arena, self->mask, &self->opts, draft);
+    if (done && draft->usable) {
+        const sr_shape *found = &draft->outlines;
+        done = keep_if_smaller(self, found->corners.items, found->rings.items, found->rings.count);
+    }
+    sr_arena_clear(&arena);
+    return done;
+}
+
+/* Lowers `*enough`, a vertex price that gave a usable draft, towards `low`. Merging is priced
+ * alike, but no lower than `least_merge`. */
+static bool bisect_price(search *self, double low, double *enough, double least_merge)
+{
+    uint32_t steps = BISECTIONS[SR_MIN(self->opts.effort, SR_COUNT_OF(BISECTIONS) - 1)];
+    for (uint32_t i = 0; i < steps && self->best.corners.count <= self->opts.max_vertices; i++) {
+        double price = sqrt(low * *enough);
+        sr_draft draft;
+        if (!try_prices(self, fmax(price, least_merge), price, &draft)) {
+            return false;
         }
-        for (uint32_t x = sr_mask_find(&any, 0, 0, true); x < mask->width;) {
-            uint32_t end = sr_mask_find(&any, 0, x, false);
-            sartor_box box = {(int32_t)x, (int32_t)top, (int32_t)(end - x), (int32_t)rows};
-            if (!SR_PUSH(scratch, boxes, box)) {
-                return false;
-            }
-            x = sr_mask_find(&any, 0, end, true);
+        *(draft.usable ? enough : &low) = price;
+        if (draft.usable && draft.vertex_count == self->opts.max_vertices) {
+            break;
         }
     }
     return true;
 }
 
-static bool mesh_boxes(sr_arena *arena, const box_array *boxes, sr_tight_mesh *out)
+static bool search_prices(search *self, double usual)
 {
-    static const uint32_t quad[] = {0, 1, 2, 0, 2, 3};
-    *out = (sr_tight_mesh){SR_NEW(arena, sr_corner, boxes->count * 4),
-                           SR_NEW(arena, uint32_t, boxes->count * 6), 0, 0};
-    if (!out->corners || !out->indices) {
+    /* At this price every island is a speck within reach of every other. */
+    double diagonal_squared = (double)self->mask->width * self->mask->width +
+                              (double)self->mask->height * self->mask->height;
+    double price = usual, too_many = 0;
+    for (;;) {
+        sr_draft draft;
+        if (!try_prices(self, price, price, &draft)) {
+            return false;
+        }
+        if (draft.usable || price > diagonal_squared) {
+            break;
+        }
+        double excess = (double)draft.vertex_count / self->opts.max_vertices;
+        too_many = excess > 1 ? price : too_many;
+        price *= excess > 1 ? SR_CLAMP(excess * excess, 2, 8) : 1.25;
+    }
+    /* Under a cap, find the lowest price that keeps to it. Merging often saves more vertices than
+     * it had to, so then spend those on the outlines. */
+    return too_many == 0 || self->opts.max_vertices == SR_MESH_VERTEX_CEILING ||
+           (bisect_price(self, too_many, &price, 0) &&
+            (self->best.corners.count == self->opts.max_vertices ||
+             bisect_price(self, usual, &price, price)));
+}
+
+static bool find_outlines(search *self, uint32_t detail)
+{
+    sartor_box box = sr_mask_box(self->mask);
+    int32_t right = box.x + box.width, bottom = box.y + box.height;
+    sr_corner corners[] = {{box.x, box.y}, {right, box.y}, {right, bottom}, {box.x, bottom}};
+    if (!keep_if_smaller(self, corners, &(sr_ring){0, 4}, 1)) {
         return false;
     }
-    for (size_t i = 0; i < boxes->count; i++) {
-        sartor_box box = boxes->items[i];
-        for (size_t k = 0; k < 6; k++) {
-            out->indices[out->index_count++] = out->corner_count + quad[k];
-        }
-        out->corners[out->corner_count++] = (sr_corner){box.x, box.y};
-        out->corners[out->corner_count++] = (sr_corner){box.x + box.width, box.y};
-        out->corners[out->corner_count++] = (sr_corner){box.x + box.width, box.y + box.height};
-        out->corners[out->corner_count++] = (sr_corner){box.x, box.y + box.height};
+    size_t pixel_count = sr_mask_count(self->mask);
+    double box_area = (double)box.width * box.height;
+    return (double)pixel_count == box_area ||
+           search_prices(self, vertex_price(pixel_count, box_area, detail));
+}
+
+static bool build_mesh(sr_arena *arena, sr_arena *scratch, const sr_shape *outlines,
+                       sr_tight_mesh *out)
+{
+    const sr_corner *corners = outlines->corners.items;
+    uint32_t corner_count = (uint32_t)outlines->corners.count;
+    sr_triangle_list triangles = {0};
+    if (!sr_triangulate(scratch, corners, outlines->rings.items, (uint32_t)outlines->rings.count,
+                        &triangles) ||
+        !sr_make_delaunay(&scratch->host, corners, corner_count, &triangles)) {
+        return false;
     }
-    return true;
+    *out = (sr_tight_mesh){
+        .corners = sr_arena_copy(arena, corners, corner_count, sizeof *corners),
+        .indices = sr_arena_copy(arena, triangles.items, triangles.count, sizeof(uint32_t)),
+        .corner_count = corner_count,
+        .index_count = (uint32_t)triangles.count};
+    return out->corners && out->indices;
 }
 
 sartor_status sr_mesh_mask(sr_arena *arena, const sr_mask *mask, const sr_mesher_opts *opts,
                            sr_tight_mesh *out, sartor_error *error)
 {
-    sr_arena scratch = sr_arena_make(&arena->host);
-    box_array boxes = {0};
-    bool done = cover_bands(&scratch, mask, SR_MAX(3, mask->height / 24), &boxes);
-    if (done && boxes.count > 0 && opts->max_vertices && boxes.count * 4 > opts->max_vertices) {
-        boxes.items[0] = (sartor_box){0, 0, (int32_t)mask->width, (int32_t)mask->height};
-        boxes.count = 1;
+    *out = (sr_tight_mesh){0};
+    if (sr_mask_count(mask) == 0) {
+        return SARTOR_OK;
     }
-    done = done && mesh_boxes(arena, &boxes, out);
+    uint32_t cap = opts->max_vertices == 0 ? UINT32_MAX : opts->max_vertices;
+    sr_arena scratch = sr_arena_make(&arena->host);
+    search self = {
+        .scratch = &scratch,
+        .mask = mask,
+        .opts = {.max_vertices = SR_CLAMP(cap, 4, SR_MESH_VERTEX_CEILING), .effort = opts->effort},
+        .best_area = INT64_MAX};
+    bool done = find_outlines(&self, opts->detail) && build_mesh(arena, &scratch, &self.best, out);
     sr_arena_clear(&scratch);
     return done ? SARTOR_OK : SR_FAIL_MEMORY(error);
 }

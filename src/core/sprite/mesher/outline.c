@@ -1,0 +1,311 @@
+/* Each pass offers stops to the search of route.h. The first offers every corner of the contour,
+ * and a few points outside each bend, which settles about where the vertices go. Later passes
+ * tighten them: they offer places around each vertex, nearer each time. As all vertices move at
+ * once, an edge can pivot on the pixel that it rests on, and a vertex can drop out. */
+#include "core/sprite/mesher/outline.h"
+
+#include <math.h>
+
+typedef struct schedule {
+    uint32_t surveys;       /* Passes over the whole contour. */
+    uint32_t survey_window; /* In stops. */
+    uint32_t slide_window;
+    double slide_shrink; /* From one tightening pass to the next. */
+    uint32_t nudges;     /* Last passes, by single pixels. */
+} schedule;
+
+static const schedule SCHEDULES[] = {
+    {1, 64, 20, 0.2, 1}, {1, 96, 27, 0.5, 2}, {3, 256, 54, 0.8, 6}};
+
+/* An edge of length L around a curve is cheapest when its ends stand off by 1.5 price / L. These
+ * are multiples of price / S, where S is the distance between bends. */
+static const double STANDOFFS[] = {0.06, 0.15, 0.3, 0.55, 1};
+/* How far the first tightening pass slides a vertex, as a share of its edges. */
+static const double FIRST_SLIDE = 0.25;
+
+typedef struct direction {
+    double x, y;
+} direction;
+
+static double distance(sr_corner a, sr_corner b)
+{
+    return sqrt((double)sr_corner_distance_squared(a, b));
+}
+
+static direction heading(sr_corner from, sr_corner to)
+{
+    double length = SR_MAX(1, distance(from, to));
+    return (direction){(to.x - from.x) / length, (to.y - from.y) / length};
+}
+
+static sr_corner moved(const sr_outliner *self, sr_corner from, double x, double y)
+{
+    return (sr_corner){(int32_t)SR_CLAMP(from.x + x + 0.5, 0, self->limit.x),
+                       (int32_t)SR_CLAMP(from.y + y + 0.5, 0, self->limit.y)};
+}
+
+/* Keeps the stops in order of slot, and each once. There is room. */
+static void add_stop(sr_outliner *self, sr_corner at, uint32_t slot)
+{
+    sr_stop *stops = self->stops.items;
+    size_t place = self->stops.count;
+    while (stops[place - 1].slot > slot) {
+        place--;
+    }
+    for (size_t i = place; i > 0 && stops[i - 1].slot == slot; i--) {
+        if (sr_corner_equal(stops[i - 1].at, at)) {
+            return;
+        }
+    }
+    for (size_t i = self->stops.count++; i > place; i--) {
+        stops[i] = stops[i - 1];
+    }
+    stops[place] = (sr_stop){.at = at, .slot = slot};
+}
+
+/* Whether `at` lies beyond corner `to`, coming from corner `from`. */
+static bool is_beyond(const sr_corner *corners, uint32_t from, uint32_t to, sr_corner at)
+{
+    return sr_corner_dot(sr_corner_step(corners[from], corners[to]),
+                         sr_corner_step(corners[to], at)) > 0;
+}
+
+/* Adds a stop at the side nearest to it, starting the search from `slot`, unless it is inside. */
+static void offer(sr_outliner *self, sr_corner at, uint32_t slot)
+{
+    const sr_corner *corners = self->contour.corners.items;
+    uint32_t first = self->stops.items[0].slot + 1, last = first + self->contour.count - 2;
+    while (slot < last && is_beyond(corners, slot, slot + 1, at)) {
+        slot++;
+    }
+    while (slot > first && is_beyond(corners, slot + 1, slot, at)) {
+        slot--;
+    }
+    uint32_t tries[] = {slot, slot + 1, slot - 1};
+    for (size_t i = 0; i < SR_COUNT_OF(tries); i++) {
+        uint32_t side = tries[i];
+        if (first <= side && side <= last && sr_turn(corners[side], corners[side + 1], at) <= 0) {
+            add_stop(self, at, side);
+            return;
+        }
+    }
+}
+
+/* A pass keeps one vertex fixed. It takes the one halfway round from that of the pass before. */
+static bool begin_pass(sr_outliner *self, size_t most_stops)
+{
+    if (!SR_RESERVE(self->arena, &self->stops, most_stops + 1)) {
+        return false;
+    }
+    self->stops.items[0] = self->loop.items[self->loop.count / 2];
+    self->stops.count = 1;
+    return true;
+}
+
+/* Vertex `index` of the loop, counted from the pass's fixed one, with its slot in this lap. */
+static sr_stop vertex(const sr_outliner *self, size_t index)
+{
+    sr_stop found = self->loop.items[(self->loop.count / 2 + index) % self->loop.count];
+    found.slot += found.slot < self->stops.items[0].slot ? self->contour.count : 0;
+    return found;
+}
+
+/* Searches the stops, and keeps the loop that it finds unless that is dearer. */
+static bool finish_pass(sr_outliner *self, uint32_t window)
+{
+    sr_stop *stops = self->stops.items;
+    uint32_t last = (uint32_t)self->stops.count;
+    stops[last] = (sr_stop){.at = stops[0].at, .slot = stops[0].slot + self->contour.count};
+    int64_t cost = sr_find_route(self->contour.corners.items, stops, last + 1, window,
+                                 (int64_t)ceil(2 * self->price));
+    if (cost == INT64_MAX || cost > self->cost) {
+        return true;
+    }
+    size_t count = 0;
+    for (uint32_t i = last; i != 0; i = stops[i].previous) {
+        count++;
+    }
+    if (!SR_RESERVE(self->arena, &self->loop, count)) {
+        return false;
+    }
+    self->cost = cost;
+    self->loop.count = count;
+    for (uint32_t i = last; i != 0;) {
+        i = stops[i].previous;
+        self->loop.items[--count] =
+            (sr_stop){.at = stops[i].at, .slot = stops[i].slot % self->contour.count};
+    }
+    return true;
+}
+
+/* The corner of the next bend from corner `index`, going `step` corners at a time. */
+static sr_corner next_bend(const sr_contour *contour, uint32_t index, uint32_t step)
+{
+    do {
+        index = (index + step) % contour->count;
+    } while (!contour->bends.items[index]);
+    return contour->corners.items[index];
+}
+
+static void offer_outside_bend(sr_outliner *self, uint32_t slot)
+{
+    const sr_contour *contour = &self->contour;
+    sr_corner at = contour->corners.items[slot];
+    sr_corner before = next_bend(contour, slot, contour->count - 1);
+    sr_corner after = next_bend(contour, slot, 1);
+    direction in = heading(before, at), out = heading(at, after);
+    /* Both terms point along the bisector. The second still does at the tip of a needle. */
+    double sharp = sr_turn(before, at, after) >= 0 ? 1 : -1;
+    direction outward = {in.y + out.y + sharp * (in.x - out.x),
+                         -in.x - out.x + sharp * (in.y - out.y)};
+    double spacing = SR_MAX(1, (distance(before, at) + distance(at, after)) / 2);
+    double reach = SR_MIN(self->price / spacing, 2 * spacing) + 1;
+    reach /= SR_MAX(1, sqrt(outward.x * outward.x + outward.y * outward.y));
+    for (size_t i = 0; i < SR_COUNT_OF(STANDOFFS); i++) {
+        double far = reach * STANDOFFS[i];
+        sr_corner stop = moved(self, at, outward.x * far, outward.y * far);
+        if (!sr_corner_equal(stop, at)) {
+            offer(self, stop, slot);
+        }
+    }
+}
+
+/* The contour's own corners are among the stops, so the first survey always finds a way. */
+static bool survey(sr_outliner *self, uint32_t window)
+{
+    const sr_contour *contour = &self->contour;
+    if (!begin_pass(self, contour->count * (1 + SR_COUNT_OF(STANDOFFS)) + self->loop.count)) {
+        return false;
+    }
+    uint32_t start = self->stops.items[0].slot;
+    size_t next_vertex = 1;
+    for (uint32_t slot = start + 1; slot < start + contour->count; slot++) {
+        add_stop(self, contour->corners.items[slot], slot);
+        if (next_vertex < self->loop.count && vertex(self, next_vertex).slot == slot) {
+            add_stop(self, vertex(self, next_vertex++).at, slot);
+        }
+        if (contour->bends.items[slot % contour->count]) {
+            offer_outside_bend(self, slot);
+        }
+    }
+    return finish_pass(self, window);
+}
+
+/* Offers the nine places that steps of -1, 0 or 1 times `u` and `v` lead to. */
+static void offer_around(sr_outliner *self, sr_stop centre, direction u, direction v)
+{
+    add_stop(self, centre.at, centre.slot);
+    for (int i = -1; i <= 1; i++) {
+        for (int j = -1; j <= 1; j++) {
+            sr_corner at = moved(self, centre.at, i * u.x + j * v.x, i * u.y + j * v.y);
+            if (!sr_corner_equal(at, centre.at)) {
+                offer(self, at, centre.slot);
+            }
+        }
+    }
+}
+
+/* Slides each vertex along its two edges by `share` of the shorter; by pixels if that is less. */
+static bool tighten(sr_outliner *self, double share, uint32_t window)
+{
+    if (!begin_pass(self, 9 * self->loop.count)) {
+        return false;
+    }
+    for (size_t i = 1; i < self->loop.count; i++) {
+        sr_stop here = vertex(self, i);
+        sr_corner before = vertex(self, i - 1).at, after = vertex(self, i + 1).at;
+        double slide = share * sqrt(distance(before, here.at) * distance(here.at, after));
+        if (slide < 1.5) {
+            offer_around(self, here, (direction){1, 0}, (direction){0, 1});
+        } else {
+            direction in = heading(before, here.at), out = heading(here.at, after);
+            offer_around(self, here, (direction){in.x * slide, in.y * slide},
+                         (direction){out.x * slide, out.y * slide});
+        }
+    }
+    return finish_pass(self, window);
+}
+
+static double mean_edge_length(const sr_stop_list *loop)
+{
+    double sum = 0;
+    for (size_t i = 0; i < loop->count; i++) {
+        sum += distance(loop->items[i].at, loop->items[(i + 1) % loop->count].at);
+    }
+    return sum / (double)loop->count;
+}
+
+static bool improve_loop(sr_outliner *self, const schedule *plan)
+{
+    if (!survey(self, plan->survey_window)) {
+        return false;
+    }
+    double edge_length = mean_edge_length(&self->loop), share = FIRST_SLIDE;
+    while (share * edge_length >= 1.5) {
+        if (!tighten(self, share, plan->slide_window)) {
+            return false;
+        }
+        share *= plan->slide_shrink;
+    }
+    /* Two passes without gain have had different vertices fixed, so no nudge is left. */
+    for (uint32_t i = 0, idle = 0; i < plan->nudges && idle < 2; i++) {
+        int64_t before = self->cost;
+        if (!tighten(self, 0, plan->slide_window)) {
+            return false;
+        }
+        idle = self->cost < before ? 0 : idle + 1;
+    }
+    return true;
+}
+
+/* An island's box is sometimes cheaper, and always right. */
+static bool prefer_box(sr_outliner *self, const sr_corner *corners, sr_ring ring, int64_t area)
+{
+    sr_corner low, high;
+    sr_ring_bounds(corners, ring, &low, &high);
+    int64_t price = (int64_t)ceil(2 * self->price);
+    int64_t box_cost = 2 * (int64_t)(high.x - low.x) * (high.y - low.y) + 4 * price;
+    if (self->cost < box_cost && self->cost - (int64_t)self->loop.count * price >= area) {
+        return true;
+    }
+    sr_corner box[] = {low, {high.x, low.y}, high, {low.x, high.y}};
+    self->loop.count = 0;
+    for (size_t i = 0; i < SR_COUNT_OF(box); i++) {
+        if (!SR_PUSH(self->arena, &self->loop, (sr_stop){.at = box[i]})) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool append_loop(sr_outliner *self, sr_shape *outlines)
+{
+    sr_ring ring = {(uint32_t)outlines->corners.count, (uint32_t)self->loop.count};
+    for (size_t i = 0; i < self->loop.count; i++) {
+        if (!SR_PUSH(self->arena, &outlines->corners, self->loop.items[i].at)) {
+            return false;
+        }
+    }
+    return SR_PUSH(self->arena, &outlines->rings, ring);
+}
+
+bool sr_fit_outline(sr_outliner *self, const sr_corner *corners, sr_ring ring, sr_shape *outlines)
+{
+    self->loop.count = 0;
+    self->cost = INT64_MAX;
+    if (!sr_contour_prepare(self->arena, corners, ring, self->price, &self->contour) ||
+        !SR_PUSH(self->arena, &self->loop, (sr_stop){.at = corners[ring.first]})) {
+        return false;
+    }
+    const schedule *plan = &SCHEDULES[SR_MIN(self->effort, SR_COUNT_OF(SCHEDULES) - 1)];
+    for (uint32_t i = 0; i < plan->surveys; i++) {
+        if (!improve_loop(self, plan)) {
+            return false;
+        }
+    }
+    int64_t area = sr_ring_double_area(corners, ring);
+    if (area < 0) {
+        return self->cost >= 0 || append_loop(self, outlines);
+    }
+    return prefer_box(self, corners, ring, area) && append_loop(self, outlines);
+}

@@ -1,0 +1,139 @@
+/* These compare every pair, which the ceiling on a mesh's vertices keeps cheap. */
+#include "core/sprite/mesher/untangle.h"
+
+#include "core/sprite/mesher/merge.h"
+
+#include <string.h>
+
+typedef struct edge {
+    sr_corner from, to;
+    sr_ring contour;
+} edge;
+
+typedef struct bridger {
+    const sr_corner *contour_corners;
+    const sr_mask *mask;
+    uint32_t count;
+} bridger;
+
+/* The nearest corner of the edge's contour, of those where it runs the edge's way. That tells the
+ * two banks of a channel apart. */
+static sr_corner nearest_bank(const sr_corner *corners, const edge *side, sr_corner to)
+{
+    sr_corner along = sr_corner_step(side->from, side->to), nearest = to;
+    int64_t least = INT64_MAX;
+    sr_ring ring = side->contour;
+    for (uint32_t i = ring.first; i < ring.first + ring.count; i++) {
+        sr_corner a = corners[i], b = corners[sr_ring_next(ring, i)];
+        sr_corner at = {SR_CLAMP(to.x, SR_MIN(a.x, b.x), SR_MAX(a.x, b.x)),
+                        SR_CLAMP(to.y, SR_MIN(a.y, b.y), SR_MAX(a.y, b.y))};
+        at = a.x == b.x || a.y == b.y ? at : a;
+        int64_t distance = sr_corner_distance_squared(at, to);
+        if (distance < least && sr_corner_dot(along, sr_corner_step(a, b)) > 0) {
+            least = distance;
+            nearest = at;
+        }
+    }
+    return nearest;
+}
+
+static void bridge(bridger *self, const edge *a, const edge *b, sr_corner where)
+{
+    sr_draw_link(self->mask, where, nearest_bank(self->contour_corners, a, where));
+    sr_draw_link(self->mask, where, nearest_bank(self->contour_corners, b, where));
+    self->count++;
+}
+
+static bool rows_overlap(const edge *a, const edge *b)
+{
+    return SR_MIN(a->from.y, a->to.y) <= SR_MAX(b->from.y, b->to.y) &&
+           SR_MIN(b->from.y, b->to.y) <= SR_MAX(a->from.y, a->to.y);
+}
+
+static bool doubles_back(const edge *a, const edge *next)
+{
+    return sr_turn(a->from, a->to, next->to) == 0 &&
+           sr_corner_dot(sr_corner_step(a->to, a->from), sr_corner_step(a->to, next->to)) >= 0;
+}
+
+static edge edge_at(const sr_shape *outlines, sr_ring ring, uint32_t index, sr_ring contour)
+{
+    const sr_corner *corners = outlines->corners.items;
+    return (edge){corners[index], corners[sr_ring_next(ring, index)], contour};
+}
+
+/* Tests edge `index` of outline `own` against the next, and all later ones that do not adjoin it.
+ */
+static void test_edge(bridger *self, const sr_shape *outlines, const sr_ring *sources, size_t own,
+                      uint32_t index)
+{
+    sr_ring own_ring = outlines->rings.items[own];
+    edge a = edge_at(outlines, own_ring, index, sources[own]);
+    edge next = edge_at(outlines, own_ring, sr_ring_next(own_ring, index), sources[own]);
+    if (doubles_back(&a, &next)) {
+        bridge(self, &a, &next, a.to);
+    }
+    for (size_t other = own; other < outlines->rings.count; other++) {
+        sr_ring ring = outlines->rings.items[other];
+        uint32_t end = ring.first + ring.count - (index == ring.first);
+        for (uint32_t i = other == own ? index + 2 : ring.first; i < end; i++) {
+            edge b = edge_at(outlines, ring, i, sources[other]);
+            sr_corner where;
+            if (rows_overlap(&a, &b) && sr_segments_meet(a.from, a.to, b.from, b.to, &where)) {
+                bridge(self, &a, &b, where);
+            }
+        }
+    }
+}
+
+uint32_t sr_bridge_crossings(const sr_shape *outlines, const sr_corner *contour_corners,
+                             const sr_ring *sources, const sr_mask *mask)
+{
+    bridger self = {contour_corners, mask, 0};
+    for (size_t own = 0; own < outlines->rings.count; own++) {
+        sr_ring ring = outlines->rings.items[own];
+        for (uint32_t i = ring.first; i < ring.first + ring.count; i++) {
+            test_edge(&self, outlines, sources, own, i);
+        }
+    }
+    return self.count;
+}
+
+/* The inside is wherever the outlines' windings add up to 1 or more. */
+static bool is_buried(const sr_shape *outlines, size_t index)
+{
+    const sr_corner *corners = outlines->corners.items;
+    const sr_ring *rings = outlines->rings.items;
+    int32_t around = 0;
+    for (size_t other = 0; other < outlines->rings.count; other++) {
+        if (other != index) {
+            around += sr_ring_winding(corners, rings[other], corners[rings[index].first]);
+        }
+    }
+    return around != (sr_ring_double_area(corners, rings[index]) > 0 ? 0 : 1);
+}
+
+bool sr_drop_buried_outlines(sr_arena *arena, sr_shape *outlines)
+{
+    size_t count = outlines->rings.count;
+    bool *buried = SR_NEW(arena, bool, count);
+    if (!buried) {
+        return false;
+    }
+    for (size_t i = 0; i < count; i++) {
+        buried[i] = is_buried(outlines, i);
+    }
+    sr_corner *corners = outlines->corners.items;
+    outlines->corners.count = outlines->rings.count = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (!buried[i]) {
+            sr_ring ring = outlines->rings.items[i];
+            uint32_t first = (uint32_t)outlines->corners.count;
+            memmove(corners + first, corners + ring.first, ring.count * sizeof *corners);
+            outlines->corners.count += ring.count;
+            outlines->rings.items[outlines->rings.count++] = (sr_ring){first, ring.count};
+        }
+    }
+    sr_arena_free(arena, buried);
+    return true;
+}
