@@ -5,47 +5,62 @@
 
 #include <string.h>
 
+/* One of the caller's vertex arrays. */
+typedef struct stream {
+    char *start;
+    size_t stride;
+} stream;
+
 /* Writes while there is room, and counts on after that. */
 typedef struct mesh_writer {
-    sartor_draw_buffers to; /* With no stride left 0. */
+    const sartor_draw_buffers *buffers;
     uint64_t vertex_count, index_count;
+    stream positions, uvs, colors;
+    sartor_vec2 unwanted; /* Takes what has no array, which spares the loops a branch. */
     sr_stretch to_uv;
+    sartor_color color;
     bool mirrored;
 } mesh_writer;
 
-static mesh_writer writer_begin(const sartor_sprite *sprite, const sr_placement *placement,
-                                const sartor_draw_buffers *buffers)
+static stream stream_of(mesh_writer *writer, void *array, size_t stride, size_t size)
 {
-    mesh_writer writer = {*buffers, buffers->vertex_count, buffers->index_count,
-                          sr_sprite_uv_stretch(sprite, placement->opts.v_up), placement->mirrored};
-    sartor_draw_buffers *to = &writer.to;
-    to->position_stride = to->position_stride ? to->position_stride : sizeof *to->positions;
-    to->uv_stride = to->uv_stride ? to->uv_stride : sizeof *to->uvs;
-    to->color_stride = to->color_stride ? to->color_stride : sizeof *to->colors;
-    return writer;
+    return array ? (stream){array, stride != 0 ? stride : size}
+                 : (stream){(char *)&writer->unwanted, 0};
+}
+
+static char *element(stream array, size_t index)
+{
+    return array.start + index * array.stride;
 }
 
 static bool everything_fits(const mesh_writer *writer)
 {
-    return writer->vertex_count <= writer->to.vertex_capacity &&
-           writer->index_count <= writer->to.index_capacity;
+    return writer->vertex_count <= writer->buffers->vertex_capacity &&
+           writer->index_count <= writer->buffers->index_capacity;
 }
 
-static char *element(void *array, uint32_t stride, size_t index)
+static void write_vertices(const mesh_writer *writer, size_t first,
+                           const sartor_sprite_vertex *vertices, size_t count, sr_stretch to_screen)
 {
-    return (char *)array + index * stride;
-}
-
-/* Stretches the pair of floats that lies `field` bytes into each vertex. */
-static void write_pairs(char *to, uint32_t stride, const sartor_sprite *sprite, size_t field,
-                        sr_stretch stretch)
-{
-    const sartor_sprite_vertex *vertex = sprite->vertices;
-    for (uint32_t left = sprite->vertex_count; left > 0; left--, vertex++, to += stride) {
-        sartor_vec2 pair;
-        memcpy(&pair, (const char *)vertex + field, sizeof pair);
-        pair = sr_stretch_apply(stretch, pair.x, pair.y);
-        memcpy(to, &pair, sizeof pair);
+    /* As arrays of four, a vertex takes one vector multiplication and one addition. */
+    sr_stretch to_uv = writer->to_uv;
+    const float scale[4] = {to_screen.scale.x, to_screen.scale.y, to_uv.scale.x, to_uv.scale.y};
+    const float offset[4] = {to_screen.offset.x, to_screen.offset.y, to_uv.offset.x,
+                             to_uv.offset.y};
+    stream positions = writer->positions;
+    stream uvs = writer->uvs;
+    stream colors = writer->colors;
+    sartor_color color = writer->color;
+    for (size_t i = 0; i < count; i++) {
+        float lanes[4];
+        memcpy(lanes, &vertices[i], sizeof lanes);
+#pragma GCC unroll 1 /* Unrolled first, it would stay scalar. */
+        for (int lane = 0; lane < 4; lane++) {
+            lanes[lane] = lanes[lane] * scale[lane] + offset[lane];
+        }
+        memcpy(element(positions, first + i), lanes, sizeof(sartor_vec2));
+        memcpy(element(uvs, first + i), lanes + 2, sizeof(sartor_vec2));
+        memcpy(element(colors, first + i), &color, sizeof color);
     }
 }
 
@@ -66,26 +81,19 @@ static void write_indices(uint32_t *restrict to, const uint32_t *restrict from, 
 
 static void write_whole_mesh(mesh_writer *writer, const sartor_sprite *sprite, sr_stretch to_screen)
 {
-    const sartor_draw_buffers *to = &writer->to;
+    const sartor_draw_buffers *to = writer->buffers;
     writer->vertex_count += sprite->vertex_count;
     writer->index_count += sprite->index_count;
-    if (!everything_fits(writer)) {
-        return;
+    if (everything_fits(writer)) {
+        write_vertices(writer, to->vertex_count, sprite->vertices, sprite->vertex_count, to_screen);
+        write_indices(to->indices + to->index_count, sprite->indices, sprite->index_count,
+                      to->vertex_count, writer->mirrored);
     }
-    write_pairs(element(to->positions, to->position_stride, to->vertex_count), to->position_stride,
-                sprite, offsetof(sartor_sprite_vertex, x), to_screen);
-    if (to->uvs) {
-        write_pairs(element(to->uvs, to->uv_stride, to->vertex_count), to->uv_stride, sprite,
-                    offsetof(sartor_sprite_vertex, u), writer->to_uv);
-    }
-    write_indices(to->indices + to->index_count, sprite->indices, sprite->index_count,
-                  to->vertex_count, writer->mirrored);
 }
 
 static void write_piece(void *context, const sr_clip_polygon *piece)
 {
     mesh_writer *writer = context;
-    const sartor_draw_buffers *to = &writer->to;
     uint32_t base = (uint32_t)writer->vertex_count;
     size_t first_index = (size_t)writer->index_count;
     writer->vertex_count += piece->count;
@@ -93,16 +101,13 @@ static void write_piece(void *context, const sr_clip_polygon *piece)
     if (!everything_fits(writer)) {
         return;
     }
+    sartor_sprite_vertex vertices[SR_CLIP_MAX_CORNERS];
     for (uint32_t i = 0; i < piece->count; i++) {
-        sr_clip_corner corner = piece->corners[writer->mirrored ? piece->count - 1 - i : i];
-        sartor_vec2 position = {(float)corner.x, (float)corner.y};
-        memcpy(element(to->positions, to->position_stride, base + i), &position, sizeof position);
-        if (to->uvs) {
-            sartor_vec2 uv = sr_stretch_apply(writer->to_uv, (float)corner.u, (float)corner.v);
-            memcpy(element(to->uvs, to->uv_stride, base + i), &uv, sizeof uv);
-        }
+        sr_clip_corner at = piece->corners[writer->mirrored ? piece->count - 1 - i : i];
+        vertices[i] = (sartor_sprite_vertex){(float)at.x, (float)at.y, (float)at.u, (float)at.v};
     }
-    uint32_t *index = to->indices + first_index;
+    write_vertices(writer, base, vertices, piece->count, (sr_stretch){.scale = {1, 1}});
+    uint32_t *index = writer->buffers->indices + first_index;
     for (uint32_t i = 2; i < piece->count; i++) {
         *index++ = base;
         *index++ = base + i - 1;
@@ -110,28 +115,31 @@ static void write_piece(void *context, const sr_clip_polygon *piece)
     }
 }
 
-static void write_mesh(mesh_writer *writer, const sartor_sprite *sprite,
-                       const sr_placement *placement)
+static sartor_status write_sprite(const sartor_sprite *sprite, const sartor_rect *rect,
+                                  const sartor_draw_opts *opts, const sartor_draw_buffers *to,
+                                  mesh_writer *writer, sartor_error *error)
 {
-    if (placement->empty || sprite->index_count == 0) {
-        return;
+    sr_placement placement;
+    SR_TRY(sr_place(sprite, rect, opts, &placement, error));
+    *writer = (mesh_writer){
+        .buffers = to,
+        .vertex_count = to->vertex_count,
+        .index_count = to->index_count,
+        .positions = stream_of(writer, to->positions, to->position_stride, sizeof *to->positions),
+        .uvs = stream_of(writer, to->uvs, to->uv_stride, sizeof *to->uvs),
+        .colors = stream_of(writer, to->colors, to->color_stride, sizeof *to->colors),
+        .to_uv = sr_sprite_uv_stretch(sprite, placement.opts.v_up),
+        .color = placement.opts.color,
+        .mirrored = placement.mirrored};
+    if (placement.empty || sprite->index_count == 0) {
+        return SARTOR_OK;
     }
-    if (placement->whole && sr_fill_hides_nothing(&placement->opts)) {
-        write_whole_mesh(writer, sprite, sr_placement_stretch(placement));
+    if (placement.whole && sr_fill_hides_nothing(&placement.opts)) {
+        write_whole_mesh(writer, sprite, sr_placement_stretch(&placement));
     } else {
-        sr_sprite_for_each_piece(sprite, placement, write_piece, writer);
+        sr_sprite_for_each_piece(sprite, &placement, write_piece, writer);
     }
-}
-
-static void write_colors(const mesh_writer *writer, sartor_color color)
-{
-    const sartor_draw_buffers *to = &writer->to;
-    uint32_t stride = to->color_stride;
-    char *next = element(to->colors, stride, to->vertex_count);
-    for (uint64_t left = writer->vertex_count - to->vertex_count; left > 0; left--) {
-        memcpy(next, &color, sizeof color);
-        next += stride;
-    }
+    return SARTOR_OK;
 }
 
 sartor_status sartor_sprite_draw(const sartor_sprite *sprite, const sartor_rect *rect,
@@ -142,18 +150,13 @@ sartor_status sartor_sprite_draw(const sartor_sprite *sprite, const sartor_rect 
         (!buffers->indices && buffers->index_capacity > 0)) {
         return SR_FAIL(error, SARTOR_ERROR_ARGUMENT, "the buffers lack positions or indices");
     }
-    sr_placement placement;
-    SR_TRY(sr_place(sprite, rect, opts, &placement, error));
-    mesh_writer writer = writer_begin(sprite, &placement, buffers);
-    write_mesh(&writer, sprite, &placement);
+    mesh_writer writer;
+    SR_TRY(write_sprite(sprite, rect, opts, buffers, &writer, error));
     if (!everything_fits(&writer)) {
         return SR_FAIL(error, SARTOR_ERROR_CAPACITY,
                        "%s: the buffers hold %u vertices and %u indices, but need %.0f and %.0f",
                        sr_sprite_name(sprite), buffers->vertex_capacity, buffers->index_capacity,
                        (double)writer.vertex_count, (double)writer.index_count);
-    }
-    if (buffers->colors) {
-        write_colors(&writer, placement.opts.color);
     }
     buffers->vertex_count = (uint32_t)writer.vertex_count;
     buffers->index_count = (uint32_t)writer.index_count;
@@ -166,10 +169,9 @@ sartor_status sartor_sprite_count(const sartor_sprite *sprite, const sartor_rect
 {
     *vertex_count = 0;
     *index_count = 0;
-    sr_placement placement;
-    SR_TRY(sr_place(sprite, rect, opts, &placement, error));
-    mesh_writer writer = writer_begin(sprite, &placement, &(sartor_draw_buffers){0});
-    write_mesh(&writer, sprite, &placement);
+    const sartor_draw_buffers no_room = {0};
+    mesh_writer writer;
+    SR_TRY(write_sprite(sprite, rect, opts, &no_room, &writer, error));
     *vertex_count = (uint32_t)writer.vertex_count;
     *index_count = (uint32_t)writer.index_count;
     return SARTOR_OK;

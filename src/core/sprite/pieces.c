@@ -84,6 +84,13 @@ static void cut_polygon(const cutter *self, sr_clip_polygon *polygon, const sr_s
     }
 }
 
+/* Most triangles miss most cells, and this is much quicker than clipping them away. */
+static bool reaches(const sr_span *span, float a, float b, float c)
+{
+    return SR_MAX(SR_MAX(a, b), c) > span->source_start &&
+           SR_MIN(SR_MIN(a, b), c) < span->source_end;
+}
+
 static void cut_cell(const cutter *self, const sr_span *column, const sr_span *row)
 {
     sr_clip_polygon polygon;
@@ -94,9 +101,11 @@ static void cut_cell(const cutter *self, const sr_span *column, const sr_span *r
     }
     for (uint32_t i = 0; i < self->sprite->index_count / 3; i++) {
         sr_sprite_triangle triangle;
-        if (sr_sprite_triangle_read(self->sprite, i, &triangle)) {
+        const sartor_sprite_vertex *at = triangle.corners;
+        if (sr_sprite_triangle_read(self->sprite, i, &triangle) &&
+            reaches(column, at[0].x, at[1].x, at[2].x) && reaches(row, at[0].y, at[1].y, at[2].y)) {
             for (polygon.count = 0; polygon.count < 3; polygon.count++) {
-                polygon.corners[polygon.count] = corner_of(triangle.corners[polygon.count]);
+                polygon.corners[polygon.count] = corner_of(at[polygon.count]);
             }
             cut_polygon(self, &polygon, column, row);
         }
