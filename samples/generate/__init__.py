@@ -1,0 +1,1 @@
+"""Draws the sample art. `scripts/samples` runs it."""
