@@ -18,40 +18,6 @@ static sr_clip_corner corner_of(sartor_sprite_vertex vertex)
     return (sr_clip_corner){vertex.x, vertex.y, vertex.u, vertex.v};
 }
 
-static bool same_vertex(sartor_sprite_vertex a, sartor_sprite_vertex b)
-{
-    return a.x == b.x && a.y == b.y && a.u == b.u && a.v == b.v;
-}
-
-static bool has_corner(const sr_sprite_triangle *triangle, sartor_sprite_vertex vertex)
-{
-    return same_vertex(triangle->corners[0], vertex) || same_vertex(triangle->corners[1], vertex) ||
-           same_vertex(triangle->corners[2], vertex);
-}
-
-/* Two triangles that make a parallelogram both in the source and on the page are cut as one
- * polygon, so that a slice or a tile takes 4 vertices and not up to 8. */
-static void find_quad(const sartor_sprite *sprite, sr_clip_polygon *quad)
-{
-    sr_sprite_triangle first;
-    sr_sprite_triangle second;
-    quad->count = 0;
-    if (sprite->index_count != 6 || !sr_sprite_triangle_read(sprite, 0, &first) ||
-        !sr_sprite_triangle_read(sprite, 1, &second)) {
-        return;
-    }
-    for (int i = 0; i < 3; i++) {
-        sartor_sprite_vertex a = first.corners[i];
-        sartor_sprite_vertex b = first.corners[(i + 1) % 3];
-        sartor_sprite_vertex d = first.corners[(i + 2) % 3];
-        sartor_sprite_vertex c = {b.x + d.x - a.x, b.y + d.y - a.y, b.u + d.u - a.u,
-                                  b.v + d.v - a.v};
-        if (has_corner(&second, b) && has_corner(&second, c) && has_corner(&second, d)) {
-            *quad = (sr_clip_polygon){4, {corner_of(a), corner_of(b), corner_of(c), corner_of(d)}};
-        }
-    }
-}
-
 /* Exact at both ends, so that spans meet without cracks. */
 static double to_screen(const sr_span *span, double source)
 {
@@ -122,7 +88,12 @@ void sr_sprite_for_each_piece(const sartor_sprite *sprite, const sr_placement *p
 {
     cutter self = {
         .sprite = sprite, .fill = sr_fill_make(placement), .visit = visit, .context = context};
-    find_quad(sprite, &self.quad);
+    /* Cut as one polygon, a quad gives a slice or a tile 4 vertices and not up to 8. */
+    sartor_sprite_vertex at[4];
+    if (sr_sprite_quad_read(sprite, at)) {
+        self.quad = (sr_clip_polygon){
+            4, {corner_of(at[0]), corner_of(at[1]), corner_of(at[2]), corner_of(at[3])}};
+    }
     for (uint32_t y = 0; y < sr_span_count(&placement->y); y++) {
         sr_span row = sr_span_at(&placement->y, y);
         for (uint32_t x = 0; x < sr_span_count(&placement->x) && has_length(&row); x++) {

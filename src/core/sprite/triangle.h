@@ -33,4 +33,8 @@ static inline bool sr_sprite_triangle_read(const sartor_sprite *sprite, uint32_t
     return out->twice_area != 0 && isfinite(out->twice_area);
 }
 
+/* True if the mesh is two triangles that make a parallelogram, both in the source and on the page.
+ * The corners wind as the first triangle does. */
+bool sr_sprite_quad_read(const sartor_sprite *sprite, sartor_sprite_vertex corners[4]);
+
 #endif

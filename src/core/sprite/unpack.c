@@ -8,7 +8,7 @@
 #include <string.h>
 
 /* A turned sprite is read down the page's columns. Strips this wide keep those rows in cache. */
-enum { STRIP_WIDTH = 64 };
+enum { STRIP_WIDTH = 64, RECTANGLE_STRIP_WIDTH = 8, RECTANGLE_BAND_HEIGHT = 16 };
 
 /* The affine map from a triangle's place in the source to its place on the page. */
 typedef struct page_map {
@@ -43,28 +43,39 @@ static const uint8_t *texel_of(const sartor_image *page, const page_map *map, in
     return on_page ? (const uint8_t *)(sr_image_row(page, (uint32_t)v) + (uint32_t)u) : NULL;
 }
 
-/* Bytes of the page for each pixel along a row of the source. 0 if the map scales or slants. */
-static ptrdiff_t texel_step(const sartor_image *page, const page_map *map)
+/* Bytes of the page for a move of one texel along a row or a column; 0 for any other move. */
+static ptrdiff_t texel_step(const sartor_image *page, sr_point move)
 {
-    sr_point move = map->per_x;
     bool whole = fabs(move.x) + fabs(move.y) == 1 && move.x * move.y == 0;
     return whole ? (ptrdiff_t)move.x * 4 + (ptrdiff_t)move.y * (ptrdiff_t)page->stride : 0;
 }
 
-/* Passing over clear pixels also lets either of two pieces supply a pixel on the cut between
- * them. `step` is in bytes. */
-static SR_ALWAYS_INLINE void copy_visible(uint8_t *restrict to, const uint8_t *restrict from,
-                                          ptrdiff_t step, ptrdiff_t count)
+static SR_ALWAYS_INLINE void copy_strided(uint8_t *restrict to, const uint8_t *restrict from,
+                                          ptrdiff_t step, ptrdiff_t count, bool overlay)
 {
     uint32_t alpha_bits;
     memcpy(&alpha_bits, &(sartor_color){.a = 255}, sizeof alpha_bits);
     for (ptrdiff_t i = 0; i < count; i++) {
         uint32_t texel;
-        uint32_t before;
+        uint32_t before = 0;
         memcpy(&texel, from + i * step, sizeof texel);
-        memcpy(&before, to + i * 4, sizeof before);
+        if (overlay) {
+            memcpy(&before, to + i * 4, sizeof before);
+        }
         uint32_t after = (texel & alpha_bits) != 0 ? texel : before;
         memcpy(to + i * 4, &after, sizeof after);
+    }
+}
+
+/* `step` is in bytes. A clear texel gives 0,0,0,0, or with `overlay` leaves what is there, which
+ * lets either of two pieces supply a pixel on the cut between them. */
+static SR_ALWAYS_INLINE void copy_visible(uint8_t *to, const uint8_t *from, ptrdiff_t step,
+                                          ptrdiff_t count, bool overlay)
+{
+    if (step == 4) {
+        copy_strided(to, from, 4, count, overlay); /* With a constant step it vectorises. */
+    } else {
+        copy_strided(to, from, step, count, overlay);
     }
 }
 
@@ -75,19 +86,15 @@ static void copy_run(const sartor_image *page, const page_map *map, sr_run run, 
     const uint8_t *first = texel_of(page, map, run.first, y);
     ptrdiff_t count = run.end - run.first;
     const uint8_t *last = texel_of(page, map, run.end - 1, y);
-    ptrdiff_t step = texel_step(page, map);
+    ptrdiff_t step = texel_step(page, map->per_x);
     if (step != 0 && first && last && last - first == step * (count - 1)) {
-        if (step == 4) {
-            copy_visible(to, first, 4, count); /* With a constant step it vectorises. */
-        } else {
-            copy_visible(to, first, step, count);
-        }
+        copy_visible(to, first, step, count, true);
         return;
     }
     for (int32_t x = run.first; x < run.end; x++, to += 4) {
         const uint8_t *texel = texel_of(page, map, x, y);
         if (texel) {
-            copy_visible(to, texel, 4, 1);
+            copy_visible(to, texel, 4, 1, true);
         }
     }
 }
@@ -118,10 +125,72 @@ static void copy_triangle(const sr_sprite_triangle *triangle, const sartor_image
     }
 }
 
+/* The pixels of `box` whose centres lie in an upright rectangle, given two opposite corners. */
+static sartor_box pixels_between(sartor_sprite_vertex a, sartor_sprite_vertex c, sartor_box box)
+{
+    double left = fmax(ceil(SR_MIN(a.x, c.x) - 0.5), box.x);
+    double top = fmax(ceil(SR_MIN(a.y, c.y) - 0.5), box.y);
+    double right = fmin(floor(SR_MAX(a.x, c.x) + 0.5), box.x + box.width);
+    double bottom = fmin(floor(SR_MAX(a.y, c.y) + 0.5), box.y + box.height);
+    if (left >= right || top >= bottom) {
+        return (sartor_box){0};
+    }
+    return (sartor_box){(int32_t)left, (int32_t)top, (int32_t)(right - left),
+                        (int32_t)(bottom - top)};
+}
+
+/* `first` is the texel of the top left pixel; `across` and `down` are in bytes. */
+static void copy_block(const uint8_t *first, ptrdiff_t across, ptrdiff_t down,
+                       const sartor_image *out)
+{
+    uint32_t strip_width = across == 4 ? out->width : RECTANGLE_STRIP_WIDTH;
+    for (uint32_t top = 0; top < out->height; top += RECTANGLE_BAND_HEIGHT) {
+        uint32_t bottom = SR_MIN(top + RECTANGLE_BAND_HEIGHT, out->height);
+        for (uint32_t x = 0; x < out->width; x += strip_width) {
+            for (uint32_t y = top; y < bottom; y++) {
+                copy_visible((uint8_t *)(sr_image_row(out, y) + x),
+                             first + (ptrdiff_t)x * across + (ptrdiff_t)y * down, across,
+                             (ptrdiff_t)SR_MIN(strip_width, out->width - x), false);
+            }
+        }
+    }
+}
+
+/* Most sprites are rectangles, which need no rasteriser. False if this one is not. */
+static bool copy_rectangle(const sartor_sprite *sprite, const sartor_image *page, sartor_box box,
+                           const sartor_image *out)
+{
+    sartor_sprite_vertex at[4];
+    sr_sprite_triangle half;
+    if (!sr_sprite_quad_read(sprite, at) || !sr_sprite_triangle_read(sprite, 0, &half) ||
+        !((at[0].x == at[1].x && at[0].y == at[3].y) ||
+          (at[0].y == at[1].y && at[0].x == at[3].x))) {
+        return false;
+    }
+    page_map map = map_triangle(&half);
+    sartor_box part = pixels_between(at[0], at[2], box);
+    ptrdiff_t across = texel_step(page, map.per_x);
+    ptrdiff_t down = texel_step(page, map.per_y);
+    const uint8_t *first = texel_of(page, &map, part.x, part.y);
+    const uint8_t *last = texel_of(page, &map, part.x + part.width - 1, part.y + part.height - 1);
+    bool square = map.per_x.x * map.per_y.x + map.per_x.y * map.per_y.y == 0;
+    if (part.width == 0 || across == 0 || down == 0 || !square || !first || !last ||
+        last - first != across * (part.width - 1) + down * (part.height - 1)) {
+        return false;
+    }
+    if (part.width < box.width || part.height < box.height) {
+        sr_image_fill(out, (sartor_color){0});
+    }
+    sartor_image view =
+        sr_image_view(out, (sartor_box){part.x - box.x, part.y - box.y, part.width, part.height});
+    copy_block(first, across, down, &view);
+    return true;
+}
+
 void sr_sprite_unpack(const sartor_sprite *sprite, const sartor_image *page, sartor_box box,
                       const sartor_image *out)
 {
-    if (box.width <= 0 || box.height <= 0) {
+    if (box.width <= 0 || box.height <= 0 || copy_rectangle(sprite, page, box, out)) {
         return;
     }
     sr_image_fill(out, (sartor_color){0});

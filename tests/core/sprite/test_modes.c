@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { SCREEN = 64, ROUNDS = 42, MAX_VERTICES = 40000 };
+enum { SCREEN = 64, ROUNDS = 35, MAX_VERTICES = 40000 };
 
 typedef struct scene {
     const specimen *specimen;

@@ -83,6 +83,37 @@ static void a_mesh_may_leave_the_canvas_and_the_page(void **state)
     assert_int_equal(out[1][1].a, 0);
 }
 
+/* A third triangle without area keeps the same quad off the path for rectangles. */
+static void a_rectangle_unpacks_as_its_two_triangles_do(void **state)
+{
+    (void)state;
+    sr_random random = {5};
+    specimen subject = specimen_make(SPECIMEN_PLAIN, 1);
+    const uint32_t indices[] = {1, 2, 3, 0, 1, 3, 0, 0, 0};
+    for (int round = 0; round < 400; round++) {
+        float values[6];
+        for (size_t i = 0; i < SR_COUNT_OF(values); i++) {
+            values[i] = (float)sr_random_below(&random, 48) / 2 - 3;
+        }
+        sartor_sprite_vertex corners[4];
+        for (int i = 0; i < 4; i++) {
+            float x = values[i == 1 || i == 2];
+            float y = values[2 + i / 2];
+            corners[i] = (sartor_sprite_vertex){x, y, values[4] + (round & 1 ? 9 - y : x),
+                                                values[5] + (round & 2 ? x : y)};
+        }
+        sartor_color pixels[2][SIDE][SIDE];
+        memset(pixels, 1, sizeof pixels);
+        for (uint32_t way = 0; way < 2; way++) {
+            sartor_sprite sprite = sprite_of_mesh(corners, 4, indices, 6 + 3 * way);
+            sr_sprite_unpack(&sprite, &subject.page, (sartor_box){1, 2, SIDE, SIDE},
+                             &(sartor_image){(uint8_t *)pixels[way], SIDE, SIDE, sizeof **pixels});
+        }
+        assert_memory_equal(pixels[0], pixels[1], sizeof *pixels);
+    }
+    sr_arena_clear(&subject.arena);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -90,6 +121,7 @@ int main(void)
         cmocka_unit_test(centres_on_the_outline_are_copied),
         cmocka_unit_test(a_mirrored_or_scaled_piece_takes_the_nearest_texel),
         cmocka_unit_test(a_mesh_may_leave_the_canvas_and_the_page),
+        cmocka_unit_test(a_rectangle_unpacks_as_its_two_triangles_do),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
