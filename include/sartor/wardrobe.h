@@ -98,7 +98,7 @@ SARTOR_API sartor_status sartor_wardrobe_create(const sartor_host *host,
 
 SARTOR_API void sartor_wardrobe_destroy(sartor_wardrobe *wardrobe);
 
-/* What it was created from. Lives as long as the wardrobe. */
+/* What it was created from, with an entry for each named colour. Lives as long as the wardrobe. */
 SARTOR_API const sartor_wardrobe_desc *sartor_wardrobe_describe(const sartor_wardrobe *wardrobe);
 
 /* NULL if there is none. Takes constant time. */
@@ -115,6 +115,8 @@ SARTOR_API sartor_status sartor_look_create(const sartor_host *host,
                                             sartor_error *error);
 
 SARTOR_API void sartor_look_destroy(sartor_look *look);
+
+SARTOR_API const sartor_wardrobe *sartor_look_wardrobe(const sartor_look *look);
 
 /* Replaces the slot's item. In a slot for several, it joins those that were chosen before. */
 SARTOR_API sartor_status sartor_look_wear(sartor_look *look, const char *slot, const char *item,

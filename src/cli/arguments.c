@@ -112,6 +112,12 @@ static bool take_option(cli_context *cli, int code)
     return option->parse(cli, option, optarg);
 }
 
+/* Whether a word is NAME=VALUE, and not a path or a URL that holds "=". */
+static bool is_pair(const char *word)
+{
+    return word[strcspn(word, "=/")] == '=';
+}
+
 static bool read_words(cli_context *cli)
 {
     struct option long_options[CLI_MAX_OPTIONS + 1] = {0};
@@ -129,8 +135,14 @@ static bool read_words(cli_context *cli)
         }
     }
     bool good = true;
+    const cli_option *last = NULL;
     for (int code;
          good && (code = getopt_long(cli->argc, cli->argv, letters, long_options, NULL)) != -1;) {
+        if (code == OPERAND && last && last->takes_pairs && is_pair(optarg)) {
+            good = last->parse(cli, last, optarg);
+            continue;
+        }
+        last = option_for(cli, code);
         good = code == OPERAND ? take_operand(cli, optarg) : take_option(cli, code);
     }
     for (; good && optind < cli->argc; optind++) {

@@ -46,7 +46,8 @@ struct cli_option {
     const char *const *choices; /* Ends with NULL. */
     char letter;
     bool required;
-    bool repeats; /* Otherwise a second value is refused, as one of them would be lost. */
+    bool repeats;     /* Otherwise a second value is refused, as one of them would be lost. */
+    bool takes_pairs; /* The NAME=VALUE words that follow its value are further values. */
 };
 
 cli_value_parser cli_parse_true, cli_parse_false, cli_parse_text, cli_parse_list, cli_parse_uint,

@@ -8,6 +8,8 @@
 #define CLI_COMMANDS(X) \
     /* Atlases */ \
     /* Wardrobes */ \
+    X(dress) \
+    X(init) \
     /* Models */ \
     /* Painting */ \
     /* Looking at files */ \

@@ -33,6 +33,11 @@ void sartor_look_destroy(sartor_look *look)
     }
 }
 
+const sartor_wardrobe *sartor_look_wardrobe(const sartor_look *look)
+{
+    return look->wardrobe;
+}
+
 static sartor_color tint_of(const sartor_look *look, uint32_t slot, const sr_layer_links *layer)
 {
     const sr_tint *own = &look->tints[slot];

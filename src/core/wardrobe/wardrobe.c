@@ -208,6 +208,26 @@ static void count_largest_look(sartor_wardrobe *wardrobe)
     }
 }
 
+/* Gives each colour that only a `tinting` names an entry, so that a caller can list them all. */
+static sartor_status list_every_color(const linker *self, size_t first_unlisted)
+{
+    sartor_wardrobe *wardrobe = self->wardrobe;
+    sartor_wardrobe_desc *desc = &wardrobe->desc;
+    size_t total = desc->color_count + wardrobe->tints.count - first_unlisted;
+    sartor_named_color *colors = SR_NEW(self->arena, sartor_named_color, total);
+    if (!colors) {
+        return SR_FAIL_MEMORY(self->error);
+    }
+    for (uint32_t i = 0; i < desc->color_count; i++) {
+        colors[i] = desc->colors[i];
+    }
+    for (size_t i = first_unlisted; i < wardrobe->tints.count; i++) {
+        colors[desc->color_count++].name = wardrobe->tints.items[i];
+    }
+    desc->colors = colors;
+    return SARTOR_OK;
+}
+
 /* Such a tag is most likely misspelt, but may also belong to an item that has gone. */
 static void notify_unused_tags(const sartor_wardrobe *wardrobe)
 {
@@ -233,6 +253,7 @@ static sartor_status build(sartor_wardrobe *wardrobe, const sartor_wardrobe_desc
     }
     SR_TRY(link_slots_and_colors(&self));
     SR_TRY(link_depths(&self));
+    size_t listed_tints = wardrobe->tints.count;
     for (uint32_t i = 0; i < desc->item_count; i++) {
         sartor_status status = link_item(&self, i);
         if (status != SARTOR_OK) {
@@ -243,6 +264,7 @@ static sartor_status build(sartor_wardrobe *wardrobe, const sartor_wardrobe_desc
     for (uint32_t i = 0; i < desc->slot_count; i++) {
         SR_TRY(link_defaults(&self, i));
     }
+    SR_TRY(list_every_color(&self, listed_tints));
     count_largest_look(wardrobe);
     notify_unused_tags(wardrobe);
     return SARTOR_OK;

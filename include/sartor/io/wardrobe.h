@@ -1,0 +1,33 @@
+/* wardrobe.json and look files, to and from bytes. Part of libsartor-io. docs/wardrobe-format.md
+ * gives their fields. Free encoded bytes with sartor_bytes_destroy. */
+#ifndef SARTOR_IO_WARDROBE_H
+#define SARTOR_IO_WARDROBE_H
+
+#include <sartor/wardrobe.h>
+
+SARTOR_BEGIN_DECLS
+
+/* `data` is wardrobe.json, or NULL for a plain folder. `files` lists the paths in the wardrobe's
+ * folder: each image in a slot's folder is then an item, and an item that lacks a file is left out
+ * with a notice. If `files` is NULL, wardrobe.json alone is believed. */
+SARTOR_API sartor_status sartor_wardrobe_decode(const sartor_host *host, const void *data,
+                                                size_t size, const sartor_names *files,
+                                                sartor_wardrobe **out, sartor_error *error);
+
+SARTOR_API sartor_status sartor_wardrobe_encode(const sartor_host *host,
+                                                const sartor_wardrobe *wardrobe, sartor_bytes *out,
+                                                sartor_error *error);
+
+/* What the wardrobe no longer has is left open, with a notice. Call sartor_look_complete next,
+ * with `repair`, to give such slots their defaults and to apply today's rules. */
+SARTOR_API sartor_status sartor_look_decode(const sartor_host *host,
+                                            const sartor_wardrobe *wardrobe, const void *data,
+                                            size_t size, sartor_look **out, sartor_error *error);
+
+/* Names every slot, the empty ones too, so that a change of defaults leaves the look as it is. */
+SARTOR_API sartor_status sartor_look_encode(const sartor_host *host, const sartor_look *look,
+                                            sartor_bytes *out, sartor_error *error);
+
+SARTOR_END_DECLS
+
+#endif

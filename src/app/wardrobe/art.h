@@ -1,0 +1,37 @@
+/* The images of a 2D wardrobe, each decoded once and trimmed. Say which layers are wanted, load
+ * them, and then draw any number of looks. The app's arena owns it all. */
+#ifndef SR_APP_WARDROBE_ART_H
+#define SR_APP_WARDROBE_ART_H
+
+#include "app/wardrobe/source.h"
+#include "core/base/name_map.h"
+
+typedef struct sr_art_picture {
+    sartor_layer_image trimmed; /* No pixels if nothing is visible. */
+    uint32_t width, height;     /* Of its canvas. */
+} sr_art_picture;
+
+/* Starts as {.source = source}. */
+typedef struct sr_art {
+    const sr_wardrobe_source *source;
+    sr_name_map files;
+    SR_ARRAY(const sartor_layer *) wanted;
+    SR_ARRAY(sr_art_picture) pictures; /* For as many of `wanted` as are loaded. */
+} sr_art;
+
+sartor_status sr_art_want(sr_app *app, sr_art *art, const sartor_layer *layer);
+sartor_status sr_art_want_look(sr_app *app, sr_art *art, const sartor_look *look);
+sartor_status sr_art_load(sr_app *app, sr_art *art);
+
+/* The layer is loaded. */
+const sr_art_picture *sr_art_get(const sr_art *art, const sartor_layer *layer);
+
+/* The size of the canvas of all that is loaded, or 0 if nothing is. Fails if visible layers differ
+ * in size, as they cannot line up. */
+sartor_status sr_art_canvas(sr_app *app, const sr_art *art, uint32_t *width, uint32_t *height);
+
+/* Replaces what `canvas` holds with the look, whose layers are loaded. */
+sartor_status sr_art_draw(sr_app *app, const sr_art *art, const sartor_look *look,
+                          const sartor_image *canvas);
+
+#endif

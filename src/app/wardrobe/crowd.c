@@ -1,0 +1,114 @@
+#include "app/wardrobe/crowd.h"
+
+#include "core/base/hash.h"
+#include "core/wardrobe/wardrobe.h"
+
+#include <sartor/io/wardrobe.h>
+#include <string.h>
+
+static sartor_status start_look(sr_app *app, const sartor_wardrobe *wardrobe, const char *path,
+                                sartor_look **out)
+{
+    if (!path) {
+        return sartor_look_create(&app->host, wardrobe, out, &app->error);
+    }
+    sartor_bytes bytes;
+    SR_TRY(sr_app_read(app, path, &bytes));
+    return sr_error_at(
+        &app->error, path,
+        sartor_look_decode(&app->host, wardrobe, bytes.data, bytes.size, out, &app->error));
+}
+
+typedef struct dresser {
+    sr_app *app;
+    sartor_look *look;
+    const char **last_item; /* For each slot, what the request has put there so far. */
+} dresser;
+
+static sartor_status wear_one(const dresser *self, uint32_t index, const char *item)
+{
+    const sartor_slot *slot = &sartor_look_wardrobe(self->look)->desc.slots[index];
+    const char *earlier = self->last_item[index];
+    if (slot->multiple && !earlier) {
+        SR_TRY(sartor_look_take_off(self->look, slot->name, NULL, &self->app->error));
+    }
+    SR_TRY(sartor_look_wear(self->look, slot->name, item, &self->app->error));
+    if (!slot->multiple && earlier && strcmp(earlier, item) != 0) {
+        sr_notify(&self->app->host, SARTOR_NOTICE_SKIPPED,
+                  "slot \"%s\" holds one item, so \"%s\" replaces \"%s\"; to wear both, mark the "
+                  "slot as \"multiple\" in wardrobe.json",
+                  slot->name, item, earlier);
+    }
+    self->last_item[index] = item;
+    return SARTOR_OK;
+}
+
+static sartor_status apply_wear(const dresser *self, sr_wear wear)
+{
+    const sartor_wardrobe *wardrobe = sartor_look_wardrobe(self->look);
+    sartor_error *error = &self->app->error;
+    uint32_t slot;
+    SR_TRY(sr_wardrobe_slot(wardrobe, wear.slot, &slot, error));
+    if (!*wear.item) {
+        self->last_item[slot] = NULL;
+        return sartor_look_take_off(self->look, wear.slot, NULL, error);
+    }
+    /* A name may hold a comma itself. */
+    const char *rest = wear.item;
+    while (strchr(rest, ',') && !sartor_wardrobe_find(wardrobe, wear.slot, rest)) {
+        size_t length = strcspn(rest, ",");
+        const char *item = sr_arena_substring(&self->app->arena, rest, length);
+        SR_TRY(item ? wear_one(self, slot, item) : SR_FAIL_MEMORY(error));
+        rest += length + 1;
+    }
+    return wear_one(self, slot, rest);
+}
+
+static sartor_status apply_request(sr_app *app, const sr_crowd_request *request, sartor_look *look)
+{
+    uint32_t slot_count = sartor_look_wardrobe(look)->desc.slot_count;
+    dresser self = {app, look, SR_NEW(&app->arena, const char *, slot_count)};
+    if (!self.last_item) {
+        return SR_FAIL_MEMORY(&app->error);
+    }
+    for (size_t i = 0; i < request->wears.count; i++) {
+        SR_TRY(apply_wear(&self, request->wears.items[i]));
+    }
+    for (size_t i = 0; i < request->tints.count; i++) {
+        const sr_named_tint *tint = &request->tints.items[i];
+        SR_TRY(sartor_look_tint(look, tint->name, tint->color, &app->error));
+    }
+    return SARTOR_OK;
+}
+
+sartor_status sr_crowd_begin(sr_app *app, const sartor_wardrobe *wardrobe,
+                             const sr_crowd_request *request, sr_crowd *out)
+{
+    *out = (sr_crowd){NULL, SARTOR_LOOK_OPTS_DEFAULT, request->seed, request->count, SARTOR_NONE};
+    out->opts.random = request->random;
+    /* A saved look may be older than the rules, and must still load. */
+    out->opts.repair = request->look_path != NULL;
+    SR_TRY(start_look(app, wardrobe, request->look_path, &out->look));
+    SR_TRY(apply_request(app, request, out->look));
+    return sr_crowd_select(app, out, 0);
+}
+
+void sr_crowd_end(sr_crowd *crowd)
+{
+    sartor_look_destroy(crowd->look);
+    *crowd = (sr_crowd){0};
+}
+
+sartor_status sr_crowd_select(sr_app *app, sr_crowd *crowd, uint32_t index)
+{
+    if (index == crowd->selected) {
+        return SARTOR_OK;
+    }
+    /* Not seed + index, or neighbouring seeds would give nearly the same crowd. 48 bits are exact
+     * in any JSON reader. */
+    uint64_t mixed = sr_hash_mix(sr_hash_mix(crowd->first_seed) + index) >> 16;
+    crowd->opts.seed = index == 0 ? crowd->first_seed : mixed;
+    SR_TRY(sartor_look_complete(crowd->look, &crowd->opts, &app->error));
+    crowd->selected = index;
+    return SARTOR_OK;
+}

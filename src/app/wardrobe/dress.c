@@ -1,0 +1,138 @@
+#include "app/wardrobe/dress.h"
+
+#include "app/wardrobe/dress_doll.h"
+#include "app/wardrobe/series.h"
+#include "io/file/path.h"
+#include "io/wardrobe/look_file.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+typedef struct dressing {
+    sr_app *app;
+    const sr_dress_job *job;
+    sr_wardrobe_source source;
+    sr_crowd crowd;
+} dressing;
+
+static sartor_status require_order(const dressing *self)
+{
+    const sartor_wardrobe_desc *desc = sartor_wardrobe_describe(self->source.wardrobe);
+    if (!self->job->request.random || desc->order.count > 0 || desc->slot_count == 1) {
+        return SARTOR_OK;
+    }
+    sartor_error *error = &self->app->error;
+    sr_error_set(error, SARTOR_ERROR_DATA,
+                 "%s: --random needs the order of the layers, which this wardrobe does not give; "
+                 "run `sartor init %s --order A,B,...` with its slots from back to front:",
+                 self->source.place, self->source.place);
+    for (uint32_t i = 0; i < desc->slot_count; i++) {
+        sr_error_append(error, "%s %s", i ? "," : "", desc->slots[i].name);
+    }
+    return SARTOR_ERROR_DATA;
+}
+
+static void summarise(const dressing *self)
+{
+    const sr_crowd *crowd = &self->crowd;
+    if (crowd->count > 1) {
+        sr_app_say(self->app, "%u looks from seed %" PRIu64, crowd->count, crowd->first_seed);
+        return;
+    }
+    sr_writer line = {.arena = &self->app->arena};
+    const sartor_item *item;
+    for (uint32_t i = 0; (item = sartor_look_item(crowd->look, i)); i++) {
+        sr_write_format(&line, " %s=%s", item->slot, item->name);
+    }
+    sr_app_say(self->app, "Wearing:%s", line.text.count ? line.text.items : " nothing");
+}
+
+static sartor_status report_looks(dressing *self)
+{
+    sr_app *app = self->app;
+    SR_TRY(sr_app_report(app, json_pack("{s:[]}", "looks")));
+    for (uint32_t i = 0; i < self->crowd.count; i++) {
+        SR_TRY(sr_crowd_select(app, &self->crowd, i));
+        json_t *look = sr_look_to_json(self->crowd.look);
+        json_int_t seed = (json_int_t)self->crowd.opts.seed;
+        if (json_array_append_new(json_object_get(app->report, "looks"), look) != 0 ||
+            (self->crowd.opts.random && json_object_set_new(look, "seed", json_integer(seed)))) {
+            return SR_FAIL_MEMORY(&app->error);
+        }
+    }
+    return SARTOR_OK;
+}
+
+static sartor_status report_files(sr_app *app)
+{
+    SR_TRY(sr_app_report(app, json_pack("{s:[]}", "files")));
+    for (size_t i = 0; i < app->outputs.count; i++) {
+        if (json_array_append_new(json_object_get(app->report, "files"),
+                                  sr_json_path(app->outputs.items[i])) != 0) {
+            return SR_FAIL_MEMORY(&app->error);
+        }
+    }
+    return SARTOR_OK;
+}
+
+static bool has_slot(const sartor_wardrobe_desc *desc, const char *name, size_t length)
+{
+    for (uint32_t i = 0; i < desc->slot_count; i++) {
+        if (strlen(desc->slots[i].name) == length && !memcmp(desc->slots[i].name, name, length)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A picture in a sub-folder of the wardrobe would pass for an item in the next run. */
+static void notify_if_taken_for_item(const dressing *self, const char *picture)
+{
+    sr_arena *arena = &self->app->arena;
+    const char *below = sr_path_relative(arena, sr_os_real_path(arena, self->source.place),
+                                         sr_os_real_path(arena, picture));
+    if (!below || !sr_path_stays_inside(below) || !strchr(below, '/')) {
+        return;
+    }
+    const sartor_wardrobe_desc *desc = sartor_wardrobe_describe(self->source.wardrobe);
+    if (desc->order.count == 0 || has_slot(desc, below, strcspn(below, "/"))) {
+        sr_notify(&self->app->host, SARTOR_NOTICE_CAUTION,
+                  "%s: is in a sub-folder of the wardrobe, so it now counts as an item", picture);
+    }
+}
+
+static sartor_status make_look_file(void *context, uint32_t index, sartor_bytes *out)
+{
+    dressing *self = context;
+    SR_TRY(sr_crowd_select(self->app, &self->crowd, index));
+    return sartor_look_encode(&self->app->host, self->crowd.look, out, &self->app->error);
+}
+
+static sartor_status dress(dressing *self)
+{
+    sr_app *app = self->app;
+    const sr_dress_job *job = self->job;
+    SR_TRY(sr_wardrobe_open(app, job->wardrobe, &self->source));
+    SR_TRY(require_order(self));
+    SR_TRY(sr_crowd_begin(app, self->source.wardrobe, &job->request, &self->crowd));
+    SR_TRY(report_looks(self));
+    if (job->output) {
+        SR_TRY(sr_dress_doll(app, job, &self->source, &self->crowd));
+        notify_if_taken_for_item(self, app->outputs.items[app->outputs.count - 1]);
+    }
+    if (job->save_look) {
+        SR_TRY(
+            sr_series_write(app, job->save_look, ".json", self->crowd.count, make_look_file, self));
+    }
+    summarise(self);
+    return report_files(app);
+}
+
+sartor_status sr_dress_run(sr_app *app, const sr_dress_job *job)
+{
+    dressing self = {.app = app, .job = job};
+    sartor_status status = dress(&self);
+    sr_crowd_end(&self.crowd);
+    sr_wardrobe_close(&self.source);
+    return status;
+}

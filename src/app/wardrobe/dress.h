@@ -1,0 +1,16 @@
+/* `sartor dress`: looks from a wardrobe, as pictures and as look files. */
+#ifndef SR_APP_WARDROBE_DRESS_H
+#define SR_APP_WARDROBE_DRESS_H
+
+#include "app/wardrobe/crowd.h"
+
+typedef struct sr_dress_job {
+    const char *wardrobe;
+    sr_crowd_request request;
+    const char *output, *save_look; /* Either may be NULL. See series.h for several looks. */
+    bool sheet;                     /* All looks go in one picture. */
+} sr_dress_job;
+
+sartor_status sr_dress_run(sr_app *app, const sr_dress_job *job);
+
+#endif

@@ -1,0 +1,150 @@
+#include "app/wardrobe/dress_doll.h"
+
+#include "app/wardrobe/art.h"
+#include "app/wardrobe/series.h"
+#include "app/wardrobe/sheet.h"
+#include "core/base/host.h"
+#include "core/base/text.h"
+#include "core/image/image.h"
+#include "io/file/path.h"
+#include "io/text/color.h"
+
+#include <sartor/io/image.h>
+#include <string.h>
+
+typedef struct studio {
+    sr_app *app;
+    sr_crowd *crowd;
+    sr_art art;
+    sartor_image canvas;
+} studio;
+
+static sartor_status check_output(sr_app *app, const char *path)
+{
+    const char *extension = sr_path_extension(path);
+    if (*extension && !sr_text_equal_any_case(extension, ".png") &&
+        sr_os_info(path).kind != SR_FILE_FOLDER) {
+        return SR_FAIL(&app->error, SARTOR_ERROR_ARGUMENT,
+                       "%s: a look from a 2D wardrobe is a picture; name a .png file", path);
+    }
+    return SARTOR_OK;
+}
+
+static sartor_status fail_bare(sr_app *app, const sr_wardrobe_source *source)
+{
+    const sartor_item *item = sartor_wardrobe_describe(source->wardrobe)->items;
+    return SR_FAIL(&app->error, SARTOR_ERROR_ARGUMENT,
+                   "nothing is worn; choose items, as in --wear %s=%s, or give the wardrobe "
+                   "defaults with `sartor init %s`",
+                   item->slot, item->name, source->place);
+}
+
+static sartor_status load(studio *self)
+{
+    sr_app *app = self->app;
+    app->stage = "Reading";
+    for (uint32_t i = 0; i < self->crowd->count; i++) {
+        SR_TRY(sr_crowd_select(app, self->crowd, i));
+        SR_TRY(sr_art_want_look(app, &self->art, self->crowd->look));
+    }
+    if (self->art.wanted.count == 0) {
+        return fail_bare(app, self->art.source);
+    }
+    uint32_t width;
+    uint32_t height;
+    SR_TRY(sr_art_load(app, &self->art));
+    SR_TRY(sr_art_canvas(app, &self->art, &width, &height));
+    return sr_image_alloc(&app->arena, width, height, &self->canvas, &app->error);
+}
+
+/* The colour of most opaque pixels, if one has most (Boyer and Moore's majority vote). */
+static sartor_color main_color(const sartor_image *image)
+{
+    sartor_color leader = {0};
+    size_t lead = 0;
+    for (uint32_t y = 0; y < image->height; y++) {
+        const sartor_color *row = sr_image_row(image, y);
+        for (uint32_t x = 0; x < image->width; x++) {
+            if (row[x].a == 255) {
+                leader = lead == 0 ? row[x] : leader;
+                lead = memcmp(&row[x], &leader, sizeof leader) == 0 ? lead + 1 : lead - 1;
+            }
+        }
+    }
+    return lead > (size_t)image->width * image->height / 16 ? leader : (sartor_color){0};
+}
+
+static bool is_dark(sartor_color color)
+{
+    return color.a != 0 && color.r + color.g + color.b < 3 * 32;
+}
+
+/* Multiplying cannot lighten, so such a tint would seem to have been ignored. */
+static void notify_of_lost_tints(const studio *self)
+{
+    const sartor_worn_layer *worn;
+    for (uint32_t i = 0; (worn = sartor_look_layer(self->crowd->look, i)); i++) {
+        if (worn->tint.a == 0 || worn->key.a != 0 || is_dark(worn->tint)) {
+            continue;
+        }
+        sartor_color color = main_color(&sr_art_get(&self->art, worn->layer)->trimmed.image);
+        if (is_dark(color)) {
+            sr_notify(&self->app->host, SARTOR_NOTICE_NOTE,
+                      "%s stays dark, as a tint multiplies; to replace its colour, give the item "
+                      "\"key\": \"%s\" in wardrobe.json",
+                      worn->layer->file, sr_color_format(color).text);
+        }
+    }
+}
+
+static sartor_status draw(studio *self, uint32_t index)
+{
+    SR_TRY(sr_crowd_select(self->app, self->crowd, index));
+    return sr_art_draw(self->app, &self->art, self->crowd->look, &self->canvas);
+}
+
+static sartor_status make_picture(void *context, uint32_t index, sartor_bytes *out)
+{
+    studio *self = context;
+    SR_TRY(draw(self, index));
+    return sartor_image_encode(&self->app->host, &self->canvas, out, &self->app->error);
+}
+
+static sartor_status make_sheet(void *context, uint32_t index, sartor_bytes *out)
+{
+    (void)index;
+    studio *self = context;
+    sr_app *app = self->app;
+    uint32_t count = self->crowd->count;
+    sr_sheet sheet;
+    SR_TRY(sr_sheet_begin(&app->arena, count, self->canvas.width, self->canvas.height, &sheet,
+                          &app->error));
+    for (uint32_t i = 0; i < count; i++) {
+        SR_TRY(draw(self, i));
+        sr_sheet_put(&sheet, i, &self->canvas);
+        SR_TRY(sr_progress(&app->host, (float)(i + 1) / (float)count, &app->error));
+    }
+    sr_app_say(app, "Sheet: %u x %u cells of %u x %u px", sheet.columns, sheet.rows,
+               sheet.cell_width, sheet.cell_height);
+    SR_TRY(sr_app_report(app,
+                         json_pack("{s:{s:i,s:i,s:i,s:i}}", "sheet", "columns", (int)sheet.columns,
+                                   "rows", (int)sheet.rows, "cell_width", (int)sheet.cell_width,
+                                   "cell_height", (int)sheet.cell_height)));
+    return sartor_image_encode(&app->host, &sheet.image, out, &app->error);
+}
+
+sartor_status sr_dress_doll(sr_app *app, const sr_dress_job *job, const sr_wardrobe_source *source,
+                            sr_crowd *crowd)
+{
+    studio self = {app, crowd, {.source = source}, {0}};
+    SR_TRY(check_output(app, job->output));
+    SR_TRY(load(&self));
+    notify_of_lost_tints(&self);
+    sr_app_say(app, "Canvas: %u x %u px", self.canvas.width, self.canvas.height);
+    SR_TRY(sr_app_report(app, json_pack("{s:i,s:i}", "width", (int)self.canvas.width, "height",
+                                        (int)self.canvas.height)));
+    app->stage = "Dressing";
+    return job->sheet
+               ? sr_series_write(app, job->output, ".png", 1, make_sheet, &self)
+               : sr_series_write(app, job->output, ".png", crowd->count, make_picture, &self);
+}

@@ -1,0 +1,192 @@
+#include "app/wardrobe/init.h"
+
+#include "app/wardrobe/init_order.h"
+#include "app/wardrobe/slot_guess.h"
+#include "core/base/text.h"
+#include "core/wardrobe/wardrobe.h"
+#include "io/wardrobe/document.h"
+
+#include <string.h>
+
+typedef struct init {
+    sr_app *app;
+    const sr_init_job *job;
+    sr_wardrobe_folder folder;
+    sartor_host quiet; /* For reading the tree while it is unfinished. */
+    json_t *document;
+    json_t *old_slots; /* As they were before the folder's files were added. */
+    sr_wardrobe_source source;
+} init;
+
+static bool has_name(const sr_strings *names, const char *name)
+{
+    for (size_t i = 0; i < names->count; i++) {
+        if (strcmp(names->items[i], name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static sartor_status read_wardrobe(init *self, const sartor_host *host)
+{
+    sr_wardrobe_close(&self->source);
+    self->source = sr_wardrobe_folder_source(&self->folder);
+    return sr_error_at(&self->app->error, self->folder.index_path,
+                       sr_wardrobe_from_json(host, self->document, &self->folder.files,
+                                             &self->source.wardrobe, &self->app->error));
+}
+
+static sartor_status add_files(init *self)
+{
+    sr_app *app = self->app;
+    const sr_wardrobe_folder *folder = &self->folder;
+    SR_TRY(sr_wardrobe_parse(folder->index.data, folder->index.size, &self->document, &app->error));
+    json_t *slots = json_object_get(self->document, "slots");
+    self->old_slots = json_is_object(slots) ? json_copy(slots) : json_object();
+    bool has_order = json_object_get(self->document, "order") != NULL;
+    /* The order stands before the slots, where people will find it. */
+    if (!self->old_slots ||
+        (!has_order && json_object_set_new(self->document, "order", json_array()) != 0)) {
+        return SR_FAIL_MEMORY(&app->error);
+    }
+    return sr_wardrobe_add_files(&app->host, self->document, &folder->files, true, &app->error);
+}
+
+/* An entry that says more than its file stays, in case the file comes back. */
+static void forget_gone_items(const init *self, const char *slot, json_t *items)
+{
+    const char *name;
+    json_t *item;
+    void *next;
+    json_object_foreach_safe(items, next, name, item)
+    {
+        if (json_object_size(item) == 1 && json_object_get(item, "file") &&
+            !sartor_wardrobe_find(self->source.wardrobe, slot, name)) {
+            sr_notify(&self->app->host, SARTOR_NOTICE_NOTE,
+                      "removed the item \"%s/%s\", as its file is gone", slot, name);
+            json_object_del(items, name);
+        }
+    }
+}
+
+static bool wants_optional(const init *self, const sartor_slot *slot, bool is_new)
+{
+    if (self->job->optional_given) {
+        return has_name(&self->job->optional, slot->name);
+    }
+    return is_new ? sr_guess_optional(slot->name) : slot->optional;
+}
+
+/* A slot that is new, or no longer optional, starts with its first item. */
+static sartor_names wanted_defaults(const init *self, uint32_t index, bool is_new, bool optional)
+{
+    const sartor_wardrobe *wardrobe = self->source.wardrobe;
+    const sartor_slot *slot = &wardrobe->desc.slots[index];
+    const sr_indices *items = &wardrobe->slots[index].items;
+    if (!optional && (is_new || slot->optional) && slot->defaults.count == 0 && items->count > 0) {
+        return (sartor_names){&wardrobe->desc.items[items->items[0]].name, 1};
+    }
+    return slot->defaults;
+}
+
+/* Takes the reference to `value`, and removes the field unless it is `wanted`. */
+static bool set_field(json_t *object, const char *key, bool wanted, json_t *value)
+{
+    if (!wanted) {
+        json_decref(value);
+        json_object_del(object, key);
+        return true;
+    }
+    return json_object_set_new(object, key, value) == 0;
+}
+
+static sartor_status update_slot(const init *self, uint32_t index)
+{
+    const sartor_slot *slot = &self->source.wardrobe->desc.slots[index];
+    json_t *json = sr_json_ensure_object(json_object_get(self->document, "slots"), slot->name);
+    bool is_new = !json_object_get(self->old_slots, slot->name);
+    bool optional = wants_optional(self, slot, is_new);
+    sartor_names defaults = wanted_defaults(self, index, is_new, optional);
+    json_t *items = json_incref(sr_json_ensure_object(json, "items"));
+    forget_gone_items(self, slot->name, items);
+    json_object_del(json, "items"); /* The long list goes last. */
+    bool good =
+        set_field(json, "default", defaults.count > 0,
+                  defaults.count == 1 ? json_string(defaults.names[0]) : sr_json_names(defaults));
+    good &= set_field(json, "optional", optional, json_true());
+    good &= set_field(json, "items", true, items);
+    return good ? SARTOR_OK : SR_FAIL_MEMORY(&self->app->error);
+}
+
+static sartor_status update(const init *self)
+{
+    sr_app *app = self->app;
+    const sartor_wardrobe *wardrobe = self->source.wardrobe;
+    for (size_t i = 0; i < self->job->optional.count; i++) {
+        uint32_t slot;
+        SR_TRY(sr_error_at(
+            &app->error, "--optional",
+            sr_wardrobe_slot(wardrobe, self->job->optional.items[i], &slot, &app->error)));
+    }
+    sartor_names order;
+    SR_TRY(sr_init_order(app, &self->source, &self->job->order, &order));
+    if (!set_field(self->document, "order", true, sr_json_names(order))) {
+        return SR_FAIL_MEMORY(&app->error);
+    }
+    for (uint32_t i = 0; i < wardrobe->desc.slot_count; i++) {
+        SR_TRY(update_slot(self, i));
+    }
+    return SARTOR_OK;
+}
+
+static void summarise(const init *self)
+{
+    const sartor_wardrobe *wardrobe = self->source.wardrobe;
+    const sartor_wardrobe_desc *desc = &wardrobe->desc;
+    sr_app_say(self->app, "%s %s: %u item%s in %u slot%s, from back to front:",
+               self->folder.index.data ? "Updated" : "Wrote", self->folder.index_path,
+               desc->item_count, SR_PLURAL(desc->item_count), desc->slot_count,
+               SR_PLURAL(desc->slot_count));
+    for (uint32_t i = 0; i < desc->order.count; i++) {
+        uint32_t index;
+        if (sr_wardrobe_slot(wardrobe, desc->order.names[i], &index, NULL) == SARTOR_OK) {
+            const sartor_slot *slot = &desc->slots[index];
+            size_t count = wardrobe->slots[index].items.count;
+            sr_app_say(self->app, "  %-16s %zu item%s%s%s%s", slot->name, count, SR_PLURAL(count),
+                       slot->optional ? ", optional" : "", slot->defaults.count ? ", default " : "",
+                       slot->defaults.count ? slot->defaults.names[0] : "");
+        }
+    }
+}
+
+static sartor_status run(init *self)
+{
+    sr_app *app = self->app;
+    SR_TRY(sr_wardrobe_folder_read(app, self->job->folder, &self->folder));
+    SR_TRY(sr_error_at(&app->error, self->folder.index_path, add_files(self)));
+    SR_TRY(read_wardrobe(self, &self->quiet));
+    SR_TRY(sr_wardrobe_require_items(app, self->job->folder, self->source.wardrobe));
+    SR_TRY(update(self));
+    SR_TRY(read_wardrobe(self, &app->host));
+    sartor_bytes bytes;
+    SR_TRY(sr_json_dump(&app->arena, self->document, &bytes, &app->error));
+    SR_TRY(sr_app_write(app, self->folder.index_path, bytes.data, bytes.size));
+    summarise(self);
+    const sartor_wardrobe_desc *desc = &self->source.wardrobe->desc;
+    return sr_app_report(app, json_pack("{s:o,s:o,s:i,s:i}", "file",
+                                        sr_json_path(self->folder.index_path), "order",
+                                        sr_json_names(desc->order), "slots", (int)desc->slot_count,
+                                        "items", (int)desc->item_count));
+}
+
+sartor_status sr_init_run(sr_app *app, const sr_init_job *job)
+{
+    init self = {.app = app, .job = job, .quiet = app->host};
+    self.quiet.notice = NULL;
+    sartor_status status = run(&self);
+    sr_wardrobe_close(&self.source);
+    json_decref(self.old_slots);
+    json_decref(self.document);
+    return status;
+}

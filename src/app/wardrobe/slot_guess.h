@@ -1,0 +1,22 @@
+/* A first guess at what a doll's slots are, from their names and the size of their art. */
+#ifndef SR_APP_WARDROBE_SLOT_GUESS_H
+#define SR_APP_WARDROBE_SLOT_GUESS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct sr_slot_guess {
+    const char *name;
+    uint64_t area; /* Of the box round a typical item's visible pixels. */
+    uint64_t rank; /* Set by sr_guess_order. */
+} sr_slot_guess;
+
+/* Sorts from back to front: by the numbers, if every name starts with one; otherwise by common
+ * English names, with larger art behind smaller where those say nothing. */
+void sr_guess_order(sr_slot_guess *slots, size_t count);
+
+/* Whether the name is that of an extra, such as "glasses". */
+bool sr_guess_optional(const char *name);
+
+#endif

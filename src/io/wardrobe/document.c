@@ -1,0 +1,217 @@
+/* Parsing wardrobe.json, and adding to it what the folder holds. */
+#include "io/wardrobe/document.h"
+
+#include "core/base/error.h"
+#include "core/base/name_map.h"
+#include "core/base/text.h"
+#include "io/file/path.h"
+#include "io/image/codecs.h"
+
+#include <string.h>
+
+static sartor_status check_slot(const json_t *slots, const char *name, sartor_error *error)
+{
+    json_t *slot = NULL;
+    json_t *items = NULL;
+    SR_TRY(sr_json_get_object(slots, name, &slot, error));
+    SR_TRY(sr_error_at(error, name, sr_json_get_object(slot, "items", &items, error)));
+    for (void *at = json_object_iter(items); at; at = json_object_iter_next(items, at)) {
+        json_t *item;
+        SR_TRY(sr_error_at(error, name,
+                           sr_json_get_object(items, json_object_iter_key(at), &item, error)));
+    }
+    return SARTOR_OK;
+}
+
+sartor_status sr_wardrobe_parse(const void *data, size_t size, json_t **out, sartor_error *error)
+{
+    if (!data) {
+        *out = json_pack("{s:i}", "version", SR_WARDROBE_VERSION);
+        return *out ? SARTOR_OK : SR_FAIL_MEMORY(error);
+    }
+    SR_TRY(sr_json_parse(data, size, JSON_REJECT_DUPLICATES, out, error));
+    SR_TRY(sr_json_get_version(*out, "wardrobe", SR_WARDROBE_VERSION, NULL, error));
+    json_t *order = NULL;
+    json_t *slots = NULL;
+    SR_TRY(sr_json_get_array(*out, "order", &order, error));
+    SR_TRY(sr_json_get_object(*out, "slots", &slots, error));
+    for (void *at = json_object_iter(slots); at; at = json_object_iter_next(slots, at)) {
+        SR_TRY(sr_error_at(error, "slots", check_slot(slots, json_object_iter_key(at), error)));
+    }
+    return SARTOR_OK;
+}
+
+const char *sr_wardrobe_path(sr_arena *arena, const char *typed)
+{
+    const char *path = sr_path_with_slashes(arena, typed);
+    while (path && sr_text_starts_with(path, "./")) {
+        path += 2;
+    }
+    return path;
+}
+
+typedef struct scan {
+    sr_arena *arena;
+    json_t *slots;
+    bool every_folder;
+    sr_name_map used_files, order, left_out;
+    const char *first_other; /* Of the files in slots that are no images. */
+    size_t other_count;
+    sartor_error *error;
+} scan;
+
+static sartor_status put(scan *self, sr_name_map *map, const char *name)
+{
+    return name && sr_name_map_put(self->arena, map, name, 0) ? SARTOR_OK
+                                                              : SR_FAIL_MEMORY(self->error);
+}
+
+static bool has(const sr_name_map *map, const char *name)
+{
+    return sr_name_map_get(map, name) != SARTOR_NONE;
+}
+
+static sartor_status mark_used(scan *self, const json_t *item_or_layer)
+{
+    const char *file = json_string_value(json_object_get(item_or_layer, "file"));
+    if (file) {
+        SR_TRY(put(self, &self->used_files, sr_wardrobe_path(self->arena, file)));
+    }
+    const json_t *layers = json_object_get(item_or_layer, "layers");
+    for (size_t i = 0; i < json_array_size(layers); i++) {
+        SR_TRY(mark_used(self, json_array_get(layers, i)));
+    }
+    return SARTOR_OK;
+}
+
+static sartor_status mark_all_used(scan *self)
+{
+    for (void *slot = json_object_iter(self->slots); slot;
+         slot = json_object_iter_next(self->slots, slot)) {
+        json_t *items = json_object_get(json_object_iter_value(slot), "items");
+        for (void *at = json_object_iter(items); at; at = json_object_iter_next(items, at)) {
+            SR_TRY(mark_used(self, json_object_iter_value(at)));
+        }
+    }
+    return SARTOR_OK;
+}
+
+static sartor_status add_item(scan *self, const char *slot, const char *name, const char *file)
+{
+    json_t *items = sr_json_ensure_object(sr_json_ensure_object(self->slots, slot), "items");
+    json_t *item = sr_json_ensure_object(items, name);
+    if (json_object_get(item, "file") || json_object_get(item, "layers")) {
+        sr_notify(&self->arena->host, SARTOR_NOTICE_SKIPPED,
+                  "%s: is left out, as the item \"%s/%s\" has another file; rename it", file, slot,
+                  name);
+        return SARTOR_OK;
+    }
+    return json_object_set_new(item, "file", json_string(file)) == 0 ? SARTOR_OK
+                                                                     : SR_FAIL_MEMORY(self->error);
+}
+
+static sartor_status add_image(scan *self, const char *slot, const char *file)
+{
+    if (!sr_is_utf8(file)) {
+        sr_notify(&self->arena->host, SARTOR_NOTICE_SKIPPED,
+                  "%s: is left out, as its name is not UTF-8; rename it", file);
+        return SARTOR_OK;
+    }
+    if (self->every_folder || has(&self->order, slot) || json_object_get(self->slots, slot)) {
+        const char *name = sr_path_stem(self->arena, file + strlen(slot) + 1);
+        return name ? add_item(self, slot, name, file) : SR_FAIL_MEMORY(self->error);
+    }
+    if (!has(&self->left_out, slot)) {
+        sr_notify(&self->arena->host, SARTOR_NOTICE_NOTE,
+                  "the folder \"%s\" is left out, as " SR_WARDROBE_FILE
+                  " does not name it; `sartor init` would make it a slot",
+                  slot);
+    }
+    return put(self, &self->left_out, slot);
+}
+
+typedef sartor_status file_fn(scan *self, const char *slot, const char *file);
+
+/* Files at the top belong to no slot: credits, say, or a look that was saved there. */
+static sartor_status for_each_loose_file(scan *self, const sartor_names *files, file_fn *visit)
+{
+    for (uint32_t i = 0; i < files->count; i++) {
+        const char *file = files->names[i];
+        size_t length = strcspn(file, "/");
+        if (file[length] && !has(&self->used_files, file)) {
+            const char *slot = sr_arena_substring(self->arena, file, length);
+            SR_TRY(slot ? visit(self, slot, file) : SR_FAIL_MEMORY(self->error));
+        }
+    }
+    return SARTOR_OK;
+}
+
+static bool is_png(const char *file)
+{
+    return sr_text_ends_with_any_case(file, ".png");
+}
+
+static sartor_status visit_png(scan *self, const char *slot, const char *file)
+{
+    return is_png(file) ? add_image(self, slot, file) : SARTOR_OK;
+}
+
+/* After the PNG files, which win over a JPEG of the same name, as they have alpha. */
+static sartor_status visit_rest(scan *self, const char *slot, const char *file)
+{
+    if (sr_is_image_name(file)) {
+        return is_png(file) ? SARTOR_OK : add_image(self, slot, file);
+    }
+    if (json_object_get(self->slots, slot) && self->other_count++ == 0) {
+        self->first_other = file;
+    }
+    return SARTOR_OK;
+}
+
+static sartor_status add_files(scan *self, json_t *document, const sartor_names *files)
+{
+    sartor_names order;
+    SR_TRY(sr_json_get_names(self->arena, document, "order", &order, self->error));
+    for (uint32_t i = 0; i < order.count; i++) {
+        SR_TRY(put(self, &self->order, order.names[i]));
+    }
+    self->every_folder |= order.count == 0;
+    self->slots = sr_json_ensure_object(document, "slots");
+    SR_TRY(mark_all_used(self));
+    SR_TRY(for_each_loose_file(self, files, visit_png));
+    SR_TRY(for_each_loose_file(self, files, visit_rest));
+    if (self->other_count > 0) {
+        sr_notify(&self->arena->host, SARTOR_NOTICE_SKIPPED,
+                  "left out %zu file%s in slots, such as %s: items are PNG or JPEG files",
+                  self->other_count, SR_PLURAL(self->other_count), self->first_other);
+    }
+    return SARTOR_OK;
+}
+
+sartor_status sr_wardrobe_add_files(const sartor_host *host, json_t *document,
+                                    const sartor_names *files, bool every_folder,
+                                    sartor_error *error)
+{
+    sr_arena arena = sr_arena_make(host);
+    scan self = {.arena = &arena, .every_folder = every_folder, .error = error};
+    sartor_status status = add_files(&self, document, files);
+    sr_arena_clear(&arena);
+    return status;
+}
+
+sartor_status sartor_wardrobe_decode(const sartor_host *host, const void *data, size_t size,
+                                     const sartor_names *files, sartor_wardrobe **out,
+                                     sartor_error *error)
+{
+    *out = NULL;
+    json_t *document;
+    sartor_status status = sr_wardrobe_parse(data, size, &document, error);
+    if (status == SARTOR_OK && files) {
+        status = sr_wardrobe_add_files(host, document, files, false, error);
+    }
+    if (status == SARTOR_OK) {
+        status = sr_wardrobe_from_json(host, document, files, out, error);
+    }
+    json_decref(document);
+    return status;
+}

@@ -1,0 +1,32 @@
+/* wardrobe.json as a JSON tree. `sartor init` edits the tree, so that it keeps whatever people
+ * wrote. A plain folder is an empty tree with the folder's files added. */
+#ifndef SR_WARDROBE_DOCUMENT_H
+#define SR_WARDROBE_DOCUMENT_H
+
+#include "io/wardrobe/fields.h"
+
+#include <sartor/io/wardrobe.h>
+
+#define SR_WARDROBE_FILE "wardrobe.json"
+
+enum { SR_WARDROBE_VERSION = 1 };
+
+/* Checks the version, and that slots and items are objects. NULL `data` gives an empty tree. Free
+ * `*out` with json_decref, whatever this returns. */
+sartor_status sr_wardrobe_parse(const void *data, size_t size, json_t **out, sartor_error *error);
+
+/* Adds an item for each image that no item uses. A folder becomes a slot if `every_folder` is set,
+ * if the order names it, or if there is no order. */
+sartor_status sr_wardrobe_add_files(const sartor_host *host, json_t *document,
+                                    const sartor_names *files, bool every_folder,
+                                    sartor_error *error);
+
+/* `files` is as in sartor_wardrobe_decode. */
+sartor_status sr_wardrobe_from_json(const sartor_host *host, const json_t *document,
+                                    const sartor_names *files, sartor_wardrobe **out,
+                                    sartor_error *error);
+
+/* A path as a file gives it, in the form that a folder's listing has. NULL when memory runs out. */
+const char *sr_wardrobe_path(sr_arena *arena, const char *typed);
+
+#endif

@@ -1,0 +1,321 @@
+/* From the tree of wardrobe.json to a wardrobe. */
+#include "core/base/error.h"
+#include "core/base/name_map.h"
+#include "io/file/path.h"
+#include "io/wardrobe/document.h"
+
+#define TINTING_FIELDS "color", "key", "fixed"
+
+static const char *const TOP_FIELDS[] = {"version", "order", "colors", "slots", NULL};
+static const char *const COLOR_FIELDS[] = {"default", "palette", NULL};
+static const char *const SLOT_FIELDS[] = {"items",    "default",      "optional",
+                                          "multiple", TINTING_FIELDS, NULL};
+static const char *const ITEM_FIELDS[] = {"file",     "layers", "depth",        "tags", "requires",
+                                          "excludes", "hides",  TINTING_FIELDS, NULL};
+static const char *const LAYER_FIELDS[] = {"file", "depth", TINTING_FIELDS, NULL};
+
+typedef struct reader {
+    sr_arena *arena;
+    const sartor_host *host;
+    bool knows_files;
+    sr_name_map files;
+    sr_name_map depths; /* That a slot or a layer has. */
+    SR_ARRAY(sartor_item) items;
+    sartor_wardrobe_desc desc;
+    sartor_error *error;
+} reader;
+
+static sartor_status read_tinting(const reader *self, const json_t *json, sartor_tinting *out)
+{
+    SR_TRY(sr_json_get_string(json, "color", &out->color, self->error));
+    if (out->color && out->color[0] == '#') {
+        return SR_FAIL(self->error, SARTOR_ERROR_DATA,
+                       "\"color\" must be a name, such as \"skin\"; a colour to replace goes in "
+                       "\"key\"");
+    }
+    SR_TRY(sr_json_as_tint(json_object_get(json, "key"), "key", &out->key, self->error));
+    return sr_json_get_bool(json, "fixed", &out->fixed, self->error);
+}
+
+static sartor_status note_depth(reader *self, const char *depth)
+{
+    return !depth || sr_name_map_put(self->arena, &self->depths, depth, 0)
+               ? SARTOR_OK
+               : SR_FAIL_MEMORY(self->error);
+}
+
+/* Reads "file" and "depth" over what `out` holds. */
+static sartor_status read_place(reader *self, const json_t *json, sartor_layer *out)
+{
+    SR_TRY(sr_json_get_string(json, "file", &out->file, self->error));
+    SR_TRY(sr_json_get_string(json, "depth", &out->depth, self->error));
+    out->file = sr_wardrobe_path(self->arena, out->file);
+    if (!out->file) {
+        return SR_FAIL_MEMORY(self->error);
+    }
+    if (!sr_path_stays_inside(out->file)) {
+        return SR_FAIL(self->error, SARTOR_ERROR_DATA,
+                       "the file \"%s\" is not inside the wardrobe; give its path from the "
+                       "wardrobe's folder",
+                       out->file);
+    }
+    return note_depth(self, out->depth);
+}
+
+static sartor_status read_layer(reader *self, const json_t *json, const char *place,
+                                sartor_layer *out)
+{
+    if (!json_is_object(json)) {
+        return SR_FAIL(self->error, SARTOR_ERROR_DATA, "a layer must be an object with a \"file\"");
+    }
+    sr_json_warn_unknown(self->host, json, LAYER_FIELDS, place);
+    SR_TRY(sr_json_require(json, "file", self->error));
+    SR_TRY(read_place(self, json, out));
+    return read_tinting(self, json, &out->tinting);
+}
+
+static sartor_status read_layers(reader *self, const json_t *json, const char *place,
+                                 sartor_item *item)
+{
+    json_t *list = NULL;
+    SR_TRY(sr_json_get_array(json, "layers", &list, self->error));
+    if (list && json_object_get(json, "file")) {
+        return SR_FAIL(self->error, SARTOR_ERROR_DATA,
+                       "has both \"file\" and \"layers\"; move the file into the layers");
+    }
+    item->layer_count = list ? (uint32_t)json_array_size(list) : 1;
+    sartor_layer *layers = SR_NEW(self->arena, sartor_layer, item->layer_count);
+    if (!layers) {
+        return SR_FAIL_MEMORY(self->error);
+    }
+    item->layers = layers;
+    if (!list) {
+        layers->file = sr_arena_format(self->arena, "%s/%s.png", item->slot, item->name);
+        return layers->file ? read_place(self, json, layers) : SR_FAIL_MEMORY(self->error);
+    }
+    for (uint32_t i = 0; i < item->layer_count; i++) {
+        SR_TRY(sr_json_get_string(json, "depth", &layers[i].depth, self->error));
+        SR_TRY(read_layer(self, json_array_get(list, i), place, &layers[i]));
+    }
+    return SARTOR_OK;
+}
+
+static sartor_status read_item(reader *self, const json_t *json, const char *place,
+                               sartor_item *item)
+{
+    sr_json_warn_unknown(self->host, json, ITEM_FIELDS, place);
+    SR_TRY(read_layers(self, json, place, item));
+    SR_TRY(read_tinting(self, json, &item->tinting));
+    SR_TRY(sr_json_get_names(self->arena, json, "tags", &item->tags, self->error));
+    SR_TRY(sr_json_get_names(self->arena, json, "requires", &item->required_tags, self->error));
+    SR_TRY(sr_json_get_names(self->arena, json, "excludes", &item->excluded_tags, self->error));
+    return sr_json_get_names(self->arena, json, "hides", &item->hidden_slots, self->error);
+}
+
+static const char *missing_file(const reader *self, const sartor_item *item)
+{
+    for (uint32_t i = 0; self->knows_files && i < item->layer_count; i++) {
+        if (sr_name_map_get(&self->files, item->layers[i].file) == SARTOR_NONE) {
+            return item->layers[i].file;
+        }
+    }
+    return NULL;
+}
+
+/* `gone` receives the names of items that lack a file. */
+static sartor_status read_items(reader *self, const json_t *items, const char *slot,
+                                sr_name_map *gone)
+{
+    sartor_names names;
+    SR_TRY(sr_json_sorted_keys(self->arena, items, &names, self->error));
+    for (uint32_t i = 0; i < names.count; i++) {
+        sartor_item item = {.name = names.names[i], .slot = slot};
+        const char *place = sr_arena_format(self->arena, "item \"%s/%s\"", slot, item.name);
+        if (!place) {
+            return SR_FAIL_MEMORY(self->error);
+        }
+        SR_TRY(sr_error_at(self->error, place,
+                           read_item(self, json_object_get(items, item.name), place, &item)));
+        const char *missing = missing_file(self, &item);
+        if (missing) {
+            sr_notify(self->host, SARTOR_NOTICE_SKIPPED,
+                      "%s is left out, as its file %s is missing; restore the file, or remove the "
+                      "item from " SR_WARDROBE_FILE,
+                      place, missing);
+        }
+        if (missing ? !sr_name_map_put(self->arena, gone, item.name, 0)
+                    : !SR_PUSH(self->arena, &self->items, item)) {
+            return SR_FAIL_MEMORY(self->error);
+        }
+    }
+    return SARTOR_OK;
+}
+
+/* A slot that must be filled takes its first item in place of a default whose file has gone. */
+static sartor_status drop_gone_defaults(reader *self, sartor_slot *slot, const sr_name_map *gone,
+                                        size_t first_item)
+{
+    const char **kept = SR_NEW(self->arena, const char *, slot->defaults.count);
+    if (!kept) {
+        return SR_FAIL_MEMORY(self->error);
+    }
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < slot->defaults.count; i++) {
+        if (sr_name_map_get(gone, slot->defaults.names[i]) == SARTOR_NONE) {
+            kept[count++] = slot->defaults.names[i];
+        }
+    }
+    if (count == 0 && slot->defaults.count > 0 && !slot->optional &&
+        first_item < self->items.count) {
+        kept[count++] = self->items.items[first_item].name;
+        sr_notify(self->host, SARTOR_NOTICE_REPAIRED,
+                  "the default of slot \"%s\" is now \"%s\", in place of \"%s\"", slot->name,
+                  kept[0], slot->defaults.names[0]);
+    }
+    slot->defaults = (sartor_names){kept, count};
+    return SARTOR_OK;
+}
+
+static sartor_status read_slot_fields(const reader *self, const json_t *json, sartor_slot *slot)
+{
+    SR_TRY(sr_json_get_names(self->arena, json, "default", &slot->defaults, self->error));
+    SR_TRY(sr_json_get_bool(json, "optional", &slot->optional, self->error));
+    SR_TRY(sr_json_get_bool(json, "multiple", &slot->multiple, self->error));
+    return read_tinting(self, json, &slot->tinting);
+}
+
+static sartor_status read_slot(reader *self, const json_t *json, sartor_slot *slot)
+{
+    const char *place = sr_arena_format(self->arena, "slot \"%s\"", slot->name);
+    if (!place) {
+        return SR_FAIL_MEMORY(self->error);
+    }
+    sr_json_warn_unknown(self->host, json, SLOT_FIELDS, place);
+    SR_TRY(sr_error_at(self->error, place, read_slot_fields(self, json, slot)));
+    SR_TRY(note_depth(self, slot->name));
+    size_t first_item = self->items.count;
+    sr_name_map gone = {0};
+    SR_TRY(read_items(self, json_object_get(json, "items"), slot->name, &gone));
+    return drop_gone_defaults(self, slot, &gone, first_item);
+}
+
+static sartor_status read_slots(reader *self, const json_t *json)
+{
+    sartor_names names;
+    SR_TRY(sr_json_sorted_keys(self->arena, json, &names, self->error));
+    sartor_slot *slots = SR_NEW(self->arena, sartor_slot, names.count);
+    if (!slots) {
+        return SR_FAIL_MEMORY(self->error);
+    }
+    for (uint32_t i = 0; i < names.count; i++) {
+        slots[i].name = names.names[i];
+        SR_TRY(read_slot(self, json_object_get(json, names.names[i]), &slots[i]));
+    }
+    self->desc.slots = slots;
+    self->desc.slot_count = names.count;
+    self->desc.items = self->items.items;
+    self->desc.item_count = (uint32_t)self->items.count;
+    return SARTOR_OK;
+}
+
+static sartor_status read_color(const reader *self, const json_t *colors, sartor_named_color *out)
+{
+    json_t *json = NULL;
+    json_t *list = NULL;
+    SR_TRY(sr_json_get_object(colors, out->name, &json, self->error));
+    sr_json_warn_unknown(self->host, json, COLOR_FIELDS, out->name);
+    SR_TRY(sr_json_as_tint(json_object_get(json, "default"), "default", &out->default_tint,
+                           self->error));
+    SR_TRY(sr_json_get_array(json, "palette", &list, self->error));
+    out->palette_count = (uint32_t)json_array_size(list);
+    sartor_color *palette = SR_NEW(self->arena, sartor_color, out->palette_count);
+    if (!palette) {
+        return SR_FAIL_MEMORY(self->error);
+    }
+    out->palette = palette;
+    for (uint32_t i = 0; i < out->palette_count; i++) {
+        SR_TRY(sr_json_as_tint(json_array_get(list, i), "palette", &palette[i], self->error));
+    }
+    return SARTOR_OK;
+}
+
+static sartor_status read_colors(reader *self, const json_t *document)
+{
+    json_t *json = NULL;
+    sartor_names names;
+    SR_TRY(sr_json_get_object(document, "colors", &json, self->error));
+    SR_TRY(sr_json_sorted_keys(self->arena, json, &names, self->error));
+    sartor_named_color *colors = SR_NEW(self->arena, sartor_named_color, names.count);
+    if (!colors) {
+        return SR_FAIL_MEMORY(self->error);
+    }
+    for (uint32_t i = 0; i < names.count; i++) {
+        colors[i].name = names.names[i];
+        sartor_status status = read_color(self, json, &colors[i]);
+        if (status != SARTOR_OK) {
+            sr_error_prefix(self->error, "colour \"%s\"", colors[i].name);
+            return status;
+        }
+    }
+    self->desc.colors = colors;
+    self->desc.color_count = names.count;
+    return SARTOR_OK;
+}
+
+/* Comes after the slots, to compare the two. */
+static sartor_status read_order(reader *self, const json_t *document)
+{
+    sartor_names *order = &self->desc.order;
+    SR_TRY(sr_json_get_names(self->arena, document, "order", order, self->error));
+    sr_name_map ordered = {0};
+    for (uint32_t i = 0; i < order->count; i++) {
+        if (!sr_name_map_put(self->arena, &ordered, order->names[i], i)) {
+            return SR_FAIL_MEMORY(self->error);
+        }
+        if (sr_name_map_get(&self->depths, order->names[i]) == SARTOR_NONE) {
+            sr_notify(self->host, SARTOR_NOTICE_SKIPPED,
+                      "\"order\" names \"%s\", which is no slot, and no layer's depth",
+                      order->names[i]);
+        }
+    }
+    for (uint32_t i = 0; order->count > 0 && i < self->desc.slot_count; i++) {
+        if (sr_name_map_get(&ordered, self->desc.slots[i].name) == SARTOR_NONE) {
+            sr_notify(self->host, SARTOR_NOTICE_REPAIRED,
+                      "slot \"%s\" is not in \"order\", so it goes in front; add it there",
+                      self->desc.slots[i].name);
+        }
+    }
+    return SARTOR_OK;
+}
+
+static sartor_status read_document(reader *self, const json_t *document, const sartor_names *files)
+{
+    for (uint32_t i = 0; files && i < files->count; i++) {
+        if (!sr_name_map_put(self->arena, &self->files, files->names[i], i)) {
+            return SR_FAIL_MEMORY(self->error);
+        }
+    }
+    sr_json_warn_unknown(self->host, document, TOP_FIELDS, SR_WARDROBE_FILE);
+    SR_TRY(read_colors(self, document));
+    SR_TRY(read_slots(self, json_object_get(document, "slots")));
+    return read_order(self, document);
+}
+
+sartor_status sr_wardrobe_from_json(const sartor_host *host, const json_t *document,
+                                    const sartor_names *files, sartor_wardrobe **out,
+                                    sartor_error *error)
+{
+    *out = NULL;
+    sr_arena arena = sr_arena_make(host);
+    reader self = {.arena = &arena,
+                   .host = host,
+                   .knows_files = files != NULL,
+                   .desc = SARTOR_WARDROBE_DESC_DEFAULT,
+                   .error = error};
+    sartor_status status = read_document(&self, document, files);
+    if (status == SARTOR_OK) {
+        status = sartor_wardrobe_create(host, &self.desc, out, error);
+    }
+    sr_arena_clear(&arena);
+    return status;
+}
