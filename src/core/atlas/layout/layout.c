@@ -1,83 +1,201 @@
 #include "core/atlas/layout.h"
 
+#include "core/atlas/layout/extend.h"
+#include "core/atlas/layout/search.h"
+#include "core/atlas/layout/sides.h"
 #include "core/base/error.h"
+#include "core/base/host.h"
 
-#include <math.h>
-#include <stdlib.h>
+/* A whole layout, kept apart from the caller's until it is chosen. */
+typedef struct draft {
+    sr_spot *spots; /* For each piece. */
+    sr_page_sizes pages;
+} draft;
 
-static uint32_t round_side(uint32_t side, const sr_layout_opts *opts)
-{
-    uint32_t rounded = 1;
-    while (rounded < side) {
-        rounded *= 2;
-    }
-    side = opts->power_of_two ? rounded : side;
-    return (side + opts->multiple - 1) / opts->multiple * opts->multiple;
-}
-
-static uint32_t longest_side(const sr_layout_opts *opts)
-{
-    uint32_t side = opts->max_size;
-    while (side > 0 && round_side(side, opts) != side) {
-        side--;
-    }
-    return side;
-}
+typedef struct layout_job {
+    sr_arena scratch;
+    sr_cargo cargo;
+    uint32_t count;
+    const sr_page_sizes *first_pages;
+} layout_job;
 
 bool sr_layout_fits(const sr_piece *piece, const sr_layout_opts *opts)
 {
-    return SR_MAX(piece->width, piece->height) + 2 * (uint64_t)opts->margin <= longest_side(opts);
+    return SR_MAX(piece->width, piece->height) + 2 * (uint64_t)opts->margin <=
+           sr_side_longest(opts);
 }
 
-static int taller_first(const void *left, const void *right)
+static bool lies_on_page(const sr_piece *piece, const sr_page_sizes *pages)
 {
-    const sr_piece *a = *(sr_piece *const *)left;
-    const sr_piece *b = *(sr_piece *const *)right;
-    return a->height != b->height ? SR_COMPARE(b->height, a->height) : SR_COMPARE(a, b);
+    sr_spot spot = piece->spot;
+    sr_page_size size = sr_piece_size(piece, spot.rotated);
+    return spot.page < pages->count && spot.x >= 0 && spot.y >= 0 &&
+           (uint64_t)spot.x + size.width <= pages->items[spot.page].width &&
+           (uint64_t)spot.y + size.height <= pages->items[spot.page].height;
+}
+
+static sartor_status check_input(const sr_piece *pieces, uint32_t count, const sr_layout_opts *opts,
+                                 const sr_page_sizes *pages, sartor_error *error)
+{
+    if (opts->multiple == 0 || opts->effort >= SR_EFFORTS ||
+        SR_MAX(opts->padding, opts->margin) > SARTOR_MAX_IMAGE_SIDE) {
+        return SR_FAIL(error, SARTOR_ERROR_ARGUMENT,
+                       "the multiple, effort, padding or margin of a layout is out of range");
+    }
+    for (size_t i = 0; i < pages->count; i++) {
+        if (SR_MAX(pages->items[i].width, pages->items[i].height) > SARTOR_MAX_IMAGE_SIDE) {
+            return SR_FAIL(error, SARTOR_ERROR_LIMIT, "a page is over %d px a side",
+                           SARTOR_MAX_IMAGE_SIDE);
+        }
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        const sr_piece *piece = &pieces[i];
+        if (piece->fixed && !lies_on_page(piece, pages)) {
+            return SR_FAIL(error, SARTOR_ERROR_DATA,
+                           "the piece at %d, %d lies outside its page; pack the atlas afresh",
+                           piece->spot.x, piece->spot.y);
+        }
+        if (!piece->fixed && !sr_layout_fits(piece, opts)) {
+            return SR_FAIL(error, SARTOR_ERROR_LIMIT,
+                           "a piece of %u x %u px is larger than a page; allow larger pages",
+                           piece->width, piece->height);
+        }
+    }
+    return SARTOR_OK;
+}
+
+static sartor_status add_pages(layout_job *job, const sr_plan *plan, draft *out,
+                               sartor_error *error)
+{
+    size_t first = out->pages.count;
+    for (uint32_t i = 0; i < plan->page_count; i++) {
+        if (!SR_PUSH(&job->scratch, &out->pages, (sr_page_size){0, 0})) {
+            return SR_FAIL_MEMORY(error);
+        }
+    }
+    for (uint32_t i = 0; i < plan->count; i++) {
+        sr_entry entry = plan->entries[i];
+        entry.spot.page += (uint32_t)first;
+        out->spots[entry.piece] = entry.spot;
+        sr_page_size *page = &out->pages.items[entry.spot.page];
+        *page = sr_page_union(*page, sr_page_around_entries(&job->cargo, &entry, 1));
+    }
+    return SARTOR_OK;
+}
+
+static sartor_status make_draft(layout_job *job, sr_progress_span progress, draft *out,
+                                sartor_error *error)
+{
+    sr_arena *scratch = &job->scratch;
+    const sr_page_sizes *first = job->first_pages;
+    sr_entries loose = {SR_NEW(scratch, sr_entry, job->count), 0, job->count};
+    *out = (draft){SR_NEW(scratch, sr_spot, job->count),
+                   {sr_arena_copy(scratch, first->items, first->count, sizeof *first->items),
+                    first->count, first->count}};
+    if (!loose.items || !out->spots || !out->pages.items) {
+        return SR_FAIL_MEMORY(error);
+    }
+    for (uint32_t i = 0; i < job->count; i++) {
+        out->spots[i] = job->cargo.pieces[i].spot;
+        if (!job->cargo.pieces[i].fixed) {
+            loose.items[loose.count++].piece = i;
+        }
+    }
+    if (first->count > 0) {
+        SR_TRY(sr_extend_pages(scratch, &job->cargo, job->count, &out->pages, &loose, out->spots,
+                               error));
+    }
+    if (loose.count == 0) {
+        return SARTOR_OK;
+    }
+    sr_plan plan = {.entries = loose.items, .count = (uint32_t)loose.count};
+    SR_TRY(sr_search(&scratch->host, &job->cargo, progress, &plan, error));
+    return add_pages(job, &plan, out, error);
+}
+
+static uint64_t total_area(const sr_page_sizes *pages)
+{
+    uint64_t area = 0;
+    for (size_t i = 0; i < pages->count; i++) {
+        area += sr_page_area(pages->items[i]);
+    }
+    return area;
+}
+
+/* No layout of boxes can be smaller. Fixed boxes may overlap, so they are left out. */
+static uint64_t least_box_area(const layout_job *job)
+{
+    uint64_t area = 0;
+    for (uint32_t i = 0; i < job->count; i++) {
+        const sr_piece *piece = &job->cargo.pieces[i];
+        area += piece->fixed ? 0 : sr_page_area(sr_piece_size(piece, false));
+    }
+    return SR_MAX(area, total_area(job->first_pages));
+}
+
+/* Nests the shapes, and falls back on their boxes where those pack better. */
+static sartor_status draft_shapes(layout_job *job, draft *out, sartor_error *error)
+{
+    const sr_layout_opts *opts = job->cargo.opts;
+    const float share = 0.85F;
+    sr_stencil *stencils;
+    SR_TRY(sr_stencils_make(&job->scratch, job->cargo.pieces, job->count, opts->padding, &stencils,
+                            error));
+    job->cargo.stencils = stencils;
+    SR_TRY(make_draft(job, (sr_progress_span){0, share}, out, error));
+    uint64_t area = total_area(&out->pages);
+    if (area <= least_box_area(job)) {
+        return SARTOR_OK;
+    }
+    draft boxes;
+    job->cargo.stencils = NULL;
+    SR_TRY(make_draft(job, (sr_progress_span){share, 1}, &boxes, error));
+    uint64_t box_area = total_area(&boxes.pages);
+    if (box_area < area || (box_area == area && boxes.pages.count < out->pages.count)) {
+        *out = boxes;
+    }
+    return SARTOR_OK;
+}
+
+static sartor_status lay_out(layout_job *job, sr_arena *arena, sr_piece *pieces,
+                             sr_page_sizes *pages, sartor_error *error)
+{
+    bool has_shapes = false;
+    for (uint32_t i = 0; i < job->count; i++) {
+        const sr_piece *piece = &pieces[i];
+        has_shapes = has_shapes || piece->footprint || piece->visible;
+        if (!piece->fixed) {
+            job->cargo.least_side =
+                SR_MIN(job->cargo.least_side, SR_MIN(piece->width, piece->height));
+        }
+    }
+    draft result;
+    SR_TRY(has_shapes ? draft_shapes(job, &result, error)
+                      : make_draft(job, (sr_progress_span){0, 1}, &result, error));
+    SR_TRY(sr_progress(&arena->host, 1, error));
+    if (!SR_RESERVE(arena, pages, result.pages.count)) {
+        return SR_FAIL_MEMORY(error);
+    }
+    pages->count = result.pages.count;
+    for (size_t i = 0; i < pages->count; i++) {
+        pages->items[i] = result.pages.items[i];
+    }
+    for (uint32_t i = 0; i < job->count; i++) {
+        pieces[i].spot = result.spots[i];
+    }
+    return SARTOR_OK;
 }
 
 sartor_status sr_layout(sr_arena *arena, sr_piece *pieces, uint32_t count,
                         const sr_layout_opts *opts, sr_page_sizes *pages, sartor_error *error)
 {
-    sr_piece **order = SR_NEW(arena, sr_piece *, count);
-    if (!order) {
-        return SR_FAIL_MEMORY(error);
-    }
-    uint32_t loose = 0;
-    double area = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        if (!pieces[i].fixed) {
-            if (!sr_layout_fits(&pieces[i], opts)) {
-                return SR_FAIL(error, SARTOR_ERROR_LIMIT, "a piece is larger than a page");
-            }
-            order[loose++] = &pieces[i];
-            area += (double)(pieces[i].width + opts->padding) * (pieces[i].height + opts->padding);
-        }
-    }
-    qsort(order, loose, sizeof(sr_piece *), taller_first);
-    uint32_t end = longest_side(opts) - opts->margin;
-    uint32_t right = SR_MIN(end, (uint32_t)sqrt(area) + opts->margin);
-    uint32_t x = end;
-    uint32_t y = end;
-    uint32_t next_y = end;
-    for (uint32_t i = 0; i < loose; i++) {
-        sr_piece *piece = order[i];
-        if (x + piece->width > right) {
-            x = opts->margin;
-            y = next_y;
-            if (y + piece->height > end) {
-                y = opts->margin;
-                if (!SR_PUSH(arena, pages, (sr_page_size){0})) {
-                    return SR_FAIL_MEMORY(error);
-                }
-            }
-            next_y = y + piece->height + opts->padding;
-        }
-        piece->spot = (sr_spot){(uint32_t)pages->count - 1, (int32_t)x, (int32_t)y, false};
-        sr_page_size *page = &pages->items[pages->count - 1];
-        page->width = SR_MAX(page->width, round_side(x + piece->width + opts->margin, opts));
-        page->height = SR_MAX(page->height, round_side(y + piece->height + opts->margin, opts));
-        x += piece->width + opts->padding;
-    }
-    return SARTOR_OK;
+    SR_TRY(check_input(pieces, count, opts, pages, error));
+    layout_job job = {
+        .scratch = sr_arena_make(&arena->host),
+        .cargo = {.opts = opts, .pieces = pieces, .least_side = SARTOR_MAX_IMAGE_SIDE},
+        .count = count,
+        .first_pages = pages};
+    sartor_status status = lay_out(&job, arena, pieces, pages, error);
+    sr_arena_clear(&job.scratch);
+    return status;
 }

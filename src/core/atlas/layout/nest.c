@@ -1,0 +1,251 @@
+#include "core/atlas/layout/nest.h"
+
+#include "core/base/bits.h"
+
+enum { BLOCK = SR_TILE * SR_TILE, LESSONS = 16, PROBES_AT_ONCE = 4 };
+
+bool sr_nest_reset(sr_arena *arena, sr_nest *nest, sr_page_size size, const sr_layout_opts *opts,
+                   uint32_t patience)
+{
+    uint32_t width = size.width + 2 * opts->padding;
+    uint32_t height = size.height + 2 * opts->padding;
+    nest->size = size;
+    nest->padding = opts->padding;
+    nest->margin = opts->margin;
+    nest->patience = patience;
+    nest->block_columns = size.width / BLOCK + 1;
+    size_t blocks = (size_t)nest->block_columns * (size.height / BLOCK + 1);
+    nest->steps += blocks * 16;
+    if (!SR_RESERVE(arena, &nest->blocks, blocks)) {
+        return false;
+    }
+    memset(nest->blocks.items, 0, blocks * sizeof *nest->blocks.items);
+    return sr_plane_reset(arena, &nest->footprints, width, height) &&
+           sr_plane_reset(arena, &nest->halos, width, height) &&
+           sr_plane_reset(arena, &nest->full_tiles, width / SR_TILE, height / SR_TILE);
+}
+
+static void note_full_tiles(sr_nest *nest, const sr_stencil *stencil, uint32_t x, uint32_t y)
+{
+    uint32_t last_column = (x + stencil->width + 2 * nest->padding - 1) / SR_TILE;
+    uint32_t last_row = (y + stencil->height + 2 * nest->padding - 1) / SR_TILE;
+    for (uint32_t column = x / SR_TILE; column <= last_column; column++) {
+        const uint8_t *tiles = nest->halos.bytes + column * nest->halos.stride;
+        uint8_t *flags = nest->full_tiles.bytes + sr_plane_offset(&nest->full_tiles, column, 0);
+        for (size_t row = y / SR_TILE; row <= last_row; row++) {
+            bool full = sr_tile_load(tiles + row * SR_TILE) == UINT64_MAX;
+            flags[row] |= (uint8_t)(full << (column % SR_TILE));
+        }
+    }
+}
+
+void sr_nest_take(sr_nest *nest, const sr_stencil *stencil, sr_spot spot)
+{
+    const sr_plane footprints = nest->footprints;
+    const sr_plane halos = nest->halos;
+    for (uint32_t i = 0; i < stencil->tile_count; i++) {
+        sr_stencil_tile tile = stencil->tiles[i];
+        uint32_t x = (uint32_t)spot.x + tile.at.x;
+        uint32_t y = (uint32_t)spot.y + tile.at.y;
+        sr_plane_add(&footprints, x, y, tile.footprint);
+        sr_plane_add(&halos, x, y, tile.halo);
+    }
+    note_full_tiles(nest, stencil, (uint32_t)spot.x, (uint32_t)spot.y);
+    nest->steps += 3 * (uint64_t)stencil->tile_count;
+}
+
+/* The places with x in [left, right] and y in [top, bottom]. */
+typedef struct place_range {
+    int32_t left, top, right, bottom;
+} place_range;
+
+/* The search for one stencil's place. */
+typedef struct hunt {
+    sr_nest *nest;
+    const sr_stencil *stencil;
+    place_range range; /* Its bottom rises to each place that is found. */
+    sr_probe anchors[SR_STENCIL_ANCHORS];
+    /* The tips, then the latest "lessons": pixels at which a place was found to collide. */
+    sr_probe pixels[SR_STENCIL_TIPS + LESSONS];
+    uint32_t lesson_count;
+    uint32_t last_collision; /* A tile of the outline. */
+    bool found;
+    int32_t x, y;
+    uint64_t steps;
+} hunt;
+
+/* Which of the 8 by 8 places from (x, y) on are in the range. */
+static SR_ALWAYS_INLINE uint64_t places_in(place_range range, int32_t x, int32_t y)
+{
+    return sr_tile_columns((uint32_t)SR_CLAMP(range.right + 1 - x, 0, SR_TILE)) &
+           ~sr_tile_columns((uint32_t)SR_CLAMP(range.left - x, 0, SR_TILE)) &
+           sr_tile_rows((uint32_t)SR_CLAMP(range.bottom + 1 - y, 0, SR_TILE)) &
+           ~sr_tile_rows((uint32_t)SR_CLAMP(range.top - y, 0, SR_TILE));
+}
+
+/* Returns the places that no probe rules out. */
+static SR_ALWAYS_INLINE uint64_t sift(hunt *search, uint64_t places, const sr_probe *probes,
+                                      uint32_t count, size_t offset, size_t stride)
+{
+    uint32_t i = 0;
+    for (; places != 0 && i + PROBES_AT_ONCE <= count; i += PROBES_AT_ONCE) {
+        for (uint32_t k = 0; k < PROBES_AT_ONCE; k++) {
+            places &= ~sr_probe_read(&probes[i + k], offset, stride);
+        }
+    }
+    for (; places != 0 && i < count; i++) {
+        places &= ~sr_probe_read(&probes[i], offset, stride);
+    }
+    search->steps += i + 4;
+    return places;
+}
+
+static SR_ALWAYS_INLINE bool tile_collides(hunt *search, const sr_stencil_tile *tile, uint32_t x,
+                                           uint32_t y, sr_probe *lesson)
+{
+    const sr_nest *nest = search->nest;
+    uint64_t on_halo =
+        tile->footprint & sr_plane_read(&nest->halos, x + tile->at.x, y + tile->at.y);
+    uint64_t on_footprint =
+        tile->halo & sr_plane_read(&nest->footprints, x + tile->at.x, y + tile->at.y);
+    search->steps += 2;
+    if ((on_halo | on_footprint) == 0) {
+        return false;
+    }
+    uint32_t bit = sr_trailing_zeros(on_halo ? on_halo : on_footprint);
+    *lesson = sr_plane_probe(on_halo ? &nest->halos : &nest->footprints, tile->at.x + bit % SR_TILE,
+                             tile->at.y + bit / SR_TILE);
+    return true;
+}
+
+/* The exact test of one place. `lesson` gets a pixel that collides. */
+static SR_ALWAYS_INLINE bool collides(hunt *search, uint32_t x, uint32_t y, sr_probe *lesson)
+{
+    const sr_stencil *stencil = search->stencil;
+    uint32_t at = search->last_collision;
+    for (uint32_t i = 0; i < stencil->outline_count; i++) {
+        if (tile_collides(search, &stencil->tiles[at], x, y, lesson)) {
+            search->last_collision = at;
+            return true;
+        }
+        at = at + 1 < stencil->outline_count ? at + 1 : 0;
+    }
+    for (uint32_t i = stencil->outline_count; i < stencil->tile_count; i++) {
+        if (tile_collides(search, &stencil->tiles[i], x, y, lesson)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Tiles in a row are searched from left to right, so only a higher place betters one found. */
+static SR_ALWAYS_INLINE void search_tile(hunt *search, int32_t left, int32_t top)
+{
+    const sr_plane *halos = &search->nest->halos;
+    size_t offset = sr_plane_offset(halos, (uint32_t)left, (uint32_t)top);
+    uint32_t tip_count = search->stencil->tip_count;
+    uint64_t places =
+        sift(search, places_in(search->range, left, top), search->pixels,
+             tip_count + SR_MIN(search->lesson_count, LESSONS), offset, halos->stride);
+    while (places != 0) {
+        int32_t first = (int32_t)sr_trailing_zeros(places);
+        int32_t x = left + first % SR_TILE;
+        int32_t y = top + first / SR_TILE;
+        sr_probe *lesson = &search->pixels[tip_count + search->lesson_count % LESSONS];
+        if (!collides(search, (uint32_t)x, (uint32_t)y, lesson)) {
+            search->found = true;
+            search->x = x;
+            search->y = y;
+            search->range.bottom = y - 1;
+            return;
+        }
+        search->lesson_count++;
+        search->steps += 16;
+        places &= ~sr_probe_read(lesson, offset, halos->stride);
+    }
+}
+
+static SR_ALWAYS_INLINE void search_block(hunt *search, int32_t left, int32_t top)
+{
+    const sr_plane *full = &search->nest->full_tiles;
+    place_range range = search->range;
+    place_range tile_range = {range.left / SR_TILE, range.top / SR_TILE, range.right / SR_TILE,
+                              range.bottom / SR_TILE};
+    uint64_t tiles = sift(search, places_in(tile_range, left / SR_TILE, top / SR_TILE),
+                          search->anchors, search->stencil->anchor_count,
+                          sr_plane_offset(full, (uint32_t)left / SR_TILE, (uint32_t)top / SR_TILE),
+                          full->stride);
+    for (; tiles != 0; tiles &= tiles - 1) {
+        int32_t first = (int32_t)sr_trailing_zeros(tiles);
+        int32_t y = top + first / SR_TILE * SR_TILE;
+        if (y > search->range.bottom) {
+            return;
+        }
+        search_tile(search, left + first % SR_TILE * SR_TILE, y);
+    }
+}
+
+static SR_ALWAYS_INLINE void search_block_row(hunt *search, int32_t top)
+{
+    const sr_nest *nest = search->nest;
+    uint32_t area = search->stencil->area;
+    sr_nest_block *blocks = nest->blocks.items + (size_t)(top / BLOCK) * nest->block_columns;
+    for (int32_t column = search->range.left / BLOCK; column <= search->range.right / BLOCK;
+         column++) {
+        sr_nest_block *block = &blocks[column];
+        if (block->too_large != 0 && area >= block->too_large) {
+            continue;
+        }
+        int32_t bottom = search->range.bottom;
+        search_block(search, column * BLOCK, top);
+        if (search->range.bottom != bottom) {
+            block->misses = 0;
+        } else if (bottom >= top + BLOCK - 1 && ++block->misses >= nest->patience) {
+            *block = (sr_nest_block){0, area - area / 4};
+        }
+    }
+    search->steps += nest->block_columns / 2;
+}
+
+static SR_ALWAYS_INLINE void search_page(hunt *search)
+{
+    for (int32_t top = search->range.top / BLOCK * BLOCK; top <= search->range.bottom;
+         top += BLOCK) {
+        search_block_row(search, top);
+    }
+}
+
+/* The same code, with quicker shifts and bit counts. */
+SR_TARGET_AVX2 static void search_page_avx2(hunt *search)
+{
+    search_page(search);
+}
+
+bool sr_nest_find(sr_nest *nest, const sr_stencil *stencil, int32_t last_y, sr_spot *spot)
+{
+    int32_t margin = (int32_t)nest->margin;
+    int32_t right = (int32_t)nest->size.width - margin - (int32_t)stencil->width;
+    int32_t bottom = (int32_t)nest->size.height - margin - (int32_t)stencil->height;
+    hunt search = {
+        .nest = nest, .stencil = stencil, .range = {margin, margin, right, SR_MIN(bottom, last_y)}};
+    if (right < margin || search.range.bottom < margin) {
+        return false;
+    }
+    for (uint32_t i = 0; i < stencil->anchor_count; i++) {
+        sr_pixel anchor = stencil->anchors[i];
+        search.anchors[i] =
+            sr_plane_probe(&nest->full_tiles, anchor.x / SR_TILE, anchor.y / SR_TILE);
+    }
+    for (uint32_t i = 0; i < stencil->tip_count; i++) {
+        search.pixels[i] = sr_plane_probe(&nest->halos, stencil->tips[i].x, stencil->tips[i].y);
+    }
+    if (sr_has_avx2()) {
+        search_page_avx2(&search);
+    } else {
+        search_page(&search);
+    }
+    nest->steps += search.steps + 64;
+    spot->x = search.x;
+    spot->y = search.y;
+    return search.found;
+}

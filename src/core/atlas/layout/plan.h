@@ -1,0 +1,54 @@
+/* A plan is an order of pieces and the room that they get. Carrying it out puts each piece in turn
+ * as high, and then as far left, as it goes on the first page that has room. */
+#ifndef SR_LAYOUT_PLAN_H
+#define SR_LAYOUT_PLAN_H
+
+#include "core/atlas/layout/sheet.h"
+
+typedef struct sr_plan {
+    sr_entry *entries;
+    uint32_t count;
+    sr_page_size full_size; /* The room on every page but the last. */
+    uint32_t last_width;    /* The last page is as tall as it needs to be. */
+    uint32_t page_count;
+    /* The result: */
+    uint64_t area;      /* Of all pages. */
+    uint64_t last_area; /* Of the last page. */
+    double cost;        /* Of all pages. */
+    double promise;     /* Lower if the pieces lie higher up, even where the area is the same. */
+} sr_plan;
+
+typedef struct sr_plan_limits {
+    uint32_t kept; /* This many of the first entries stay where they are. */
+    /* Give up beyond this, or beyond the plan's pages. With UINT64_MAX, pages are added at need. */
+    uint64_t most_area;
+} sr_plan_limits;
+
+/* Starts zeroed, but for its sheet's first two members. */
+typedef struct sr_planner {
+    sr_sheet sheet;
+    SR_ARRAY(uint32_t) waiting; /* Leads from an entry towards the next that has no spot. */
+    uint64_t steps;
+} sr_planner;
+
+/* Sets the spots and the result, or clears `*complete` on giving up. */
+sartor_status sr_plan_run(sr_planner *planner, sr_plan *plan, sr_plan_limits limits, bool *complete,
+                          sartor_error *error);
+
+/* Both have room for the same number of entries. */
+void sr_plan_copy(sr_plan *to, const sr_plan *from);
+
+/* Fewer pages, or as many at a lower cost. */
+bool sr_plan_is_better(const sr_plan *plan, const sr_plan *other);
+
+/* Fewer pages, or as many and a lower promise than the other's, give or take a fraction. */
+bool sr_plan_is_more_promising(const sr_plan *plan, const sr_plan *other, double tolerance);
+
+/* The room on a page, if `area_left` is for it and the pages after it. */
+sr_page_size sr_plan_room(const sr_layout_opts *opts, const sr_plan *plan, uint32_t page,
+                          uint64_t area_left);
+
+/* The smallest allowed page for these entries, whichever pages they are on. */
+sr_page_size sr_page_around_entries(const sr_cargo *cargo, const sr_entry *entries, uint32_t count);
+
+#endif

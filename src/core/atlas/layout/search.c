@@ -1,0 +1,166 @@
+#include "core/atlas/layout/search.h"
+
+#include "core/atlas/layout/order.h"
+#include "core/atlas/layout/sides.h"
+#include "core/atlas/layout/walker.h"
+#include "core/base/error.h"
+#include "core/base/host.h"
+
+#include <math.h>
+
+/* Walkers work apart and compare notes after each round. Their number is not that of the threads,
+ * which therefore have no say in the result. */
+enum { WALKERS = 4, ROUNDS = 16, SCOUTING_ROUNDS = 3 };
+
+/* The steps of a search at each effort, for pieces that fill a square of FULL_SIDE pixels or more.
+ * Smaller jobs are quicker in every other stage too, and get fewer. */
+static const double BOX_STEPS[SR_EFFORTS] = {1e7, 2.5e8, 6e9};
+static const double SHAPE_STEPS[SR_EFFORTS] = {1e8, 1.6e9, 3.6e10};
+static const double FULL_SIDE = 2500;
+
+/* How much worse a plan a walker accepts at first. It falls to nothing. */
+static const double FIRST_TOLERANCE = 5e-4;
+
+typedef struct search {
+    const sr_cargo *cargo;
+    uint32_t round;
+    uint64_t most_steps, most_trials; /* For each walker, over all rounds. */
+    uint64_t trials[WALKERS];
+    sr_walker walkers[WALKERS];
+} search;
+
+static sartor_status try_one(search *run, uint32_t index, sartor_error *error)
+{
+    sr_walker *walker = &run->walkers[index];
+    if (index % 2 == 1 && !run->cargo->stencils && walker->best.count <= SR_SKYLINE_MOST_PIECES) {
+        return sr_walker_squeeze(walker, error);
+    }
+    if (run->round < SCOUTING_ROUNDS) {
+        return sr_walker_scout(walker, error);
+    }
+    return sr_walker_wander(walker, FIRST_TOLERANCE * (ROUNDS - 1 - run->round) / ROUNDS, error);
+}
+
+static sartor_status walk_round(const sartor_host *host, void *context, uint32_t index,
+                                sartor_error *error)
+{
+    (void)host;
+    search *run = context;
+    uint64_t steps = run->most_steps * (run->round + 1) / ROUNDS;
+    uint64_t trials = run->most_trials * (run->round + 1) / ROUNDS;
+    for (; sr_walker_steps(&run->walkers[index]) < steps && run->trials[index] < trials;
+         run->trials[index]++) {
+        SR_TRY(try_one(run, index, error));
+    }
+    return SARTOR_OK;
+}
+
+/* Everybody learns of the best plan, and the walker that is furthest behind joins the leader. */
+static void compare_notes(search *run, sr_plan *best)
+{
+    sr_plan *leader = &run->walkers[0].current;
+    sr_plan *laggard = leader;
+    for (uint32_t i = 0; i < WALKERS; i++) {
+        sr_walker *walker = &run->walkers[i];
+        if (sr_plan_is_better(&walker->best, best)) {
+            sr_plan_copy(best, &walker->best);
+        }
+        leader = sr_plan_is_more_promising(&walker->current, leader, 0) ? &walker->current : leader;
+        laggard =
+            sr_plan_is_more_promising(laggard, &walker->current, 0) ? &walker->current : laggard;
+    }
+    if (laggard != leader && run->round + 1 >= SCOUTING_ROUNDS) {
+        sr_plan_copy(laggard, leader);
+    }
+    for (uint32_t i = 0; i < WALKERS; i++) {
+        sr_plan_copy(&run->walkers[i].best, best);
+    }
+}
+
+/* The side of a square as large as the pieces. */
+static double side_of_pieces(const sr_cargo *cargo, const sr_plan *plan)
+{
+    double area = 0;
+    for (uint32_t i = 0; i < plan->count; i++) {
+        area += sr_cargo_area(cargo, plan->entries[i].piece);
+    }
+    return sqrt(area);
+}
+
+/* About that of a square page, and wide enough for every piece. */
+static uint32_t first_width(const sr_cargo *cargo, const sr_plan *plan)
+{
+    uint32_t width = (uint32_t)(side_of_pieces(cargo, plan) * (cargo->stencils ? 1.15 : 1.02));
+    for (uint32_t i = 0; i < plan->count; i++) {
+        const sr_piece *piece = &cargo->pieces[plan->entries[i].piece];
+        width =
+            SR_MAX(width, piece->may_rotate ? SR_MIN(piece->width, piece->height) : piece->width);
+    }
+    width = sr_side_above(cargo->opts, width + 2 * cargo->opts->margin);
+    return SR_MIN(width, sr_side_longest(cargo->opts));
+}
+
+/* The plan that cannot fail, as it adds pages at need. */
+static sartor_status run_first_plan(sr_walker *walker, sr_plan *plan, sartor_error *error)
+{
+    const sr_cargo *cargo = walker->planner.sheet.cargo;
+    sr_order order = cargo->stencils ? SR_ORDER_AREA : SR_ORDER_LYING;
+    if (!sr_order_entries(&walker->arena, cargo, order, plan->entries, plan->count)) {
+        return SR_FAIL_MEMORY(error);
+    }
+    uint32_t longest = sr_side_longest(cargo->opts);
+    plan->full_size = (sr_page_size){longest, longest};
+    plan->last_width = first_width(cargo, plan);
+    plan->page_count = 1;
+    bool complete;
+    return sr_plan_run(&walker->planner, plan, (sr_plan_limits){0, UINT64_MAX}, &complete, error);
+}
+
+static void set_budget(search *run, const sr_plan *plan)
+{
+    const sr_cargo *cargo = run->cargo;
+    uint32_t effort = cargo->opts->effort;
+    double share = SR_MIN(side_of_pieces(cargo, plan) / FULL_SIDE, 1);
+    run->most_steps =
+        (uint64_t)((cargo->stencils ? SHAPE_STEPS : BOX_STEPS)[effort] * share / WALKERS);
+    /* A few pieces can be arranged in only so many ways. */
+    run->most_trials = ((uint64_t)plan->count * plan->count + ROUNDS) << (3 * effort);
+}
+
+static sartor_status improve(const sartor_host *host, search *run, sr_progress_span progress,
+                             sr_plan *plan, sartor_error *error)
+{
+    set_budget(run, plan);
+    if (sr_walker_steps(&run->walkers[0]) > WALKERS * run->most_steps) {
+        return SARTOR_OK;
+    }
+    for (uint32_t i = 0; i < WALKERS; i++) {
+        if (!sr_walker_start(&run->walkers[i], plan)) {
+            return SR_FAIL_MEMORY(error);
+        }
+    }
+    for (run->round = 0; run->round < ROUNDS; run->round++) {
+        float done = (float)run->round / ROUNDS;
+        SR_TRY(sr_progress(host, progress.from + (progress.to - progress.from) * done, error));
+        SR_TRY(sr_parallel_tasks(host, walk_round, run, WALKERS, error));
+        compare_notes(run, plan);
+    }
+    return SARTOR_OK;
+}
+
+sartor_status sr_search(const sartor_host *host, const sr_cargo *cargo, sr_progress_span progress,
+                        sr_plan *plan, sartor_error *error)
+{
+    search run = {.cargo = cargo};
+    for (uint32_t i = 0; i < WALKERS; i++) {
+        sr_walker_init(&run.walkers[i], host, cargo, i);
+    }
+    sartor_status status = run_first_plan(&run.walkers[0], plan, error);
+    if (status == SARTOR_OK) {
+        status = improve(host, &run, progress, plan, error);
+    }
+    for (uint32_t i = 0; i < WALKERS; i++) {
+        sr_arena_clear(&run.walkers[i].arena);
+    }
+    return status;
+}
