@@ -71,6 +71,7 @@ bool sr_contour_prepare(sr_arena *arena, const sr_corner *corners, sr_ring ring,
         !SR_RESERVE(arena, &out->bends, ring.count)) {
         return false;
     }
+    sr_ring_bounds(corners, ring, &out->low, &out->high);
     sr_corner *kept = out->corners.items;
     out->count = fill_dents(corners + ring.first, ring.count, price, kept, swept);
     sr_arena_free(arena, swept);
@@ -78,7 +79,7 @@ bool sr_contour_prepare(sr_arena *arena, const sr_corner *corners, sr_ring ring,
 
     /* A speck far smaller than the price still needs a few bends. */
     double area = fabs((double)sr_ring_double_area(kept, (sr_ring){0, out->count})) / 2;
-    int64_t least = (int64_t)(2 * BEND_AREA * fmin(price, area / 2));
+    int64_t least = (int64_t)(2 * BEND_AREA * fmin(price, area / 6));
     memset(out->bends.items, 0, out->count * sizeof(bool));
     for (uint32_t first = 0; first < out->count; first += LONGEST_SEARCH) {
         out->bends.items[first] = true;

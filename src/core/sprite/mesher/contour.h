@@ -9,6 +9,7 @@ typedef struct sr_contour {
     SR_ARRAY(sr_corner) corners; /* Two laps, so that a walk from any corner need not wrap. */
     SR_ARRAY(bool) bends;        /* For one lap: whether the shape turns enough here to matter. */
     uint32_t count;              /* In one lap. */
+    sr_corner low, high;         /* Of its box. */
 } sr_contour;
 
 /* Replaces `out` with the ring, less the dents too slight to be of use when a vertex costs `price`

@@ -5,24 +5,55 @@
 #include "core/sprite/mesher/outline.h"
 #include "core/sprite/mesher/untangle.h"
 
-enum { MOST_FITS = 8 };
+enum { MOST_FITS = 8, GENTLE_FITS = 1 };
 
 typedef struct drafter {
+    const sr_draft_opts *opts;
     sr_mask merged;
     sr_shape contours;
     SR_ARRAY(sr_ring) sources; /* The contour of each outline. */
     sr_outliner outliner;
 } drafter;
 
+/* A hole is smaller than the island around it, so this is an island. */
+static void move_largest_last(sr_shape *contours)
+{
+    sr_ring *rings = contours->rings.items, *largest = rings;
+    int64_t most = 0;
+    for (size_t i = 0; i < contours->rings.count; i++) {
+        int64_t area = sr_ring_double_area(contours->corners.items, rings[i]);
+        if (area > most) {
+            most = area;
+            largest = &rings[i];
+        }
+    }
+    sr_ring moved = *largest;
+    *largest = rings[contours->rings.count - 1];
+    rings[contours->rings.count - 1] = moved;
+}
+
+static sr_allowance last_allowance(const sr_draft_opts *opts, size_t spent)
+{
+    if (opts->spare_price == 0 || spent >= opts->max_vertices) {
+        return (sr_allowance){0};
+    }
+    return (sr_allowance){opts->max_vertices - (uint32_t)spent, opts->spare_price};
+}
+
 /* Stops early once it has more than `most_vertices`, and estimates the rest. */
 static bool fit_outlines(drafter *self, size_t most_vertices, sr_draft *draft)
 {
     sr_shape *outlines = &draft->outlines;
     outlines->corners.count = outlines->rings.count = self->sources.count = 0;
+    move_largest_last(&self->contours);
     size_t fitted = 0;
     while (fitted < self->contours.rings.count && outlines->corners.count <= most_vertices) {
         sr_ring contour = self->contours.rings.items[fitted++];
-        if (!sr_fit_outline(&self->outliner, self->contours.corners.items, contour, outlines) ||
+        sr_allowance allowance = fitted == self->contours.rings.count
+                                     ? last_allowance(self->opts, outlines->corners.count)
+                                     : (sr_allowance){0};
+        if (!sr_fit_outline(&self->outliner, self->contours.corners.items, contour, allowance,
+                            outlines) ||
             (outlines->rings.count > self->sources.count &&
              !SR_PUSH(self->outliner.arena, &self->sources, contour))) {
             return false;
@@ -36,7 +67,8 @@ bool sr_draft_outlines(sr_arena *arena, const sr_mask *mask, const sr_draft_opts
                        sr_draft *out)
 {
     *out = (sr_draft){0};
-    drafter self = {.outliner = {.arena = arena,
+    drafter self = {.opts = opts,
+                    .outliner = {.arena = arena,
                                  .limit = {(int32_t)mask->width, (int32_t)mask->height},
                                  .effort = opts->effort,
                                  .price = opts->vertex_price}};
@@ -54,7 +86,7 @@ bool sr_draft_outlines(sr_arena *arena, const sr_mask *mask, const sr_draft_opts
             return true;
         }
         if (sr_bridge_crossings(&out->outlines, self.contours.corners.items, self.sources.items,
-                                &self.merged) == 0) {
+                                &self.merged, fit > GENTLE_FITS) == 0) {
             break;
         }
         if (fit == MOST_FITS) {

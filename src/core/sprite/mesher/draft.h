@@ -10,6 +10,8 @@ enum { SR_MESH_VERTEX_CEILING = 4096 };
 typedef struct sr_draft_opts {
     /* What a vertex is worth in pixels: when deciding what to merge, and when fitting outlines. */
     double merge_price, vertex_price;
+    /* If not 0, the largest island gets all the vertices that the others leave, at this price. */
+    double spare_price;
     uint32_t max_vertices; /* Up to the ceiling. */
     uint32_t effort;
 } sr_draft_opts;

@@ -8,8 +8,8 @@
 
 /* Lengths, as multiples of the side of a square that costs as much as one vertex. */
 static const double NARROW_GAP = 0.25; /* About what two outlines stray from their pixels anyway. */
-static const double SPECK_SIZE = 1.5;
-static const double SPECK_REACH = 1.2; /* From further off, a speck's own triangle is cheaper. */
+static const double SPECK_SIZE = 2.5;
+static const double SPECK_REACH = 1.4; /* From further off, a speck's own triangle is cheaper. */
 
 static void fill_row_gaps(const sr_mask *mask, uint32_t widest)
 {

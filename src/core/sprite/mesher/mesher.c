@@ -22,7 +22,7 @@
 static const double USUAL_PRICE = 0.4;
 enum { USUAL_DETAIL = 50, DETAIL_PER_HALVING = 10 };
 /* For each effort: how often to halve the range of prices, to come close to a cap. */
-static const uint32_t BISECTIONS[] = {2, 4, 7};
+static const uint32_t BISECTIONS[] = {1, 3, 6};
 
 typedef struct search {
     sr_arena *scratch;
@@ -84,23 +84,46 @@ static bool try_prices(search *self, double merge_price, double vertex_price, sr
     return done;
 }
 
-/* Lowers `*enough`, a vertex price that gave a usable draft, towards `low`. Merging is priced
- * alike, but no lower than `least_merge`. */
-static bool bisect_price(search *self, double low, double *enough, double least_merge)
+/* A vertex price that gave too many vertices, and a higher one that did not. */
+typedef struct price_range {
+    double low, high;
+} price_range;
+
+/* Narrows the range. Merging is priced alike, but no lower than `least_merge`. */
+static bool bisect_prices(search *self, price_range *range, double least_merge)
 {
     uint32_t steps = BISECTIONS[SR_MIN(self->opts.effort, SR_COUNT_OF(BISECTIONS) - 1)];
-    for (uint32_t i = 0; i < steps && self->best.corners.count <= self->opts.max_vertices; i++) {
-        double price = sqrt(low * *enough);
+    for (uint32_t i = 0; i < steps; i++) {
+        double price = sqrt(range->low * range->high);
         sr_draft draft;
         if (!try_prices(self, fmax(price, least_merge), price, &draft)) {
             return false;
         }
-        *(draft.usable ? enough : &low) = price;
+        *(draft.usable ? &range->high : &range->low) = price;
         if (draft.usable && draft.vertex_count == self->opts.max_vertices) {
             break;
         }
     }
     return true;
+}
+
+/* Finds the lowest price that keeps to the cap. The count of vertices jumps as the price moves,
+ * above all where pieces merge, so then spends what is left: on all outlines, and on the largest.
+ */
+static bool approach_cap(search *self, double usual, price_range range)
+{
+    if (!bisect_prices(self, &range, 0)) {
+        return false;
+    }
+    price_range merged = {usual, range.high};
+    if (self->best.corners.count < self->opts.max_vertices &&
+        !bisect_prices(self, &merged, range.high)) {
+        return false;
+    }
+    sr_draft draft;
+    self->opts.spare_price = usual;
+    return try_prices(self, range.high, merged.high, &draft) &&
+           try_prices(self, range.low, range.low, &draft);
 }
 
 static bool search_prices(search *self, double usual)
@@ -121,12 +144,8 @@ static bool search_prices(search *self, double usual)
         too_many = excess > 1 ? price : too_many;
         price *= excess > 1 ? SR_CLAMP(excess * excess, 2, 8) : 1.25;
     }
-    /* Under a cap, find the lowest price that keeps to it. Merging often saves more vertices than
-     * it had to, so then spend those on the outlines. */
     return too_many == 0 || self->opts.max_vertices == SR_MESH_VERTEX_CEILING ||
-           (bisect_price(self, too_many, &price, 0) &&
-            (self->best.corners.count == self->opts.max_vertices ||
-             bisect_price(self, usual, &price, price)));
+           approach_cap(self, usual, (price_range){too_many, price});
 }
 
 static bool find_outlines(search *self, uint32_t detail)
@@ -139,7 +158,10 @@ static bool find_outlines(search *self, uint32_t detail)
     }
     size_t pixel_count = sr_mask_count(self->mask);
     double box_area = (double)box.width * box.height;
-    return (double)pixel_count == box_area ||
+    /* A mesh needs an edge along each side of the mask that has a set pixel. */
+    bool box_is_forced =
+        self->opts.max_vertices == 4 && box_area == (double)self->mask->width * self->mask->height;
+    return box_is_forced || (double)pixel_count == box_area ||
            search_prices(self, vertex_price(pixel_count, box_area, detail));
 }
 

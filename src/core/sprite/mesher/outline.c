@@ -1,5 +1,5 @@
-/* Each pass offers stops to the search of route.h. The first offers every corner of the contour,
- * and a few points outside each bend, which settles about where the vertices go. Later passes
+/* Each pass offers stops to the search of route.h. The first, a survey, offers each bend of the
+ * contour and a few points outside it, which settles about where the vertices go. Later passes
  * tighten them: they offer places around each vertex, nearer each time. As all vertices move at
  * once, an edge can pivot on the pixel that it rests on, and a vertex can drop out. */
 #include "core/sprite/mesher/outline.h"
@@ -15,7 +15,10 @@ typedef struct schedule {
 } schedule;
 
 static const schedule SCHEDULES[] = {
-    {1, 64, 20, 0.2, 1}, {1, 96, 27, 0.5, 2}, {3, 256, 54, 0.8, 6}};
+    {1, 36, 20, 0.2, 0}, {1, 64, 27, 0.5, 2}, {3, 192, 45, 0.75, 6}};
+
+/* Above this, a price alone comes close enough to a cap, and counting vertices is slow. */
+enum { MOST_COUNTED_VERTICES = 16 };
 
 /* An edge of length L around a curve is cheapest when its ends stand off by 1.5 price / L. These
  * are multiples of price / S, where S is the distance between bends. */
@@ -47,8 +50,8 @@ static sr_corner moved(const sr_outliner *self, sr_corner from, double x, double
 /* Keeps the stops in order of slot, and each once. There is room. */
 static void add_stop(sr_outliner *self, sr_corner at, uint32_t slot)
 {
-    sr_stop *stops = self->stops.items;
-    size_t place = self->stops.count;
+    sr_stop *stops = self->router.stops.items;
+    size_t place = self->router.stops.count;
     while (stops[place - 1].slot > slot) {
         place--;
     }
@@ -57,7 +60,7 @@ static void add_stop(sr_outliner *self, sr_corner at, uint32_t slot)
             return;
         }
     }
-    for (size_t i = self->stops.count++; i > place; i--) {
+    for (size_t i = self->router.stops.count++; i > place; i--) {
         stops[i] = stops[i - 1];
     }
     stops[place] = (sr_stop){.at = at, .slot = slot};
@@ -74,7 +77,7 @@ static bool is_beyond(const sr_corner *corners, uint32_t from, uint32_t to, sr_c
 static void offer(sr_outliner *self, sr_corner at, uint32_t slot)
 {
     const sr_corner *corners = self->contour.corners.items;
-    uint32_t first = self->stops.items[0].slot + 1, last = first + self->contour.count - 2;
+    uint32_t first = self->router.stops.items[0].slot + 1, last = first + self->contour.count - 2;
     while (slot < last && is_beyond(corners, slot, slot + 1, at)) {
         slot++;
     }
@@ -94,11 +97,11 @@ static void offer(sr_outliner *self, sr_corner at, uint32_t slot)
 /* A pass keeps one vertex fixed. It takes the one halfway round from that of the pass before. */
 static bool begin_pass(sr_outliner *self, size_t most_stops)
 {
-    if (!SR_RESERVE(self->arena, &self->stops, most_stops + 1)) {
+    if (!SR_RESERVE(self->arena, &self->router.stops, most_stops + 1)) {
         return false;
     }
-    self->stops.items[0] = self->loop.items[self->loop.count / 2];
-    self->stops.count = 1;
+    self->router.stops.items[0] = self->loop.items[self->loop.count / 2];
+    self->router.stops.count = 1;
     return true;
 }
 
@@ -106,34 +109,29 @@ static bool begin_pass(sr_outliner *self, size_t most_stops)
 static sr_stop vertex(const sr_outliner *self, size_t index)
 {
     sr_stop found = self->loop.items[(self->loop.count / 2 + index) % self->loop.count];
-    found.slot += found.slot < self->stops.items[0].slot ? self->contour.count : 0;
+    found.slot += found.slot < self->router.stops.items[0].slot ? self->contour.count : 0;
     return found;
 }
 
 /* Searches the stops, and keeps the loop that it finds unless that is dearer. */
 static bool finish_pass(sr_outliner *self, uint32_t window)
 {
-    sr_stop *stops = self->stops.items;
-    uint32_t last = (uint32_t)self->stops.count;
-    stops[last] = (sr_stop){.at = stops[0].at, .slot = stops[0].slot + self->contour.count};
-    int64_t cost = sr_find_route(self->contour.corners.items, stops, last + 1, window,
-                                 (int64_t)ceil(2 * self->price));
-    if (cost == INT64_MAX || cost > self->cost) {
-        return true;
-    }
-    size_t count = 0;
-    for (uint32_t i = last; i != 0; i = stops[i].previous) {
-        count++;
-    }
-    if (!SR_RESERVE(self->arena, &self->loop, count)) {
+    sr_router *router = &self->router;
+    sr_stop start = router->stops.items[0];
+    start.slot += self->contour.count;
+    router->stops.items[router->stops.count++] = start;
+    router->window = window;
+    if (!sr_find_route(self->arena, router, self->contour.corners.items)) {
         return false;
     }
-    self->cost = cost;
-    self->loop.count = count;
-    for (uint32_t i = last; i != 0;) {
-        i = stops[i].previous;
-        self->loop.items[--count] =
-            (sr_stop){.at = stops[i].at, .slot = stops[i].slot % self->contour.count};
+    if (router->cost != INT64_MAX && router->cost <= self->cost) {
+        sr_stop_list spare = self->loop;
+        self->loop = router->route;
+        router->route = spare;
+        self->cost = router->cost;
+        for (size_t i = 0; i < self->loop.count; i++) {
+            self->loop.items[i].slot %= self->contour.count;
+        }
     }
     return true;
 }
@@ -170,22 +168,38 @@ static void offer_outside_bend(sr_outliner *self, uint32_t slot)
     }
 }
 
-/* The contour's own corners are among the stops, so the first survey always finds a way. */
-static bool survey(sr_outliner *self, uint32_t window)
+/* The corners of the contour's box, where the vertices of a very coarse outline tend to be. */
+static void offer_box_corner(sr_outliner *self, uint32_t slot)
 {
     const sr_contour *contour = &self->contour;
-    if (!begin_pass(self, contour->count * (1 + SR_COUNT_OF(STANDOFFS)) + self->loop.count)) {
+    sr_corner side = sr_corner_step(contour->corners.items[slot], contour->corners.items[slot + 1]);
+    sr_corner facing = {side.y > 0 ? contour->high.x : contour->low.x,
+                        side.x > 0 ? contour->low.y : contour->high.y};
+    add_stop(self, facing, slot);
+}
+
+/* With `every_corner` of the contour among the stops, there always is a way. */
+static bool survey(sr_outliner *self, uint32_t window, bool every_corner)
+{
+    const sr_contour *contour = &self->contour;
+    if (!begin_pass(self, contour->count * (2 + SR_COUNT_OF(STANDOFFS)) + self->loop.count)) {
         return false;
     }
-    uint32_t start = self->stops.items[0].slot;
+    uint32_t start = self->router.stops.items[0].slot;
     size_t next_vertex = 1;
     for (uint32_t slot = start + 1; slot < start + contour->count; slot++) {
-        add_stop(self, contour->corners.items[slot], slot);
+        bool bend = contour->bends.items[slot % contour->count];
+        if (bend || every_corner) {
+            add_stop(self, contour->corners.items[slot], slot);
+        }
         if (next_vertex < self->loop.count && vertex(self, next_vertex).slot == slot) {
             add_stop(self, vertex(self, next_vertex++).at, slot);
         }
-        if (contour->bends.items[slot % contour->count]) {
+        if (bend) {
             offer_outside_bend(self, slot);
+            if (self->router.max_vertices > 0) {
+                offer_box_corner(self, slot);
+            }
         }
     }
     return finish_pass(self, window);
@@ -235,9 +249,10 @@ static double mean_edge_length(const sr_stop_list *loop)
     return sum / (double)loop->count;
 }
 
-static bool improve_loop(sr_outliner *self, const schedule *plan)
+static bool survey_and_tighten(sr_outliner *self, const schedule *plan)
 {
-    if (!survey(self, plan->survey_window)) {
+    if (!survey(self, plan->survey_window, false) ||
+        (self->cost == INT64_MAX && !survey(self, plan->survey_window, true))) {
         return false;
     }
     double edge_length = mean_edge_length(&self->loop), share = FIRST_SLIDE;
@@ -258,14 +273,36 @@ static bool improve_loop(sr_outliner *self, const schedule *plan)
     return true;
 }
 
-/* An island's box is sometimes cheaper, and always right. */
-static bool prefer_box(sr_outliner *self, const sr_corner *corners, sr_ring ring, int64_t area)
+static bool improve_loop(sr_outliner *self, const schedule *plan, double price,
+                         uint32_t max_vertices)
 {
-    sr_corner low, high;
-    sr_ring_bounds(corners, ring, &low, &high);
-    int64_t price = (int64_t)ceil(2 * self->price);
-    int64_t box_cost = 2 * (int64_t)(high.x - low.x) * (high.y - low.y) + 4 * price;
-    if (self->cost < box_cost && self->cost - (int64_t)self->loop.count * price >= area) {
+    self->router.price = (int64_t)ceil(2 * price);
+    self->router.max_vertices = max_vertices;
+    self->cost = INT64_MAX;
+    for (uint32_t i = 0; i < plan->surveys; i++) {
+        if (!survey_and_tighten(self, plan)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool spend_allowance(sr_outliner *self, schedule plan, sr_allowance allowance)
+{
+    if (allowance.vertices < 3 || allowance.vertices > MOST_COUNTED_VERTICES) {
+        return true;
+    }
+    /* With few vertices the edges are long, and it matters more which vertex stays fixed. */
+    plan.surveys++;
+    plan.survey_window = plan.survey_window * MOST_COUNTED_VERTICES / allowance.vertices;
+    return improve_loop(self, &plan, allowance.price, allowance.vertices);
+}
+
+/* An island's box is sometimes cheaper, and always right. */
+static bool prefer_box(sr_outliner *self)
+{
+    sr_corner low = self->contour.low, high = self->contour.high;
+    if (self->cost < 2 * (int64_t)(high.x - low.x) * (high.y - low.y) + 4 * self->router.price) {
         return true;
     }
     sr_corner box[] = {low, {high.x, low.y}, high, {low.x, high.y}};
@@ -289,23 +326,21 @@ static bool append_loop(sr_outliner *self, sr_shape *outlines)
     return SR_PUSH(self->arena, &outlines->rings, ring);
 }
 
-bool sr_fit_outline(sr_outliner *self, const sr_corner *corners, sr_ring ring, sr_shape *outlines)
+bool sr_fit_outline(sr_outliner *self, const sr_corner *corners, sr_ring ring,
+                    sr_allowance allowance, sr_shape *outlines)
 {
     self->loop.count = 0;
-    self->cost = INT64_MAX;
     if (!sr_contour_prepare(self->arena, corners, ring, self->price, &self->contour) ||
         !SR_PUSH(self->arena, &self->loop, (sr_stop){.at = corners[ring.first]})) {
         return false;
     }
     const schedule *plan = &SCHEDULES[SR_MIN(self->effort, SR_COUNT_OF(SCHEDULES) - 1)];
-    for (uint32_t i = 0; i < plan->surveys; i++) {
-        if (!improve_loop(self, plan)) {
-            return false;
-        }
+    if (!improve_loop(self, plan, self->price, 0)) {
+        return false;
     }
-    int64_t area = sr_ring_double_area(corners, ring);
-    if (area < 0) {
+    if (sr_ring_double_area(corners, ring) < 0) {
         return self->cost >= 0 || append_loop(self, outlines);
     }
-    return prefer_box(self, corners, ring, area) && append_loop(self, outlines);
+    return spend_allowance(self, *plan, allowance) && prefer_box(self) &&
+           append_loop(self, outlines);
 }

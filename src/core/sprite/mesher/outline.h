@@ -13,14 +13,21 @@ typedef struct sr_outliner {
     uint32_t effort;
     double price; /* Of a vertex, in pixels. */
     sr_contour contour;
-    sr_stop_list stops;
+    sr_router router;
     sr_stop_list loop; /* The cheapest so far, */
     int64_t cost;      /* and its cost in half pixels. */
 } sr_outliner;
 
+/* What is left of a cap on vertices, for one ring to spend. */
+typedef struct sr_allowance {
+    uint32_t vertices; /* 0 for no such rule. */
+    double price;      /* The lower price at which to spend them. */
+} sr_allowance;
+
 /* Appends to `outlines` a ring that covers what `ring` does, for the least area plus price that it
  * finds; or nothing for a hole that is not worth its vertices. The new ring may cross itself or
  * others. False when memory runs out. */
-bool sr_fit_outline(sr_outliner *self, const sr_corner *corners, sr_ring ring, sr_shape *outlines);
+bool sr_fit_outline(sr_outliner *self, const sr_corner *corners, sr_ring ring,
+                    sr_allowance allowance, sr_shape *outlines);
 
 #endif

@@ -1,5 +1,11 @@
 #include "core/sprite/mesher/route.h"
 
+/* The cheapest known way to a stop. With a cap, a stop has one for each number of edges. */
+typedef struct sr_way {
+    int64_t cost;
+    uint32_t previous; /* A stop. */
+} way;
+
 /* The corners that an edge would replace, as seen from its start. */
 typedef struct view {
     sr_corner leftmost, rightmost, latest;
@@ -7,7 +13,7 @@ typedef struct view {
 } view;
 
 /* False once the corners surround the start, so that no edge has them all on its right. */
-static bool widen_view(view *seen, sr_corner ray)
+static inline bool widen_view(view *seen, sr_corner ray)
 {
     seen->swept += sr_corner_cross(seen->latest, ray);
     seen->latest = ray;
@@ -33,29 +39,73 @@ static bool edge_covers(const view *seen, sr_corner edge)
            sr_corner_cross(edge, seen->latest) >= seen->swept && (edge.x != 0 || edge.y != 0);
 }
 
-static void try_edges(const sr_corner *contour, sr_stop *stops, uint32_t from, uint32_t end,
-                      int64_t price)
+static way *ways_to(const sr_router *self, uint32_t stop)
 {
-    const sr_stop start = stops[from];
-    view seen = {0};
-    uint32_t passed = start.slot, to = from + 1;
+    return self->ways.items + (size_t)stop * (self->max_vertices + 1);
+}
+
+static inline void take_edge(way *ways, uint32_t max_vertices, uint32_t from, uint32_t to,
+                             int64_t cost)
+{
+    const way *before = ways + (size_t)from * (max_vertices + 1);
+    way *after = ways + (size_t)to * (max_vertices + 1) + (max_vertices > 0);
+    for (uint32_t edges = 0; edges < SR_MAX(1, max_vertices); edges++) {
+        if (before[edges].cost != INT64_MAX && before[edges].cost + cost < after[edges].cost) {
+            after[edges] = (way){before[edges].cost + cost, from};
+        }
+    }
+}
+
+/* Inlined, so that the usual search, without a cap, gets a loop of its own. */
+static SR_ALWAYS_INLINE void try_edges(const sr_router *self, const sr_corner *contour,
+                                       uint32_t from, uint32_t max_vertices)
+{
+    const sr_stop *stops = self->stops.items, start = stops[from];
+    uint32_t to = from + 1, end = SR_MIN((uint32_t)self->stops.count, to + self->window);
     while (to < end && stops[to].slot == start.slot) {
         to++;
     }
-    for (; to < end; to++) {
-        sr_stop *stop = &stops[to];
-        while (passed < stop->slot) {
+    way *ways = self->ways.items;
+    int64_t price = self->price;
+    view seen = {0};
+    for (uint32_t passed = start.slot; to < end; to++) {
+        while (passed < stops[to].slot) {
             if (!widen_view(&seen, sr_corner_step(start.at, contour[++passed]))) {
                 return;
             }
         }
-        sr_corner edge = sr_corner_step(start.at, stop->at);
-        if (edge_covers(&seen, edge)) {
-            int64_t cost = start.cost + price + sr_corner_cross(start.at, edge);
-            if (cost < stop->cost) {
-                stop->cost = cost;
-                stop->previous = from;
-            }
+        sr_corner edge = sr_corner_step(start.at, stops[to].at);
+        if (edge_covers(&seen, edge) && !stops[to].banned) {
+            take_edge(ways, max_vertices, from, to, price + sr_corner_cross(start.at, edge));
+        }
+    }
+}
+
+/* The number of edges of the cheapest way to a stop; without a cap, always 0. */
+static uint32_t best_way(const sr_router *self, uint32_t stop)
+{
+    const way *ways = ways_to(self, stop);
+    uint32_t best = 0;
+    for (uint32_t edges = 1; edges <= self->max_vertices; edges++) {
+        best = ways[edges].cost < ways[best].cost ? edges : best;
+    }
+    return best;
+}
+
+static void search(sr_router *self, const sr_corner *contour)
+{
+    for (size_t i = 0; i < self->ways.count; i++) {
+        self->ways.items[i].cost = i == 0 && !self->stops.items[0].banned ? 0 : INT64_MAX;
+    }
+    for (uint32_t i = 0; i < self->stops.count; i++) {
+        self->cost = ways_to(self, i)[best_way(self, i)].cost;
+        if (self->cost == INT64_MAX) {
+            continue;
+        }
+        if (self->max_vertices == 0) {
+            try_edges(self, contour, i, 0);
+        } else {
+            try_edges(self, contour, i, self->max_vertices);
         }
     }
 }
@@ -93,33 +143,38 @@ static bool ban_twisted_ends(const sr_corner *contour, sr_stop *from, sr_stop *t
     return from->banned || to->banned;
 }
 
-static int64_t search(const sr_corner *contour, sr_stop *stops, uint32_t stop_count,
-                      uint32_t window, int64_t price)
+/* False if that bans a stop of the route. */
+static bool read_route(sr_router *self, const sr_corner *contour)
 {
-    for (uint32_t i = 0; i < stop_count; i++) {
-        stops[i].cost = i == 0 ? 0 : INT64_MAX;
+    sr_stop *stops = self->stops.items, *route = self->route.items;
+    uint32_t to = (uint32_t)self->stops.count - 1, edges = best_way(self, to);
+    size_t count = 0;
+    bool twisted = false;
+    for (; to != 0; edges -= edges > 0) {
+        uint32_t from = ways_to(self, to)[edges].previous;
+        twisted |= ban_twisted_ends(contour, &stops[from], &stops[to]);
+        route[count++] = stops[from];
+        to = from;
     }
-    for (uint32_t i = 0; i < stop_count; i++) {
-        if (stops[i].banned) {
-            stops[i].cost = INT64_MAX;
-        } else if (stops[i].cost != INT64_MAX) {
-            try_edges(contour, stops, i, SR_MIN(stop_count, i + 1 + window), price);
-        }
+    for (size_t i = 0; i < count / 2; i++) {
+        sr_stop swapped = route[i];
+        route[i] = route[count - 1 - i];
+        route[count - 1 - i] = swapped;
     }
-    return stops[stop_count - 1].cost;
+    self->route.count = count;
+    return !twisted;
 }
 
-int64_t sr_find_route(const sr_corner *contour, sr_stop *stops, uint32_t stop_count,
-                      uint32_t window, int64_t price)
+bool sr_find_route(sr_arena *arena, sr_router *self, const sr_corner *contour)
 {
-    for (;;) {
-        int64_t cost = search(contour, stops, stop_count, window, price);
-        bool twisted = false;
-        for (uint32_t i = stop_count - 1; cost != INT64_MAX && i != 0; i = stops[i].previous) {
-            twisted |= ban_twisted_ends(contour, &stops[stops[i].previous], &stops[i]);
-        }
-        if (!twisted) {
-            return cost;
-        }
+    size_t way_count = self->stops.count * (self->max_vertices + 1);
+    if (!SR_RESERVE(arena, &self->ways, way_count) ||
+        !SR_RESERVE(arena, &self->route, self->stops.count)) {
+        return false;
     }
+    self->ways.count = way_count;
+    do {
+        search(self, contour);
+    } while (self->cost != INT64_MAX && !read_route(self, contour));
+    return true;
 }

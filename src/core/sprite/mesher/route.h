@@ -14,19 +14,24 @@
 typedef struct sr_stop {
     sr_corner at;
     uint32_t slot; /* The side from this corner of the contour to the next. */
-    /* The search's own, zero at first. */
-    uint32_t previous; /* Where the cheapest way here comes from. */
-    int64_t cost;      /* Of that way, in half pixels. */
-    bool banned;
+    bool banned;   /* By the search. */
 } sr_stop;
 
 typedef SR_ARRAY(sr_stop) sr_stop_list;
 
-/* Searches from the first stop to the last, which is the same place one lap on. The stops are in
- * order of slot, and an edge passes over fewer than `window` of them. Returns the cost, or
- * INT64_MAX if there is no way; the way is read backwards from the last stop. `price` is in half
- * pixels. */
-int64_t sr_find_route(const sr_corner *contour, sr_stop *stops, uint32_t stop_count,
-                      uint32_t window, int64_t price);
+typedef struct sr_router {
+    /* In order of slot. The last is the first again, one lap on. */
+    sr_stop_list stops;
+    int64_t price;         /* Of a vertex, in half pixels. */
+    uint32_t window;       /* An edge passes over fewer stops than this. */
+    uint32_t max_vertices; /* Or 0. The search takes up to this many times as long. */
+
+    sr_stop_list route; /* The result, without the last stop, */
+    int64_t cost;       /* and its cost in half pixels, or INT64_MAX if there is none. */
+    SR_ARRAY(struct sr_way) ways;
+} sr_router;
+
+/* False when memory runs out. */
+bool sr_find_route(sr_arena *arena, sr_router *self, const sr_corner *contour);
 
 #endif

@@ -13,6 +13,7 @@ typedef struct edge {
 typedef struct bridger {
     const sr_corner *contour_corners;
     const sr_mask *mask;
+    bool firmly;
     uint32_t count;
 } bridger;
 
@@ -37,10 +38,26 @@ static sr_corner nearest_bank(const sr_corner *corners, const edge *side, sr_cor
     return nearest;
 }
 
+static void link_to_bank(const bridger *self, const edge *side, sr_corner from)
+{
+    sr_draw_link(self->mask, from, nearest_bank(self->contour_corners, side, from));
+}
+
+static void fence_off(const bridger *self, const edge *side)
+{
+    sr_draw_link(self->mask, side->from, side->to);
+    link_to_bank(self, side, side->from);
+    link_to_bank(self, side, side->to);
+}
+
 static void bridge(bridger *self, const edge *a, const edge *b, sr_corner where)
 {
-    sr_draw_link(self->mask, where, nearest_bank(self->contour_corners, a, where));
-    sr_draw_link(self->mask, where, nearest_bank(self->contour_corners, b, where));
+    link_to_bank(self, a, where);
+    link_to_bank(self, b, where);
+    if (self->firmly) {
+        fence_off(self, a);
+        fence_off(self, b);
+    }
     self->count++;
 }
 
@@ -87,9 +104,9 @@ static void test_edge(bridger *self, const sr_shape *outlines, const sr_ring *so
 }
 
 uint32_t sr_bridge_crossings(const sr_shape *outlines, const sr_corner *contour_corners,
-                             const sr_ring *sources, const sr_mask *mask)
+                             const sr_ring *sources, const sr_mask *mask, bool firmly)
 {
-    bridger self = {contour_corners, mask, 0};
+    bridger self = {contour_corners, mask, firmly, 0};
     for (size_t own = 0; own < outlines->rings.count; own++) {
         sr_ring ring = outlines->rings.items[own];
         for (uint32_t i = ring.first; i < ring.first + ring.count; i++) {

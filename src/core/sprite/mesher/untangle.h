@@ -6,9 +6,10 @@
 
 /* Finds where outlines touch themselves or each other. The gap there was too narrow to keep open,
  * so it is bridged in `mask`, for the next fit. `sources` has the ring of `contour_corners` that
- * each outline was fitted to. Returns how many places there were. */
+ * each outline was fitted to. `firmly` also draws the edges that met, which closes off all that
+ * they covered. Returns how many places there were. */
 uint32_t sr_bridge_crossings(const sr_shape *outlines, const sr_corner *contour_corners,
-                             const sr_ring *sources, const sr_mask *mask);
+                             const sr_ring *sources, const sr_mask *mask, bool firmly);
 
 /* Removes the outlines that have the inside on both sides, such as a speck that a neighbour's
  * outline went around. No outlines touch. False when memory runs out. */
