@@ -15,7 +15,7 @@ typedef struct sr_tight_mesh {
 
 typedef struct sr_mesher_opts {
     uint32_t detail;       /* 0 to 100: more spends more vertices for less overdraw. 50 is usual. */
-    uint32_t max_vertices; /* At least 4, or 0 for no cap. */
+    uint32_t max_vertices; /* At least 4, or 0 for no cap but the mesher's own, of 4,096. */
     uint32_t effort;       /* 0 fast, 1 normal, 2 best. */
 } sr_mesher_opts;
 

@@ -5,6 +5,7 @@
 #include "core/sprite/mesher/outline.h"
 #include "core/sprite/mesher/untangle.h"
 
+/* Most crossings need only a short bridge. One that comes back is bridged firmly. */
 enum { MOST_FITS = 8, GENTLE_FITS = 1 };
 
 typedef struct drafter {
@@ -49,9 +50,9 @@ static bool fit_outlines(drafter *self, size_t most_vertices, sr_draft *draft)
     size_t fitted = 0;
     while (fitted < self->contours.rings.count && outlines->corners.count <= most_vertices) {
         sr_ring contour = self->contours.rings.items[fitted++];
-        sr_allowance allowance = fitted == self->contours.rings.count
-                                     ? last_allowance(self->opts, outlines->corners.count)
-                                     : (sr_allowance){0};
+        bool last = fitted == self->contours.rings.count;
+        sr_allowance allowance =
+            last ? last_allowance(self->opts, outlines->corners.count) : (sr_allowance){0};
         if (!sr_fit_outline(&self->outliner, self->contours.corners.items, contour, allowance,
                             outlines) ||
             (outlines->rings.count > self->sources.count &&

@@ -16,7 +16,6 @@
 #include "core/sprite/mesher/draft.h"
 
 #include <math.h>
-#include <string.h>
 
 /* At the usual detail, in pixels of area for each pixel of the sprite's size. */
 static const double USUAL_PRICE = 0.4;
@@ -44,29 +43,22 @@ static double vertex_price(size_t pixel_count, double box_area, uint32_t detail)
     return ldexp(USUAL_PRICE * size * between, -halvings);
 }
 
-static bool keep_if_smaller(search *self, const sr_corner *corners, const sr_ring *rings,
-                            size_t ring_count)
+static bool keep_if_smaller(search *self, const sr_shape *found)
 {
     int64_t area = 0;
-    size_t corner_count = 0;
-    for (size_t i = 0; i < ring_count; i++) {
-        area += sr_ring_double_area(corners, rings[i]);
-        corner_count += rings[i].count;
+    for (size_t i = 0; i < found->rings.count; i++) {
+        area += sr_ring_double_area(found->corners.items, found->rings.items[i]);
     }
-    sr_shape *best = &self->best;
     if (area >= self->best_area) {
         return true;
     }
-    if (!SR_RESERVE(self->scratch, &best->corners, corner_count) ||
-        !SR_RESERVE(self->scratch, &best->rings, ring_count)) {
-        return false;
-    }
-    memcpy(best->corners.items, corners, corner_count * sizeof *corners);
-    memcpy(best->rings.items, rings, ring_count * sizeof *rings);
-    best->corners.count = corner_count;
-    best->rings.count = ring_count;
+    size_t corners = found->corners.count, rings = found->rings.count;
     self->best_area = area;
-    return true;
+    self->best = (sr_shape){
+        {sr_arena_copy(self->scratch, found->corners.items, corners, sizeof(sr_corner)), corners,
+         corners},
+        {sr_arena_copy(self->scratch, found->rings.items, rings, sizeof(sr_ring)), rings, rings}};
+    return self->best.corners.items && self->best.rings.items;
 }
 
 /* Only the verdict of `draft` outlives the call. */
@@ -75,11 +67,8 @@ static bool try_prices(search *self, double merge_price, double vertex_price, sr
     self->opts.merge_price = merge_price;
     self->opts.vertex_price = vertex_price;
     sr_arena arena = sr_arena_make(&self->scratch->host);
-    bool done = sr_draft_outlines(&arena, self->mask, &self->opts, draft);
-    if (done && draft->usable) {
-        const sr_shape *found = &draft->outlines;
-        done = keep_if_smaller(self, found->corners.items, found->rings.items, found->rings.count);
-    }
+    bool done = sr_draft_outlines(&arena, self->mask, &self->opts, draft) &&
+                (!draft->usable || keep_if_smaller(self, &draft->outlines));
     sr_arena_clear(&arena);
     return done;
 }
@@ -153,12 +142,12 @@ static bool find_outlines(search *self, uint32_t detail)
     sartor_box box = sr_mask_box(self->mask);
     int32_t right = box.x + box.width, bottom = box.y + box.height;
     sr_corner corners[] = {{box.x, box.y}, {right, box.y}, {right, bottom}, {box.x, bottom}};
-    if (!keep_if_smaller(self, corners, &(sr_ring){0, 4}, 1)) {
+    if (!keep_if_smaller(self, &(sr_shape){{corners, 4, 4}, {&(sr_ring){0, 4}, 1, 1}})) {
         return false;
     }
     size_t pixel_count = sr_mask_count(self->mask);
     double box_area = (double)box.width * box.height;
-    /* A mesh needs an edge along each side of the mask that has a set pixel. */
+    /* A set pixel on a side of the mask needs an edge along that side, and four make the box. */
     bool box_is_forced =
         self->opts.max_vertices == 4 && box_area == (double)self->mask->width * self->mask->height;
     return box_is_forced || (double)pixel_count == box_area ||

@@ -7,7 +7,7 @@
 #include <math.h>
 
 typedef struct schedule {
-    uint32_t surveys;       /* Passes over the whole contour. */
+    uint32_t surveys;       /* Passes over the whole contour, each followed by tightening. */
     uint32_t survey_window; /* In stops. */
     uint32_t slide_window;
     double slide_shrink; /* From one tightening pass to the next. */
@@ -25,6 +25,7 @@ enum { MOST_COUNTED_VERTICES = 16 };
 static const double STANDOFFS[] = {0.06, 0.15, 0.3, 0.55, 1};
 /* How far the first tightening pass slides a vertex, as a share of its edges. */
 static const double FIRST_SLIDE = 0.25;
+static const double LEAST_SLIDE = 1.5; /* Pixels. A shorter one is lost in rounding. */
 
 typedef struct direction {
     double x, y;
@@ -219,7 +220,8 @@ static void offer_around(sr_outliner *self, sr_stop centre, direction u, directi
     }
 }
 
-/* Slides each vertex along its two edges by `share` of the shorter; by pixels if that is less. */
+/* Slides each vertex along its two edges by `share` of their length, or else nudges it by a pixel.
+ */
 static bool tighten(sr_outliner *self, double share, uint32_t window)
 {
     if (!begin_pass(self, 9 * self->loop.count)) {
@@ -229,7 +231,7 @@ static bool tighten(sr_outliner *self, double share, uint32_t window)
         sr_stop here = vertex(self, i);
         sr_corner before = vertex(self, i - 1).at, after = vertex(self, i + 1).at;
         double slide = share * sqrt(distance(before, here.at) * distance(here.at, after));
-        if (slide < 1.5) {
+        if (slide < LEAST_SLIDE) {
             offer_around(self, here, (direction){1, 0}, (direction){0, 1});
         } else {
             direction in = heading(before, here.at), out = heading(here.at, after);
@@ -256,7 +258,7 @@ static bool survey_and_tighten(sr_outliner *self, const schedule *plan)
         return false;
     }
     double edge_length = mean_edge_length(&self->loop), share = FIRST_SLIDE;
-    while (share * edge_length >= 1.5) {
+    while (share * edge_length >= LEAST_SLIDE) {
         if (!tighten(self, share, plan->slide_window)) {
             return false;
         }
