@@ -2,10 +2,11 @@
 
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
+find_package(meshoptimizer REQUIRED)
 pkg_check_modules(IO_DEPENDENCIES REQUIRED IMPORTED_TARGET spng libdeflate libjpeg jansson)
 
 sartor_library(sartor-io src/io)
-target_link_libraries(sartor-io PUBLIC sartor PkgConfig::IO_DEPENDENCIES)
+target_link_libraries(sartor-io PUBLIC sartor PkgConfig::IO_DEPENDENCIES meshoptimizer::meshoptimizer)
 target_compile_definitions(sartor-io PUBLIC _DEFAULT_SOURCE)
 
 sartor_library(sartor-app src/app)

@@ -104,6 +104,10 @@ typedef struct sartor_bytes {
     size_t size;
 } sartor_bytes;
 
+/* Zeroed, for a callback that hands bytes to Sartor. */
+SARTOR_API sartor_status sartor_bytes_create(const sartor_host *host, size_t size,
+                                             sartor_bytes *out, sartor_error *error);
+
 /* `host` is the one that made the bytes. Leaves `*bytes` zeroed. */
 SARTOR_API void sartor_bytes_destroy(const sartor_host *host, sartor_bytes *bytes);
 

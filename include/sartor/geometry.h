@@ -31,6 +31,9 @@ typedef struct sartor_transform {
     sartor_vec3 scale;
 } sartor_transform;
 
+/* For an engine that keeps matrices. Returns false if the matrix has shear, which is lost. */
+SARTOR_API bool sartor_mat4_decompose(const sartor_mat4 *matrix, sartor_transform *out);
+
 SARTOR_END_DECLS
 
 #endif

@@ -8,12 +8,12 @@
 SARTOR_BEGIN_DECLS
 
 /* Supplies a file that a glTF names. `path` is its URI with escapes undone and slashes for
- * backslashes, and may be hostile. Allocate `out` with `host`, as sartor_file_read does; Sartor
+ * backslashes, and may be hostile. Make `out` with sartor_bytes_create or sartor_file_read; Sartor
  * frees it. SARTOR_ERROR_NOT_FOUND for an image is only a notice; any other failure is final. */
 typedef sartor_status sartor_fetch_fn(void *user, const sartor_host *host, const char *path,
                                       sartor_bytes *out, sartor_error *error);
 
-/* Whether to decode the channels that move a node. Called once for each animated node. */
+/* Whether to decode the channels that move a node. Called at most once for each node. */
 typedef bool sartor_node_filter_fn(void *user, const sartor_node *node);
 
 typedef struct sartor_gltf_read_opts {

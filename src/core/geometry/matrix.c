@@ -164,6 +164,13 @@ sartor_transform sr_mat4_to_transform(const sartor_mat4 *matrix)
                               {scales[0], scales[1], scales[2]}};
 }
 
+bool sartor_mat4_decompose(const sartor_mat4 *matrix, sartor_transform *out)
+{
+    *out = sr_mat4_to_transform(matrix);
+    sartor_mat4 rebuilt = sr_mat4_from_transform(out);
+    return sr_mat4_near(matrix, &rebuilt, 1e-3F * sr_length(out->scale));
+}
+
 static double quat_dot(sartor_vec4 a, sartor_vec4 b)
 {
     return (double)a.x * b.x + (double)a.y * b.y + (double)a.z * b.z + (double)a.w * b.w;

@@ -1,0 +1,219 @@
+#include "app/model/model_files.h"
+
+#include "core/base/host.h"
+#include "core/base/text.h"
+#include "io/file/file.h"
+#include "io/file/path.h"
+
+typedef struct held_notice {
+    sartor_notice kind;
+    const char *message;
+} held_notice;
+
+/* The reading of one file, perhaps on a worker. What it has to tell the app waits here. */
+typedef struct model_source {
+    const char *path;
+    sartor_gltf_read_opts opts; /* The caller's. */
+    sartor_host host;
+    const sr_app *app; /* For its threads. */
+    sr_arena arena;
+    sr_strings inputs;
+    SR_ARRAY(held_notice) notices;
+    bool failed; /* Memory ran out while a notice was held. */
+} model_source;
+
+bool sr_is_model_path(const char *path)
+{
+    return sr_text_ends_with_any_case(path, ".glb") || sr_text_ends_with_any_case(path, ".gltf");
+}
+
+static void hold_notice(void *user, sartor_notice kind, const char *message)
+{
+    model_source *source = user;
+    held_notice notice = {kind, sr_arena_string(&source->arena, message)};
+    source->failed |= !notice.message || !SR_PUSH(&source->arena, &source->notices, notice);
+}
+
+static void lend_threads(void *user, sartor_job_fn *fn, void *job, uint32_t count)
+{
+    sr_parallel_for(&((model_source *)user)->app->host, fn, job, count);
+}
+
+static void begin_source(model_source *source, const char *path, const sartor_gltf_read_opts *opts)
+{
+    *source = (model_source){.path = path,
+                             .opts = SARTOR_GLTF_READ_OPTS_DEFAULT,
+                             .host = SARTOR_HOST_DEFAULT,
+                             .arena = sr_arena_make(NULL)};
+    source->host.user = source;
+    source->host.notice = hold_notice;
+    if (opts) {
+        source->opts = *opts;
+    }
+}
+
+/* Passes on the source's notices and inputs. */
+static sartor_status end_source(sr_app *app, model_source *source, sartor_status status)
+{
+    for (size_t i = 0; i < source->notices.count; i++) {
+        held_notice notice = source->notices.items[i];
+        sr_notify(&app->host, notice.kind, "%s: %s", source->path, notice.message);
+    }
+    for (size_t i = 0; status == SARTOR_OK && i < source->inputs.count; i++) {
+        status = sr_app_note_input(app, source->inputs.items[i]);
+    }
+    sr_arena_clear(&source->arena);
+    return status == SARTOR_OK && source->failed ? SR_FAIL_MEMORY(&app->error) : status;
+}
+
+static sartor_status read_input(model_source *source, const char *path, sartor_bytes *out,
+                                sartor_error *error)
+{
+    SR_TRY(sr_file_read(&source->arena, path, SARTOR_MAX_FILE_BYTES, out, error));
+    return SR_PUSH(&source->arena, &source->inputs, path) ? SARTOR_OK : SR_FAIL_MEMORY(error);
+}
+
+static sartor_status fetch_beside(void *user, const sartor_host *host, const char *name,
+                                  sartor_bytes *out, sartor_error *error)
+{
+    model_source *source = user;
+    if (source->opts.fetch) {
+        return source->opts.fetch(source->opts.user, host, name, out, error);
+    }
+    const char *path =
+        sr_path_join(&source->arena, sr_path_folder(&source->arena, source->path), name);
+    if (!path) {
+        return SR_FAIL_MEMORY(error);
+    }
+    SR_TRY(read_input(source, path, out, error));
+    sr_arena_disown(&source->arena, out->data);
+    return SARTOR_OK;
+}
+
+static bool pass_node(void *user, const sartor_node *node)
+{
+    const model_source *source = user;
+    return source->opts.animates(source->opts.user, node);
+}
+
+/* The file as glTF or GLB. The source's arena owns the bytes. */
+static sartor_status read_as_gltf(model_source *source, sartor_bytes *out, sartor_error *error)
+{
+    return read_input(source, source->path, out, error);
+}
+
+typedef struct reading {
+    sr_model_request *requests;
+    model_source *sources;
+} reading;
+
+static sartor_status read_request(const sartor_host *host, void *context, uint32_t index,
+                                  sartor_error *error)
+{
+    (void)host;
+    sr_model_request *request = &((reading *)context)->requests[index];
+    model_source *source = &((reading *)context)->sources[index];
+    sartor_bytes file;
+    SR_TRY(request->downloaded ? read_input(source, source->path, &file, error)
+                               : read_as_gltf(source, &file, error));
+    sartor_gltf_read_opts opts = source->opts;
+    opts.user = source;
+    opts.fetch = request->downloaded && !opts.fetch ? NULL : fetch_beside;
+    opts.animates = opts.animates ? pass_node : NULL;
+    sartor_status status =
+        sartor_gltf_read(&source->host, file.data, file.size, &opts, &request->model, error);
+    sr_arena_free(&source->arena, file.data);
+    return sr_error_at(error, source->path, status);
+}
+
+sartor_status sr_app_read_models(sr_app *app, sr_model_request *requests, uint32_t count)
+{
+    reading job = {requests, SR_NEW(&app->arena, model_source, count)};
+    for (uint32_t i = 0; i < count; i++) {
+        requests[i].model = NULL;
+    }
+    if (!job.sources) {
+        return SR_FAIL_MEMORY(&app->error);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        begin_source(&job.sources[i], requests[i].path, requests[i].opts);
+    }
+    sartor_status status;
+    if (count == 1) {
+        /* Alone, a file may use the threads for its images. */
+        job.sources->app = app;
+        job.sources->host.parallel_for = lend_threads;
+        job.sources->host.worker_count = app->host.worker_count;
+        status = read_request(NULL, &job, 0, &app->error);
+    } else {
+        status = sr_parallel_tasks(&app->host, read_request, &job, count, &app->error);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        status = end_source(app, &job.sources[i], status);
+    }
+    for (uint32_t i = 0; status != SARTOR_OK && i < count; i++) {
+        sartor_model_destroy(requests[i].model);
+        requests[i].model = NULL;
+    }
+    sr_arena_free(&app->arena, job.sources);
+    return status;
+}
+
+sartor_status sr_app_read_model(sr_app *app, const char *path, const sartor_gltf_read_opts *opts,
+                                sartor_model **out)
+{
+    sr_model_request request = {.path = path, .opts = opts};
+    sartor_status status = sr_app_read_models(app, &request, 1);
+    *out = request.model;
+    return status;
+}
+
+sartor_status sr_model_form_of(const char *path, sartor_gltf_form *out, sartor_error *error)
+{
+    *out = sr_text_ends_with_any_case(path, ".gltf") ? SARTOR_GLTF_TEXT : SARTOR_GLTF_BINARY;
+    if (*out == SARTOR_GLTF_BINARY && !sr_text_ends_with_any_case(path, ".glb")) {
+        return SR_FAIL(error, SARTOR_ERROR_ARGUMENT,
+                       "%s: a model is written as glTF; end the name in .glb or .gltf", path);
+    }
+    return SARTOR_OK;
+}
+
+static sartor_status write_and_free(sr_app *app, const char *path, sartor_bytes *file)
+{
+    sartor_status status = sr_app_write(app, path, file->data, file->size);
+    sartor_bytes_destroy(&app->host, file);
+    return status;
+}
+
+sartor_status sr_app_write_model(sr_app *app, const char *path, const sartor_model *model)
+{
+    sartor_gltf_form form;
+    sartor_bytes file;
+    SR_TRY(sr_model_form_of(path, &form, &app->error));
+    SR_TRY(sr_error_at(&app->error, path,
+                       sartor_gltf_write(&app->host, model, form, &file, &app->error)));
+    return write_and_free(app, path, &file);
+}
+
+sartor_status sr_app_write_swapped_model(sr_app *app, const char *path, const char *source,
+                                         sartor_gltf_image_swap swap)
+{
+    SR_TRY(sr_model_form_of(path, &swap.form, &app->error));
+    model_source from;
+    sartor_bytes input, output = {0};
+    begin_source(&from, source, NULL);
+    swap.user = &from;
+    swap.fetch = fetch_beside;
+    sartor_status status = read_as_gltf(&from, &input, &app->error);
+    if (status == SARTOR_OK) {
+        status = sr_error_at(&app->error, source,
+                             sartor_gltf_swap_image(&from.host, input.data, input.size, &swap,
+                                                    &output, &app->error));
+    }
+    status = end_source(app, &from, status);
+    if (status != SARTOR_OK) {
+        sartor_bytes_destroy(&app->host, &output);
+        return status;
+    }
+    return write_and_free(app, path, &output);
+}

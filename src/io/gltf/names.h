@@ -1,0 +1,26 @@
+/* The words and numbers of glTF 2.0 that both reading and writing need. */
+#ifndef SR_GLTF_NAMES_H
+#define SR_GLTF_NAMES_H
+
+#include "core/base/numbers.h"
+
+#include <sartor/model.h>
+
+/* Indexed by Sartor's enums. */
+extern const char *const sr_gltf_alpha_modes[4]; /* Ends with NULL. */
+extern const char *const sr_gltf_interpolations[3];
+extern const char *const sr_gltf_paths[4];
+extern const char *const sr_gltf_map_keys[SARTOR_MAP_COUNT];
+extern const uint32_t sr_gltf_wraps[3];
+extern const uint32_t sr_gltf_component_types[SR_NUMBER_INT16 + 1];
+
+/* Indexed by the number of components; NULL where Sartor has no use for one. */
+extern const char *const sr_gltf_types[17];
+
+/* "image/png" or "image/jpeg" by the file's first bytes, or NULL. */
+const char *sr_gltf_mime_type(const uint8_t *bytes, size_t size);
+
+/* Whether a member of a material's extension is, by its name, a reference to a texture. */
+bool sr_gltf_names_texture(const char *key);
+
+#endif
