@@ -1,4 +1,11 @@
-/* An atlas: sprites on one or more pages. Pack one from images, or build one from plain arrays. */
+/* An atlas: sprites on one or more pages. Pack one from images, or build one from plain arrays.
+ *
+ *     sartor_source sources[] = {{.name = "hat", .image = hat}, {.name = "cape", .image = cape}};
+ *     sartor_atlas_pack(host, sources, 2, sizeof *sources, NULL, &atlas, &error);
+ *     const sartor_sprite *sprite = sartor_atlas_find(atlas, "hat");
+ *     upload(sartor_atlas_page(atlas, sprite->page));
+ *
+ * What an atlas returns is valid until its revision changes. */
 #ifndef SARTOR_ATLAS_H
 #define SARTOR_ATLAS_H
 
@@ -8,10 +15,150 @@ SARTOR_BEGIN_DECLS
 
 typedef struct sartor_atlas sartor_atlas;
 
+/* Making one --------------------------------------------------------------------------------- */
+
+/* An image to pack. All but `name` and `image` may stay 0. */
+typedef struct sartor_source {
+    const char *name;
+    sartor_image image;
+    /* To save memory, `image` may be just the part at x, y of a canvas that is otherwise clear.
+     * It may then have no pixels at all. */
+    uint32_t canvas_width, canvas_height;
+    int32_t x, y;
+    sartor_borders borders; /* A sprite with borders stays an untrimmed, upright rectangle. */
+    sartor_vec2 pivot;
+    bool has_pivot;
+} sartor_source;
+
+typedef enum sartor_shape {
+    SARTOR_SHAPE_RECT = 0, /* Safe in any engine. */
+    SARTOR_SHAPE_TIGHT = 1 /* Smaller, but must be drawn through the meshes. */
+} sartor_shape;
+
+typedef enum sartor_effort {
+    SARTOR_EFFORT_FAST = 0,
+    SARTOR_EFFORT_NORMAL = 1,
+    SARTOR_EFFORT_BEST = 2
+} sartor_effort;
+
+typedef struct sartor_pack_opts {
+    uint32_t struct_size;
+    sartor_shape shape;
+    sartor_effort effort;
+    uint32_t max_size;        /* The longest side of a page, in pixels. */
+    uint32_t padding;         /* Clear pixels between sprites. */
+    uint32_t margin;          /* Clear pixels at the page's edge. */
+    uint32_t extrude;         /* Repeats a rectangle's edge pixels outwards, besides the padding. */
+    uint32_t multiple;        /* Page sides are multiples of this. */
+    uint32_t alpha_threshold; /* Pixels with at most this alpha are dropped. */
+    uint32_t detail;          /* Tight: 0 to 100. More gives more vertices and less overdraw. */
+    uint32_t max_vertices;    /* Tight: for each sprite; at least 4, or 0 for any number. */
+    float scale;              /* Resizes each source, and keeps its size on screen. */
+    bool trim, rotate, power_of_two, premultiply;
+} sartor_pack_opts;
+
+#define SARTOR_PACK_OPTS_DEFAULT                                                                   \
+    {                                                                                              \
+        sizeof(sartor_pack_opts), SARTOR_SHAPE_RECT, SARTOR_EFFORT_NORMAL, 4096, 2, 0, 0, 1, 0,    \
+            50, 0, 1, true, true, false, false                                                     \
+    }
+
+/* `stride` is the bytes from one source to the next. Their order does not matter. Sources with
+ * equal pixels share their place. */
+SARTOR_API sartor_status sartor_atlas_pack(const sartor_host *host, const sartor_source *sources,
+                                           size_t count, size_t stride,
+                                           const sartor_pack_opts *opts, sartor_atlas **out,
+                                           sartor_error *error);
+
+/* An atlas as plain arrays. */
+typedef struct sartor_atlas_desc {
+    uint32_t struct_size;
+    uint32_t sprite_count, sprite_stride, page_count;
+    /* Going in, a sprite that is not `tight` needs no mesh, and none needs its `struct_size`, its
+     * page's size or its `pixel_size`. */
+    const sartor_sprite *sprites;
+    /* Pages may have NULL pixels. Such an atlas draws, but cannot be extracted from or repacked. */
+    const sartor_image *pages;
+    const sartor_pack_opts *opts; /* What edits pack with, or NULL for the defaults. */
+    const char *replacement_file; /* Only carried, for whoever loads files; or NULL. */
+    float pixel_size;             /* UI units for each texel. */
+    uint32_t revision;
+} sartor_atlas_desc;
+
+#define SARTOR_ATLAS_DESC_DEFAULT                                                                  \
+    {                                                                                              \
+        sizeof(sartor_atlas_desc), 0, sizeof(sartor_sprite), 0, NULL, NULL, NULL, NULL, 1, 0       \
+    }
+
+/* Checks and copies all that `desc` points to. */
+SARTOR_API sartor_status sartor_atlas_create(const sartor_host *host, const sartor_atlas_desc *desc,
+                                             sartor_atlas **out, sartor_error *error);
+
+/* The atlas's own content, whatever its replacement. Sprites are sorted by name. */
+SARTOR_API const sartor_atlas_desc *sartor_atlas_describe(const sartor_atlas *atlas);
+
 SARTOR_API void sartor_atlas_destroy(sartor_atlas *atlas);
+
+/* Look-ups, which the replacement answers if there is one ------------------------------------- */
 
 /* NULL for an unknown name. Takes constant time. */
 SARTOR_API const sartor_sprite *sartor_atlas_find(const sartor_atlas *atlas, const char *name);
+
+/* Returns how many names match, and stores the first `capacity` of their sprites, by name. In
+ * `pattern`, * stands for any text and ? for one character; NULL matches all. */
+SARTOR_API uint32_t sartor_atlas_list(const sartor_atlas *atlas, const char *pattern,
+                                      const sartor_sprite **out, uint32_t capacity);
+
+SARTOR_API uint32_t sartor_atlas_page_count(const sartor_atlas *atlas);
+
+/* NULL past the last page. */
+SARTOR_API const sartor_image *sartor_atlas_page(const sartor_atlas *atlas, uint32_t index);
+
+/* The sprite's whole canvas: visible pixels exact, and the rest 0,0,0,0. From a premultiplied
+ * atlas, the colours of translucent pixels are approximate. Free `*out` with sartor_image_destroy
+ * and the atlas's host. */
+SARTOR_API sartor_status sartor_atlas_extract(const sartor_atlas *atlas, const char *name,
+                                              sartor_image *out, sartor_error *error);
+
+/* Differs after any change to the atlas or its replacement: time to rebuild meshes and textures. */
+SARTOR_API uint32_t sartor_atlas_revision(const sartor_atlas *atlas);
+
+/* Edits, which change the atlas's own content, or on failure nothing -------------------------- */
+
+typedef enum sartor_relayout {
+    SARTOR_RELAYOUT_ALL = 0, /* Pack everything again, for the smallest pages. */
+    SARTOR_RELAYOUT_KEEP = 1 /* Move no other sprite: use free space, then grow or add a page. */
+} sartor_relayout;
+
+/* A known name is replaced. It keeps its borders and pivot, unless the source brings its own. */
+SARTOR_API sartor_status sartor_atlas_add(sartor_atlas *atlas, const sartor_source *sources,
+                                          size_t count, size_t stride, sartor_relayout relayout,
+                                          sartor_error *error);
+
+SARTOR_API sartor_status sartor_atlas_remove(sartor_atlas *atlas, const char *const *names,
+                                             size_t count, sartor_relayout relayout,
+                                             sartor_error *error);
+
+/* Sets the borders, the pivot or both of each named sprite; NULL leaves one as it is. Only borders
+ * on a trimmed, rotated or tight sprite need a new layout. */
+SARTOR_API sartor_status sartor_atlas_set(sartor_atlas *atlas, const char *const *names,
+                                          size_t count, const sartor_borders *borders,
+                                          const sartor_vec2 *pivot, sartor_relayout relayout,
+                                          sartor_error *error);
+
+/* Packs the same sprites with other options. `scale` stays as it is. */
+SARTOR_API sartor_status sartor_atlas_repack(sartor_atlas *atlas, const sartor_pack_opts *opts,
+                                             sartor_error *error);
+
+SARTOR_API sartor_status sartor_atlas_set_pixel_size(sartor_atlas *atlas, float pixel_size,
+                                                     sartor_error *error);
+
+/* Lets another atlas answer all look-ups, or none if it is NULL. A cycle is refused. If `owned`,
+ * the replacement is destroyed with the atlas or at the next call; otherwise it must outlive that.
+ */
+SARTOR_API sartor_status sartor_atlas_set_replacement(sartor_atlas *atlas,
+                                                      sartor_atlas *replacement, bool owned,
+                                                      sartor_error *error);
 
 SARTOR_END_DECLS
 

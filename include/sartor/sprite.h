@@ -25,9 +25,9 @@ typedef struct sartor_borders {
     uint32_t left, top, right, bottom;
 } sartor_borders;
 
-/* A sprite that an atlas returns always has a mesh: a quad if it was packed as a rectangle, and no
- * triangles if nothing of it is visible. Draw through the mesh. `page_x`, `page_y` and `rotated`
- * are there for formats that want a rectangle. */
+/* A sprite that an atlas returns always has a mesh: a quad if it was packed as a rectangle. A tight
+ * one of which nothing is visible has no triangles. Draw through the mesh. `page_x`, `page_y` and
+ * `rotated` are there for formats that want a rectangle. */
 typedef struct sartor_sprite {
     uint32_t struct_size;
     uint32_t page;
@@ -41,10 +41,12 @@ typedef struct sartor_sprite {
     int32_t page_x, page_y;               /* The top left corner of that part's box on the page. */
     sartor_vec2 pivot;                    /* 0,0 is the canvas's top left; 1,1 its bottom right. */
     sartor_borders borders;
-    float pixel_size; /* UI units for each texel. */
-    bool rotated;     /* Turned 90 degrees clockwise on the page. */
-    bool tight;       /* The mesh follows the outline, so the box may hold other sprites too. */
-    bool added;       /* Came by sartor_atlas_add, and not with the first pack. */
+    sartor_vec2 exact_size; /* The canvas in texels if scaling had to round it; otherwise 0,0. */
+    float pixel_size;       /* UI units for each texel. */
+    bool has_pivot;         /* Somebody chose the pivot. Otherwise it is the centre. */
+    bool rotated;           /* Turned 90 degrees clockwise on the page. */
+    bool tight; /* The mesh follows the outline, so the box may hold other sprites too. */
+    bool added; /* Came by sartor_atlas_add, and not with the first pack. */
 } sartor_sprite;
 
 /* The canvas's size in UI units. */

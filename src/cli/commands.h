@@ -7,6 +7,7 @@
 /* clang-format off */
 #define CLI_COMMANDS(X) \
     /* Atlases */ \
+    X(pack) \
     /* Wardrobes */ \
     X(dress) \
     X(init) \

@@ -12,7 +12,8 @@ sartor_status sr_file_read(sr_arena *arena, const char *path, size_t limit, sart
 
 /* Sets SARTOR_ERROR_NOT_FOUND for a path, with the nearest names in its folder. */
 void sr_error_set_missing(sartor_error *error, const char *path);
-#define SR_FAIL_MISSING(error, path) (sr_error_set_missing(error, path), SARTOR_ERROR_NOT_FOUND)
+#define SR_FAIL_MISSING(error, path)                                                               \
+    (sr_error_set_missing(error, path), (sartor_status)SARTOR_ERROR_NOT_FOUND)
 
 /* Makes a folder and its parents, and appends those that were missing to `made` unless it is NULL.
  */

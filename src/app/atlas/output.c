@@ -1,0 +1,108 @@
+#include "app/atlas/output.h"
+
+#include "core/atlas/atlas.h"
+#include "core/base/text.h"
+#include "io/atlas/settings.h"
+#include "io/file/path.h"
+
+#include <math.h>
+
+enum { PAGES_NAMED = 4 };
+
+sartor_status sr_atlas_own_paths(sr_app *app, sr_atlas_store *store, sr_strings *paths)
+{
+    const sr_strings *names;
+    SR_TRY(sr_atlas_store_own_files(store, &names, &app->error));
+    for (size_t i = 0; i < names->count; i++) {
+        const char *path = sr_path_join(&app->arena, store->transaction.folder, names->items[i]);
+        if (!path || !SR_PUSH(&app->arena, paths, path)) {
+            return SR_FAIL_MEMORY(&app->error);
+        }
+    }
+    return SARTOR_OK;
+}
+
+sartor_status sr_atlas_commit(sr_app *app, sr_atlas_store *store, const sr_file_set *files)
+{
+    for (size_t i = 0; i < files->count; i++) {
+        const char *path =
+            sr_path_join(&app->arena, store->transaction.folder, files->items[i].name);
+        SR_TRY(path ? sr_app_refuse_input(app, path) : SR_FAIL_MEMORY(&app->error));
+    }
+    return sr_atlas_store_commit(store, files, &app->error);
+}
+
+sartor_status sr_atlas_output(sr_app *app, sr_atlas_store *store, const sartor_atlas *atlas)
+{
+    sr_file_set files = {0};
+    SR_TRY(sr_atlas_write(&app->arena, atlas, store->name, &files, &app->error));
+    SR_TRY(sr_app_note_output(app, store->path));
+    return sr_atlas_commit(app, store, &files);
+}
+
+static json_t *rounded(double value)
+{
+    return json_real(round(value * 1e4) / 1e4);
+}
+
+static sartor_status summarise_figures(sr_app *app, const sr_atlas_figures *figures,
+                                       uint64_t page_area)
+{
+    double saved = 1 - (double)page_area / (double)figures->canvas_area;
+    double overdraw =
+        figures->visible_area > 0 ? figures->mesh_area / (double)figures->visible_area : 1;
+    double vertices = (double)figures->vertex_count / figures->distinct_count;
+    sr_app_say(app, "Area saved: %.1f%% of the sources. Overdraw: %.2f. Vertices: %.1f a sprite.",
+               100 * SR_MAX(saved, 0), overdraw, vertices);
+    return sr_app_report(app, json_pack("{s:i, s:I, s:o, s:o, s:I, s:o}", "distinct_sprites",
+                                        (int)figures->distinct_count, "source_area",
+                                        (json_int_t)figures->canvas_area, "area_saved",
+                                        rounded(saved), "overdraw", rounded(overdraw), "vertices",
+                                        (json_int_t)figures->vertex_count, "mean_vertices",
+                                        rounded(vertices)));
+}
+
+static bool needs_meshes(const sr_atlas_content *content)
+{
+    for (uint32_t i = 0; i < content->sprite_count; i++) {
+        if (content->sprites[i].tight) {
+            return true;
+        }
+    }
+    return false;
+}
+
+sartor_status sr_atlas_summarise(sr_app *app, const char *path, const sartor_atlas *atlas)
+{
+    const sr_atlas_content *content = &atlas->content;
+    json_t *sizes = json_array();
+    uint64_t page_area = 0;
+    sr_write_format(&app->summary, "%s: %u sprite%s on %u page%s (", path, content->sprite_count,
+                    SR_PLURAL(content->sprite_count), content->page_count,
+                    SR_PLURAL(content->page_count));
+    for (uint32_t i = 0; i < content->page_count; i++) {
+        const sartor_image *page = &content->pages[i];
+        page_area += (uint64_t)page->width * page->height;
+        json_array_append_new(sizes, json_pack("[i, i]", (int)page->width, (int)page->height));
+        if (i < PAGES_NAMED) {
+            sr_write_format(&app->summary, "%s%u x %u", i > 0 ? ", " : "", page->width,
+                            page->height);
+        }
+    }
+    sr_app_say(app, "%s).", content->page_count > PAGES_NAMED ? ", ..." : "");
+    SR_TRY(sr_app_report(app, json_pack("{s:o, s:i, s:i, s:o, s:I, s:s, s:b}", "atlas",
+                                        sr_json_path(path), "sprites", (int)content->sprite_count,
+                                        "pages", (int)content->page_count, "page_sizes", sizes,
+                                        "page_area", (json_int_t)page_area, "shape",
+                                        SR_SHAPE_NAMES[content->opts.shape], "needs_mesh_renderer",
+                                        needs_meshes(content))));
+    if (content->figures.distinct_count > 0) {
+        SR_TRY(summarise_figures(app, &content->figures, page_area));
+    }
+    if (needs_meshes(content)) {
+        sr_app_say(
+            app,
+            "A tight atlas needs a mesh renderer: drawn as quads, sprites show their neighbours.");
+    }
+    return SARTOR_OK;
+}

@@ -1,0 +1,157 @@
+#include "app/atlas/pack.h"
+
+#include "app/atlas/output.h"
+#include "app/atlas/sources.h"
+#include "core/atlas/atlas.h"
+#include "core/atlas/preview.h"
+#include "core/base/text.h"
+#include "io/file/path.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { NAMES_SHOWN = 8 };
+
+typedef struct packer {
+    sr_app *app;
+    const sr_pack_job *job;
+    sr_atlas_store store;
+    sr_sources sources;
+    sartor_atlas *earlier, *atlas;
+} packer;
+
+static sartor_status find_sources(packer *self)
+{
+    sr_app *app = self->app;
+    sr_strings own = {0};
+    SR_TRY(sr_atlas_own_paths(app, &self->store, &own));
+    if (self->job->preview && !SR_PUSH(&app->arena, &own, self->job->preview)) {
+        return SR_FAIL_MEMORY(&app->error);
+    }
+    return sr_sources_find(app, &self->job->sources, &own, &self->sources);
+}
+
+static sartor_status read_earlier(packer *self)
+{
+    sr_app *app = self->app;
+    sr_file_info file = sr_os_info(self->job->output);
+    if (file.kind != SR_FILE_REGULAR || file.size == 0) {
+        return SARTOR_OK;
+    }
+    sartor_status status = sr_atlas_store_read(&self->store, false, &self->earlier, &app->error);
+    if (status != SARTOR_ERROR_DATA && status != SARTOR_ERROR_NOT_FOUND) {
+        return status;
+    }
+    if (!self->job->prune) {
+        sr_error_append(&app->error, ". Packing over it could lose borders, pivots or sprites; "
+                                     "give --prune to do so anyway");
+        return status;
+    }
+    sr_notify(&app->host, SARTOR_NOTICE_SKIPPED, "nothing is kept of the earlier atlas: %s",
+              app->error.message);
+    return SARTOR_OK;
+}
+
+static int compare_with_key(const void *key, const void *file)
+{
+    return strcmp(key, ((const sr_source_file *)file)->key);
+}
+
+/* The atlas may be the only copy of what `add` brought in. */
+static sartor_status check_added_sprites(const packer *self)
+{
+    const sartor_atlas_desc *earlier = sartor_atlas_describe(self->earlier);
+    sartor_error names = {0};
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < earlier->sprite_count; i++) {
+        const sartor_sprite *sprite = &earlier->sprites[i];
+        if (sprite->added &&
+            !bsearch(sprite->name, self->sources.files.items, self->sources.files.count,
+                     sizeof(sr_source_file), compare_with_key) &&
+            count++ < NAMES_SHOWN) {
+            sr_error_append(&names, "%s\"%s\"", count > 1 ? ", " : "", sprite->name);
+        }
+    }
+    const char *more = count > NAMES_SHOWN ? ", ..." : "";
+    if (count > 0 && !self->job->prune) {
+        return SR_FAIL(
+            &self->app->error, SARTOR_ERROR_ARGUMENT,
+            "%s: packing would drop %u sprite%s that `atlas add` brought in. Extract them into "
+            "the sources first, or give --prune to drop them: %s%s",
+            self->job->output, count, SR_PLURAL(count), names.message, more);
+    }
+    if (count > 0) {
+        sr_notify(&self->app->host, SARTOR_NOTICE_NOTE, "pruned %s%s", names.message, more);
+    }
+    return SARTOR_OK;
+}
+
+static sartor_status pack_in_memory(packer *self)
+{
+    sr_app *app = self->app;
+    const sr_pack_job *job = self->job;
+    SR_TRY(find_sources(self));
+    SR_TRY(sr_sources_load(app, &self->sources));
+    SR_TRY(read_earlier(self));
+    if (self->earlier) {
+        SR_TRY(check_added_sprites(self));
+    }
+    if (job->opts.shape == SARTOR_SHAPE_TIGHT && job->opts.extrude > 0) {
+        sr_notify(&app->host, SARTOR_NOTICE_SKIPPED,
+                  "--extrude applies to rectangles only, which in a tight atlas are the sprites "
+                  "with borders");
+    }
+    SR_TRY(sr_atlas_pack_over(&app->host, self->earlier, self->sources.images,
+                              self->sources.files.count, sizeof(sartor_source), &job->opts,
+                              &self->atlas, &app->error));
+    sr_sources_unload(app, &self->sources);
+    return job->pixel_size > 0
+               ? sartor_atlas_set_pixel_size(self->atlas, job->pixel_size, &app->error)
+               : SARTOR_OK;
+}
+
+static sartor_status write_preview(const packer *self, const sr_file_set *files)
+{
+    sr_app *app = self->app;
+    const char *path = self->job->preview;
+    const char *folder = sr_path_folder(&app->arena, path);
+    bool beside_atlas =
+        folder && sr_same_file(sr_os_info(folder), sr_os_info(self->store.transaction.folder));
+    for (size_t i = 0; beside_atlas && i < files->count; i++) {
+        if (strcmp(files->items[i].name, sr_path_name(path)) == 0) {
+            return SR_FAIL(&app->error, SARTOR_ERROR_ARGUMENT,
+                           "%s: is a file of the atlas itself; give the preview another name",
+                           path);
+        }
+    }
+    sartor_image picture;
+    SR_TRY(sr_atlas_preview(&app->arena, self->atlas, &picture, &app->error));
+    return sr_app_write_png(app, path, &picture);
+}
+
+static sartor_status pack(packer *self)
+{
+    sr_app *app = self->app;
+    sr_file_set files = {0};
+    SR_TRY(sr_atlas_store_open(&app->host, self->job->output, SR_TRANSACTION_DURABLE, &self->store,
+                               &app->error));
+    SR_TRY(pack_in_memory(self));
+    SR_TRY(sr_atlas_write(&app->arena, self->atlas, self->store.name, &files, &app->error));
+    SR_TRY(sr_app_note_output(app, self->job->output));
+    if (self->job->preview) {
+        SR_TRY(write_preview(self, &files));
+    }
+    SR_TRY(sr_atlas_commit(app, &self->store, &files));
+    return sr_atlas_summarise(app, self->job->output, self->atlas);
+}
+
+sartor_status sr_pack_run(sr_app *app, const sr_pack_job *job)
+{
+    packer self = {.app = app, .job = job};
+    sartor_status status = pack(&self);
+    sr_sources_unload(app, &self.sources);
+    sartor_atlas_destroy(self.earlier);
+    sartor_atlas_destroy(self.atlas);
+    sr_atlas_store_close(&self.store);
+    return status;
+}

@@ -1,0 +1,20 @@
+/* `sartor pack`: images to an atlas. */
+#ifndef SR_ATLAS_PACK_H
+#define SR_ATLAS_PACK_H
+
+#include "app/app.h"
+
+#include <sartor/atlas.h>
+
+typedef struct sr_pack_job {
+    sr_strings sources;
+    const char *output;
+    const char *preview; /* Or NULL. */
+    sartor_pack_opts opts;
+    float pixel_size; /* 0: as the earlier atlas and the scale give it. */
+    bool prune;       /* Drop what only the earlier atlas has. */
+} sr_pack_job;
+
+sartor_status sr_pack_run(sr_app *app, const sr_pack_job *job);
+
+#endif

@@ -1,0 +1,28 @@
+/* The images that a user names by files and folders, found and decoded. */
+#ifndef SR_ATLAS_SOURCES_H
+#define SR_ATLAS_SOURCES_H
+
+#include "app/app.h"
+
+#include <sartor/atlas.h>
+
+typedef struct sr_source_file {
+    const char *path;
+    const char *key; /* The path below the folder that was named, or a named file's own name. */
+} sr_source_file;
+
+typedef struct sr_sources {
+    SR_ARRAY(sr_source_file) files; /* By key. */
+    sartor_source *images;          /* For each file, once loaded. */
+} sr_sources;
+
+/* Finds at least one image, or fails. Within folders, passes over the files at `ignored`. */
+sartor_status sr_sources_find(sr_app *app, const sr_strings *roots, const sr_strings *ignored,
+                              sr_sources *out);
+
+/* Decodes in parallel, keeping only the visible part of each image. Call sr_sources_unload whatever
+ * this returns. */
+sartor_status sr_sources_load(sr_app *app, sr_sources *sources);
+void sr_sources_unload(sr_app *app, sr_sources *sources);
+
+#endif

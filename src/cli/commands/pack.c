@@ -1,0 +1,70 @@
+#include "cli/commands.h"
+
+#include "app/atlas/pack.h"
+#include "core/atlas/atlas.h"
+#include "core/base/text.h"
+#include "io/atlas/settings.h"
+
+static int run(cli_context *cli)
+{
+    sr_pack_job job = {.opts = SARTOR_PACK_OPTS_DEFAULT};
+    sartor_pack_opts *opts = &job.opts;
+    const cli_option options[] = {
+        CLI_OUTPUT("ATLAS.json", &job.output, "The atlas. Its pages go beside it"),
+        CLI_CHOICE(
+            "shape", "rect|tight", &opts->shape, SR_SHAPE_NAMES,
+            "rect (default) is safe in any engine; tight is smaller,\nand needs a mesh renderer"),
+        CLI_CHOICE("effort", "fast|normal|best", &opts->effort, SR_EFFORT_NAMES,
+                   "How long to search (default: normal)"),
+        CLI_UINT("detail", "N", &opts->detail, 0, 100,
+                 "Tight: 0 for few vertices to 100 for little overdraw (default: 50)"),
+        CLI_UINT("max-vertices", "N", &opts->max_vertices, 4, 1000000,
+                 "Tight: the most vertices that a sprite may have"),
+        CLI_UINT("max-size", "N", &opts->max_size, 1, SARTOR_MAX_IMAGE_SIDE,
+                 "The longest side of a page (default: 4096)"),
+        CLI_FLAG("pot", &opts->power_of_two, "Page sides are powers of two"),
+        CLI_UINT("multiple", "N", &opts->multiple, 1, SARTOR_MAX_IMAGE_SIDE,
+                 "Page sides are multiples of N"),
+        CLI_UINT("padding", "N", &opts->padding, 0, 1024,
+                 "Clear pixels between sprites (default: 2)"),
+        CLI_UINT("margin", "N", &opts->margin, 0, 1024,
+                 "Clear pixels at a page's edge (default: 0)"),
+        CLI_UINT("extrude", "N", &opts->extrude, 0, 1024,
+                 "Repeat a rectangle's edge N times, besides the padding"),
+        CLI_FLAG_OFF("no-trim", &opts->trim, "Keep the clear space around each image"),
+        CLI_FLAG_OFF("no-rotate", &opts->rotate, "Turn no sprite"),
+        CLI_FLAG("premultiply", &opts->premultiply, "Multiply colours by alpha"),
+        CLI_UINT("alpha-threshold", "N", &opts->alpha_threshold, 0, 254,
+                 "Drop pixels whose alpha is at most N (default: 0)"),
+        CLI_FLOAT("scale", "X", &opts->scale, 0.001, 16,
+                  "Resize the images, keeping their size on screen"),
+        CLI_FLOAT("pixel-size", "X", &job.pixel_size, 1e-6, 1e6,
+                  "UI units for each texel (default: 1 / scale)"),
+        CLI_FLAG("prune", &job.prune, "Drop sprites that `atlas add` brought in"),
+        CLI_TEXT("preview", "P.png", &job.preview, "Also draw the pages with their meshes"),
+        CLI_END};
+    if (!cli_parse(cli, options, 1, SIZE_MAX)) {
+        return cli->exit_code;
+    }
+    sartor_pack_opts checked;
+    if (sr_pack_opts_read(opts, &checked, &cli->app.error) != SARTOR_OK) {
+        return cli_bad_usage(cli, "%s", cli->app.error.message);
+    }
+    if (!sr_text_ends_with_any_case(job.output, ".json")) {
+        return cli_bad_usage(
+            cli, "-o names the atlas's JSON file, such as out/atlas.json, and not \"%s\"",
+            job.output);
+    }
+    job.sources = cli->operands;
+    return cli_finish(cli, sr_pack_run(&cli->app, &job));
+}
+
+const cli_command cli_pack = {
+    .name = "pack",
+    .arguments = "SRC... -o ATLAS.json [OPTIONS]",
+    .summary = "Pack images into an atlas",
+    .details = "A source is a PNG or JPEG file, or a folder that is searched to any depth. A "
+               "sprite is named\n"
+               "by its path below that folder. Packing over an atlas keeps its borders and pivots.",
+    .example = "sartor pack samples/doll -o out/atlas.json --shape tight --preview out/preview.png",
+    .run = run};

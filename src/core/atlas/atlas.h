@@ -1,0 +1,82 @@
+/* The inside of an atlas. */
+#ifndef SR_ATLAS_ATLAS_H
+#define SR_ATLAS_ATLAS_H
+
+#include "core/base/name_map.h"
+
+#include <sartor/atlas.h>
+
+/* In pixels. Aliases count once, except in `canvas_area`. */
+typedef struct sr_atlas_figures {
+    uint64_t canvas_area, visible_area;
+    double mesh_area;
+    uint64_t vertex_count;
+    uint32_t distinct_count;
+} sr_atlas_figures;
+
+/* All that an edit replaces at once. */
+typedef struct sr_atlas_content {
+    sr_arena arena;
+    sartor_sprite *sprites; /* By name. */
+    sartor_image *pages;
+    uint32_t sprite_count, page_count;
+    sr_name_map names;
+    sartor_pack_opts opts;
+    sr_atlas_figures figures; /* Zero unless it was packed here. */
+} sr_atlas_content;
+
+struct sartor_atlas {
+    sr_arena arena; /* Holds the atlas itself, and its host. */
+    sr_atlas_content content;
+    sartor_atlas_desc desc; /* A view of the content, with the pixel size and the revision. */
+    sartor_atlas *replacement;
+    bool owns_replacement;
+};
+
+/* Without content. NULL when memory runs out. */
+sartor_atlas *sr_atlas_new(const sartor_host *host);
+
+/* Gives the content's sprites, which are sorted and placed, their quads and their index, and makes
+ * it the atlas's. Takes the content's arena, also on failure. */
+sartor_status sr_atlas_install(sartor_atlas *atlas, sr_atlas_content *content, sartor_error *error);
+
+/* The atlas that answers look-ups. */
+const sartor_atlas *sr_atlas_resolve(const sartor_atlas *atlas);
+
+/* The index of one of the atlas's own sprites, or an error with the nearest names. */
+sartor_status sr_atlas_index_of(const sartor_atlas *atlas, const char *name, uint32_t *out,
+                                sartor_error *error);
+
+/* Fails unless the pages have their pixels. */
+sartor_status sr_atlas_need_pixels(const sartor_atlas *atlas, sartor_error *error);
+
+/* `file` may be NULL. */
+sartor_status sr_atlas_set_replacement_file(sartor_atlas *atlas, const char *file,
+                                            sartor_error *error);
+
+/* As sartor_atlas_pack, but takes pivots, borders, pixel size and the replacement's file from
+ * `earlier`, which may be NULL. */
+sartor_status sr_atlas_pack_over(const sartor_host *host, const sartor_atlas *earlier,
+                                 const sartor_source *sources, size_t count, size_t stride,
+                                 const sartor_pack_opts *opts, sartor_atlas **out,
+                                 sartor_error *error);
+
+/* The defaults, overlaid with `given` and checked. */
+sartor_status sr_pack_opts_read(const sartor_pack_opts *given, sartor_pack_opts *out,
+                                sartor_error *error);
+
+static inline bool sr_has_borders(sartor_borders borders)
+{
+    return (borders.left | borders.top | borders.right | borders.bottom) != 0;
+}
+
+/* Of the canvas, the borders and the pivot. */
+sartor_status sr_sprite_check_canvas(const sartor_sprite *sprite, sartor_error *error);
+
+/* The trimmed rectangle as it lies on the page. */
+sartor_box sr_sprite_page_box(const sartor_sprite *sprite);
+
+/* The vertex at a point of the source, for a sprite that lies on its page in one piece. */
+sartor_sprite_vertex sr_sprite_vertex_at(const sartor_sprite *sprite, int32_t x, int32_t y);
+
+#endif

@@ -1,0 +1,305 @@
+#include "core/atlas/build.h"
+
+#include "core/atlas/cutout.h"
+#include "core/base/error.h"
+#include "core/base/host.h"
+#include "core/image/alpha.h"
+#include "core/image/image.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct builder {
+    sr_arena *scratch;
+    sr_atlas_content content;
+    sr_entry *entries; /* By name, as the content's sprites are. */
+    uint32_t *cutout_of;
+    sr_cutout *cutouts;
+    sr_piece *pieces;
+    uint32_t count, cutout_count;
+    sr_page_sizes page_sizes;
+} builder;
+
+static int compare_entry_names(const void *a, const void *b)
+{
+    return strcmp(((const sr_entry *)a)->sprite.name, ((const sr_entry *)b)->sprite.name);
+}
+
+static sartor_status sort_by_name(const builder *self, sartor_error *error)
+{
+    if (self->count > 1) {
+        qsort(self->entries, self->count, sizeof(sr_entry), compare_entry_names);
+    }
+    for (uint32_t i = 1; i < self->count; i++) {
+        if (compare_entry_names(&self->entries[i - 1], &self->entries[i]) == 0) {
+            return SR_FAIL(error, SARTOR_ERROR_ARGUMENT, "two sources are named \"%s\"",
+                           self->entries[i].sprite.name);
+        }
+    }
+    return SARTOR_OK;
+}
+
+static sartor_status load_entry(const sartor_host *host, void *context, uint32_t index,
+                                sartor_error *error)
+{
+    const builder *self = context;
+    sr_entry *entry = &self->entries[index];
+    SR_TRY(sr_entry_load(host, entry, &self->content.opts, error));
+    if (!entry->fixed) {
+        sr_entry_choose_form(entry, &self->content.opts);
+    }
+    return SARTOR_OK;
+}
+
+static bool is_place_taken(const builder *self, const sartor_sprite *place)
+{
+    for (uint32_t i = 0; i < self->count; i++) {
+        const sartor_sprite *other = &self->entries[i].sprite;
+        if (self->entries[i].fixed && other->page == place->page &&
+            other->page_x == place->page_x && other->page_y == place->page_y) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A rectangle that replaces one of its size takes its place, unless an alias still shows it. */
+static void reuse_former_places(const builder *self)
+{
+    for (uint32_t i = 0; i < self->count; i++) {
+        sr_entry *entry = &self->entries[i];
+        sartor_sprite *sprite = &entry->sprite;
+        const sartor_sprite *former = entry->former;
+        if (!entry->fixed && former && !former->tight && !sprite->tight &&
+            !(former->rotated && sr_has_borders(sprite->borders)) &&
+            former->trim.width == sprite->trim.width &&
+            former->trim.height == sprite->trim.height && !is_place_taken(self, former)) {
+            entry->fixed = true;
+            sprite->page = former->page;
+            sprite->page_x = former->page_x;
+            sprite->page_y = former->page_y;
+            sprite->rotated = former->rotated;
+        }
+    }
+}
+
+/* `slots` is a hash table of cutouts, each stored as its index plus one. */
+static uint32_t find_or_add_cutout(builder *self, uint32_t *slots, size_t slot_count,
+                                   sr_entry *entry)
+{
+    size_t at = (size_t)(entry->hash % slot_count);
+    for (; slots[at] != 0; at = (at + 1) % slot_count) {
+        if (sr_entries_can_share(self->cutouts[slots[at] - 1].entry, entry)) {
+            return slots[at] - 1;
+        }
+    }
+    self->cutouts[self->cutout_count].entry = entry;
+    slots[at] = ++self->cutout_count;
+    return slots[at] - 1;
+}
+
+static sartor_status group_aliases(builder *self, sartor_error *error)
+{
+    size_t slot_count = (size_t)self->count * 2 + 1;
+    uint32_t *slots = SR_NEW(self->scratch, uint32_t, slot_count);
+    self->cutout_of = SR_NEW(self->scratch, uint32_t, self->count);
+    self->cutouts = SR_NEW(self->scratch, sr_cutout, self->count);
+    self->pieces = SR_NEW(self->scratch, sr_piece, self->count);
+    if (!slots || !self->cutout_of || !self->cutouts || !self->pieces) {
+        return SR_FAIL_MEMORY(error);
+    }
+    /* Fixed entries go first, so that a new one can become their alias. */
+    for (int fixed = 1; fixed >= 0; fixed--) {
+        for (uint32_t i = 0; i < self->count; i++) {
+            if (self->entries[i].fixed == fixed) {
+                self->cutout_of[i] = find_or_add_cutout(self, slots, slot_count, &self->entries[i]);
+            }
+        }
+    }
+    return SARTOR_OK;
+}
+
+static sr_layout_opts layout_opts_of(const sartor_pack_opts *opts)
+{
+    return (sr_layout_opts){.max_size = opts->max_size,
+                            .padding = opts->padding,
+                            .margin = opts->margin,
+                            .multiple = opts->multiple,
+                            .power_of_two = opts->power_of_two,
+                            .effort = opts->effort};
+}
+
+static sartor_status shape_cutout(const sartor_host *host, void *context, uint32_t index,
+                                  sartor_error *error)
+{
+    (void)host;
+    const builder *self = context;
+    const sartor_pack_opts *opts = &self->content.opts;
+    sr_piece *piece = &self->pieces[index];
+    SR_TRY(sr_cutout_shape(&self->cutouts[index], opts, piece, error));
+    sr_layout_opts layout = layout_opts_of(opts);
+    if (!piece->fixed && !sr_layout_fits(piece, &layout)) {
+        return SR_FAIL(error, SARTOR_ERROR_LIMIT,
+                       "%s: needs %u x %u px, which no page of at most %u px can give; raise the "
+                       "largest page size (--max-size), or scale the sprite down",
+                       self->cutouts[index].entry->sprite.name, piece->width + 2 * opts->margin,
+                       piece->height + 2 * opts->margin, opts->max_size);
+    }
+    return SARTOR_OK;
+}
+
+static sartor_status lay_out(builder *self, sartor_error *error)
+{
+    sr_layout_opts opts = layout_opts_of(&self->content.opts);
+    if (self->cutout_count > 0) {
+        return sr_layout(self->scratch, self->pieces, self->cutout_count, &opts, &self->page_sizes,
+                         error);
+    }
+    /* An atlas without sprites still needs a page, to be a file. */
+    sr_page_size smallest = {opts.multiple, opts.multiple};
+    bool has_page =
+        self->page_sizes.count > 0 || SR_PUSH(self->scratch, &self->page_sizes, smallest);
+    return has_page ? SARTOR_OK : SR_FAIL_MEMORY(error);
+}
+
+static sartor_status place_sprites(builder *self, sartor_error *error)
+{
+    sr_atlas_content *content = &self->content;
+    content->sprite_count = self->count;
+    content->sprites = SR_NEW(&content->arena, sartor_sprite, self->count);
+    if (!content->sprites) {
+        return SR_FAIL_MEMORY(error);
+    }
+    for (uint32_t i = 0; i < self->count; i++) {
+        sartor_sprite *sprite = &content->sprites[i];
+        *sprite = self->entries[i].sprite;
+        sprite->name = sr_arena_string(&content->arena, sprite->name);
+        if (!sprite->name) {
+            return SR_FAIL_MEMORY(error);
+        }
+        uint32_t cutout = self->cutout_of[i];
+        SR_TRY(sr_cutout_place(&content->arena, &self->cutouts[cutout], self->pieces[cutout].spot,
+                               sprite, error));
+    }
+    return SARTOR_OK;
+}
+
+static const sartor_sprite *sprite_of(const builder *self, const sr_cutout *cutout)
+{
+    return &self->content.sprites[cutout->entry - self->entries];
+}
+
+static void draw_cutouts(void *job, uint32_t first, uint32_t end, uint32_t worker)
+{
+    (void)worker;
+    const builder *self = job;
+    for (uint32_t i = first; i < end; i++) {
+        const sartor_sprite *sprite = sprite_of(self, &self->cutouts[i]);
+        sr_cutout_draw(&self->cutouts[i], sprite, &self->content.pages[sprite->page]);
+    }
+}
+
+static sartor_status draw_pages(builder *self, sartor_error *error)
+{
+    sr_atlas_content *content = &self->content;
+    content->page_count = (uint32_t)self->page_sizes.count;
+    content->pages = SR_NEW(&content->arena, sartor_image, content->page_count);
+    if (!content->pages) {
+        return SR_FAIL_MEMORY(error);
+    }
+    for (uint32_t i = 0; i < content->page_count; i++) {
+        sr_page_size size = self->page_sizes.items[i];
+        SR_TRY(sr_image_alloc(&content->arena, size.width, size.height, &content->pages[i], error));
+    }
+    sr_parallel_for(&content->arena.host, draw_cutouts, self, self->cutout_count);
+    /* Under premultiplied alpha, clear pixels must stay black, and cause no fringe. */
+    for (uint32_t i = 0; !content->opts.premultiply && i < content->page_count; i++) {
+        SR_TRY(sr_image_bleed(&content->arena.host, &content->pages[i], error));
+    }
+    return SARTOR_OK;
+}
+
+static double area_of(const sr_tight_mesh *mesh)
+{
+    double doubled = 0;
+    for (uint32_t i = 0; i < mesh->index_count; i += 3) {
+        sr_corner a = mesh->corners[mesh->indices[i]];
+        sr_corner b = mesh->corners[mesh->indices[i + 1]];
+        sr_corner c = mesh->corners[mesh->indices[i + 2]];
+        doubled += fabs((double)(b.x - a.x) * (c.y - a.y) - (double)(b.y - a.y) * (c.x - a.x));
+    }
+    return doubled / 2;
+}
+
+static sr_atlas_figures measure(const builder *self)
+{
+    sr_atlas_figures figures = {.distinct_count = self->cutout_count};
+    for (uint32_t i = 0; i < self->count; i++) {
+        const sartor_sprite *sprite = &self->entries[i].sprite;
+        figures.canvas_area += (uint64_t)sprite->source_width * sprite->source_height;
+    }
+    for (uint32_t i = 0; i < self->cutout_count; i++) {
+        const sr_cutout *cutout = &self->cutouts[i];
+        const sartor_sprite *sprite = &cutout->entry->sprite;
+        figures.visible_area += cutout->visible_area;
+        figures.mesh_area += sprite->tight ? area_of(&cutout->mesh)
+                                           : (double)sprite->trim.width * sprite->trim.height;
+        figures.vertex_count += sprite->tight ? cutout->mesh.corner_count : 4;
+    }
+    return figures;
+}
+
+static sartor_status start_from_pages(builder *self, const sr_atlas_content *earlier,
+                                      sartor_error *error)
+{
+    for (uint32_t i = 0; i < earlier->page_count; i++) {
+        sr_page_size size = {earlier->pages[i].width, earlier->pages[i].height};
+        if (!SR_PUSH(self->scratch, &self->page_sizes, size)) {
+            return SR_FAIL_MEMORY(error);
+        }
+    }
+    reuse_former_places(self);
+    return SARTOR_OK;
+}
+
+/* `kept` is the content whose layout stays, or NULL. */
+static sartor_status build(builder *self, const sr_atlas_content *kept, sartor_error *error)
+{
+    const sartor_host *host = &self->scratch->host;
+    SR_TRY(sort_by_name(self, error));
+    SR_TRY(sr_parallel_tasks(host, load_entry, self, self->count, error));
+    if (kept) {
+        SR_TRY(start_from_pages(self, kept, error));
+    }
+    SR_TRY(group_aliases(self, error));
+    SR_TRY(sr_parallel_tasks(host, shape_cutout, self, self->cutout_count, error));
+    SR_TRY(lay_out(self, error));
+    SR_TRY(place_sprites(self, error));
+    self->content.figures = measure(self);
+    return draw_pages(self, error);
+}
+
+sartor_status sr_atlas_build(sartor_atlas *atlas, sr_arena *scratch, sr_entries *entries,
+                             const sartor_pack_opts *opts, sartor_relayout relayout,
+                             sartor_error *error)
+{
+    if (entries->count > SARTOR_MAX_SPRITES) {
+        return SR_FAIL(error, SARTOR_ERROR_LIMIT, "an atlas holds at most %d sprites",
+                       SARTOR_MAX_SPRITES);
+    }
+    builder self = {.scratch = scratch,
+                    .content = {.arena = sr_arena_make(&atlas->arena.host), .opts = *opts},
+                    .entries = entries->items,
+                    .count = (uint32_t)entries->count};
+    sartor_status status =
+        build(&self, relayout == SARTOR_RELAYOUT_KEEP ? &atlas->content : NULL, error);
+    for (uint32_t i = 0; i < self.count; i++) {
+        sr_arena_clear(&self.entries[i].arena);
+    }
+    if (status != SARTOR_OK) {
+        sr_arena_clear(&self.content.arena);
+        return status;
+    }
+    return sr_atlas_install(atlas, &self.content, error);
+}

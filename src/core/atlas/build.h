@@ -1,0 +1,13 @@
+/* The packing pipeline, which packing and every edit share. */
+#ifndef SR_ATLAS_BUILD_H
+#define SR_ATLAS_BUILD_H
+
+#include "core/atlas/entry.h"
+
+/* Makes the entries the atlas's content, or on failure changes nothing. With SARTOR_RELAYOUT_KEEP
+ * the layout starts from the atlas's pages. `scratch` is left for the caller to clear. */
+sartor_status sr_atlas_build(sartor_atlas *atlas, sr_arena *scratch, sr_entries *entries,
+                             const sartor_pack_opts *opts, sartor_relayout relayout,
+                             sartor_error *error);
+
+#endif

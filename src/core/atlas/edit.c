@@ -1,0 +1,244 @@
+/* Packing, editing and extracting. An edit gathers entries, and builds the atlas anew from them. */
+#include "core/atlas/build.h"
+
+#include "core/base/error.h"
+#include "core/image/alpha.h"
+#include "core/image/image.h"
+#include "core/sprite/unpack.h"
+
+typedef struct edit {
+    sartor_atlas *atlas;
+    sr_arena scratch;
+    sr_entries entries;
+    sartor_relayout relayout;
+    bool *chosen; /* For each of the atlas's sprites. */
+} edit;
+
+static edit begin_edit(sartor_atlas *atlas, sartor_relayout relayout)
+{
+    return (edit){
+        .atlas = atlas, .scratch = sr_arena_make(&atlas->arena.host), .relayout = relayout};
+}
+
+static sartor_status end_edit(edit *self, sartor_status status)
+{
+    sr_arena_clear(&self->scratch);
+    return status;
+}
+
+static sartor_status choose(edit *self, const char *const *names, size_t count, sartor_error *error)
+{
+    self->chosen = SR_NEW(&self->scratch, bool, self->atlas->content.sprite_count);
+    if (!self->chosen) {
+        return SR_FAIL_MEMORY(error);
+    }
+    for (size_t i = 0; i < count; i++) {
+        uint32_t index;
+        SR_TRY(sr_atlas_index_of(self->atlas, names[i], &index, error));
+        self->chosen[index] = true;
+    }
+    return SARTOR_OK;
+}
+
+/* Whether the sprite is as this packer would have left it: whole pixels, in one piece, with room
+ * for its extrusion. Only such a sprite can stay where it is. */
+static bool can_stay(const sartor_sprite *sprite, const sartor_pack_opts *opts)
+{
+    int32_t rim = sprite->tight ? 0 : (int32_t)opts->extrude;
+    sartor_box room = {rim, rim, (int32_t)sprite->page_width - 2 * rim,
+                       (int32_t)sprite->page_height - 2 * rim};
+    bool regular = sprite->trim.width > 0 && sprite->trim.height > 0 &&
+                   sr_box_contains(room, sr_sprite_page_box(sprite));
+    for (uint32_t i = 0; regular && i < sprite->vertex_count; i++) {
+        sartor_sprite_vertex has = sprite->vertices[i];
+        sartor_sprite_vertex rigid = sr_sprite_vertex_at(sprite, (int32_t)has.x, (int32_t)has.y);
+        regular = has.x == rigid.x && has.y == rigid.y && has.u == rigid.u && has.v == rigid.v;
+    }
+    return regular;
+}
+
+static sartor_status carry_over(edit *self, const sartor_sprite *sprite, sartor_error *error)
+{
+    sr_entry entry = {.sprite = *sprite, .origin = self->atlas, .former = sprite};
+    if (self->relayout == SARTOR_RELAYOUT_KEEP) {
+        entry.fixed = can_stay(sprite, &self->atlas->content.opts);
+        if (!entry.fixed) {
+            sr_notify(&self->scratch.host, SARTOR_NOTICE_CAUTION,
+                      "%s: lies on its page as Sartor cannot keep it, and may move", sprite->name);
+        }
+    }
+    return SR_PUSH(&self->scratch, &self->entries, entry) ? SARTOR_OK : SR_FAIL_MEMORY(error);
+}
+
+/* Builds from the entries so far, and from every sprite that is not chosen. */
+static sartor_status rebuild(edit *self, const sartor_pack_opts *opts, sartor_error *error)
+{
+    const sr_atlas_content *content = &self->atlas->content;
+    SR_TRY(sr_atlas_need_pixels(self->atlas, error));
+    for (uint32_t i = 0; i < content->sprite_count; i++) {
+        if (!self->chosen || !self->chosen[i]) {
+            SR_TRY(carry_over(self, &content->sprites[i], error));
+        }
+    }
+    return sr_atlas_build(self->atlas, &self->scratch, &self->entries, opts, self->relayout, error);
+}
+
+static sartor_status pack(edit *self, const sartor_atlas *earlier, const sartor_source *sources,
+                          size_t count, size_t stride, const sartor_pack_opts *given,
+                          sartor_error *error)
+{
+    sartor_pack_opts opts;
+    SR_TRY(sr_pack_opts_read(given, &opts, error));
+    float source_pixel = earlier ? earlier->desc.pixel_size * earlier->content.opts.scale : 1;
+    bool same_scale = earlier && earlier->content.opts.scale == opts.scale;
+    SR_TRY(sartor_atlas_set_pixel_size(
+        self->atlas, same_scale ? earlier->desc.pixel_size : source_pixel / opts.scale, error));
+    SR_TRY(sr_atlas_set_replacement_file(self->atlas,
+                                         earlier ? earlier->desc.replacement_file : NULL, error));
+    SR_TRY(sr_entries_add_sources(&self->scratch, &self->entries, sources, count, stride, &opts,
+                                  earlier, error));
+    return rebuild(self, &opts, error);
+}
+
+sartor_status sr_atlas_pack_over(const sartor_host *host, const sartor_atlas *earlier,
+                                 const sartor_source *sources, size_t count, size_t stride,
+                                 const sartor_pack_opts *opts, sartor_atlas **out,
+                                 sartor_error *error)
+{
+    *out = sr_atlas_new(host);
+    if (!*out) {
+        return SR_FAIL_MEMORY(error);
+    }
+    edit self = begin_edit(*out, SARTOR_RELAYOUT_ALL);
+    sartor_status status =
+        end_edit(&self, pack(&self, earlier, sources, count, stride, opts, error));
+    if (status != SARTOR_OK) {
+        sartor_atlas_destroy(*out);
+        *out = NULL;
+    }
+    return status;
+}
+
+sartor_status sartor_atlas_pack(const sartor_host *host, const sartor_source *sources, size_t count,
+                                size_t stride, const sartor_pack_opts *opts, sartor_atlas **out,
+                                sartor_error *error)
+{
+    return sr_atlas_pack_over(host, NULL, sources, count, stride, opts, out, error);
+}
+
+static sartor_status add(edit *self, const sartor_source *sources, size_t count, size_t stride,
+                         sartor_error *error)
+{
+    const sr_atlas_content *content = &self->atlas->content;
+    SR_TRY(choose(self, NULL, 0, error));
+    SR_TRY(sr_entries_add_sources(&self->scratch, &self->entries, sources, count, stride,
+                                  &content->opts, self->atlas, error));
+    for (size_t i = 0; i < self->entries.count; i++) {
+        sr_entry *entry = &self->entries.items[i];
+        entry->sprite.added = true;
+        if (entry->former) {
+            self->chosen[entry->former - content->sprites] = true;
+        }
+    }
+    return rebuild(self, &content->opts, error);
+}
+
+sartor_status sartor_atlas_add(sartor_atlas *atlas, const sartor_source *sources, size_t count,
+                               size_t stride, sartor_relayout relayout, sartor_error *error)
+{
+    edit self = begin_edit(atlas, relayout);
+    return end_edit(&self, add(&self, sources, count, stride, error));
+}
+
+sartor_status sartor_atlas_remove(sartor_atlas *atlas, const char *const *names, size_t count,
+                                  sartor_relayout relayout, sartor_error *error)
+{
+    edit self = begin_edit(atlas, relayout);
+    sartor_status status = choose(&self, names, count, error);
+    return end_edit(&self,
+                    status == SARTOR_OK ? rebuild(&self, &atlas->content.opts, error) : status);
+}
+
+sartor_status sartor_atlas_repack(sartor_atlas *atlas, const sartor_pack_opts *opts,
+                                  sartor_error *error)
+{
+    sartor_pack_opts checked;
+    SR_TRY(sr_pack_opts_read(opts, &checked, error));
+    checked.scale = atlas->content.opts.scale;
+    edit self = begin_edit(atlas, SARTOR_RELAYOUT_ALL);
+    return end_edit(&self, rebuild(&self, &checked, error));
+}
+
+static bool is_plain_rectangle(const sartor_sprite *sprite)
+{
+    return !sprite->tight && !sprite->rotated &&
+           (uint32_t)sprite->trim.width == sprite->source_width &&
+           (uint32_t)sprite->trim.height == sprite->source_height;
+}
+
+static sartor_sprite with_settings(sartor_sprite sprite, const sartor_borders *borders,
+                                   const sartor_vec2 *pivot)
+{
+    sprite.borders = borders ? *borders : sprite.borders;
+    sprite.pivot = pivot ? *pivot : sprite.pivot;
+    sprite.has_pivot |= pivot != NULL;
+    return sprite;
+}
+
+static sartor_status set(edit *self, const sartor_borders *borders, const sartor_vec2 *pivot,
+                         sartor_error *error)
+{
+    sr_atlas_content *content = &self->atlas->content;
+    bool needs_layout = false;
+    for (uint32_t i = 0; i < content->sprite_count; i++) {
+        if (!self->chosen[i]) {
+            continue;
+        }
+        SR_TRY(carry_over(self, &content->sprites[i], error));
+        sr_entry *entry = &self->entries.items[self->entries.count - 1];
+        entry->sprite = with_settings(entry->sprite, borders, pivot);
+        SR_TRY(
+            sr_error_at(error, entry->sprite.name, sr_sprite_check_canvas(&entry->sprite, error)));
+        if (borders && sr_has_borders(*borders) && !is_plain_rectangle(entry->former)) {
+            entry->fixed = false;
+            needs_layout = true;
+        }
+    }
+    if (needs_layout) {
+        return rebuild(self, &content->opts, error);
+    }
+    for (size_t i = 0; i < self->entries.count; i++) {
+        content->sprites[self->entries.items[i].former - content->sprites] =
+            self->entries.items[i].sprite;
+    }
+    self->atlas->desc.revision++;
+    return SARTOR_OK;
+}
+
+sartor_status sartor_atlas_set(sartor_atlas *atlas, const char *const *names, size_t count,
+                               const sartor_borders *borders, const sartor_vec2 *pivot,
+                               sartor_relayout relayout, sartor_error *error)
+{
+    edit self = begin_edit(atlas, relayout);
+    sartor_status status = choose(&self, names, count, error);
+    return end_edit(&self, status == SARTOR_OK ? set(&self, borders, pivot, error) : status);
+}
+
+sartor_status sartor_atlas_extract(const sartor_atlas *atlas, const char *name, sartor_image *out,
+                                   sartor_error *error)
+{
+    *out = (sartor_image){0};
+    const sartor_atlas *owner = sr_atlas_resolve(atlas);
+    uint32_t index;
+    SR_TRY(sr_atlas_index_of(owner, name, &index, error));
+    SR_TRY(sr_atlas_need_pixels(owner, error));
+    const sartor_sprite *sprite = &owner->content.sprites[index];
+    SR_TRY(sartor_image_create(&atlas->arena.host, sprite->source_width, sprite->source_height, out,
+                               error));
+    sartor_image trimmed = sr_image_view(out, sprite->trim);
+    sr_sprite_unpack(sprite, &owner->content.pages[sprite->page], sprite->trim, &trimmed);
+    if (owner->content.opts.premultiply) {
+        sr_image_unpremultiply(&trimmed);
+    }
+    return SARTOR_OK;
+}

@@ -1,0 +1,221 @@
+/* An atlas from its JSON files and page images. */
+#include "io/atlas/frame.h"
+#include "io/atlas/settings.h"
+
+#include "core/base/error.h"
+#include "core/base/host.h"
+#include "io/file/path.h"
+
+#include <sartor/io/atlas.h>
+#include <sartor/io/image.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct reader {
+    sr_arena arena;
+    sartor_atlas_file_fn *open;
+    void *user;
+    sartor_atlas_load_opts load;
+    SR_ARRAY(sartor_sprite) sprites;
+    SR_ARRAY(sartor_image) pages;
+    sartor_pack_opts opts;
+    sartor_atlas_desc desc;
+    bool is_sartors;
+} reader;
+
+static sartor_status open_file(reader *self, const char *name, const uint8_t **data, size_t *size,
+                               sartor_error *error)
+{
+    const char *path = sr_path_with_slashes(&self->arena, name);
+    return path ? self->open(self->user, path, data, size, error) : SR_FAIL_MEMORY(error);
+}
+
+static sartor_status open_json(reader *self, const char *name, json_t **out, sartor_error *error)
+{
+    const uint8_t *data;
+    size_t size;
+    SR_TRY(open_file(self, name, &data, &size, error));
+    return sr_error_at(error, name, sr_json_parse(data, size, JSON_REJECT_DUPLICATES, out, error));
+}
+
+static sartor_status read_frame(reader *self, const char *name, const json_t *frame,
+                                sartor_error *error)
+{
+    if (self->sprites.count == SARTOR_MAX_SPRITES) {
+        return SR_FAIL(error, SARTOR_ERROR_LIMIT, "an atlas holds at most %d sprites",
+                       SARTOR_MAX_SPRITES);
+    }
+    sartor_sprite sprite = {.name = sr_arena_string(&self->arena, name),
+                            .page = (uint32_t)self->pages.count};
+    SR_TRY(sr_error_at(error, name, sr_frame_read(&self->arena, frame, &sprite, error)));
+    if (sprite.tight && !self->is_sartors) {
+        self->opts.shape = SARTOR_SHAPE_TIGHT;
+    }
+    return sprite.name && SR_PUSH(&self->arena, &self->sprites, sprite) ? SARTOR_OK
+                                                                        : SR_FAIL_MEMORY(error);
+}
+
+static sartor_status read_frames(reader *self, json_t *frames, sartor_error *error)
+{
+    if (!json_is_object(frames) && !json_is_array(frames)) {
+        return SR_FAIL(error, SARTOR_ERROR_DATA, "not an atlas: it has no \"frames\"");
+    }
+    for (void *at = json_object_iter(frames); at; at = json_object_iter_next(frames, at)) {
+        SR_TRY(read_frame(self, json_object_iter_key(at), json_object_iter_value(at), error));
+    }
+    for (size_t i = 0; i < json_array_size(frames); i++) {
+        const json_t *frame = json_array_get(frames, i);
+        const char *name = "";
+        SR_TRY(sr_json_require(frame, "filename", error));
+        SR_TRY(sr_json_get_string(frame, "filename", &name, error));
+        SR_TRY(read_frame(self, name, frame, error));
+    }
+    return SARTOR_OK;
+}
+
+static sartor_status decode_page(reader *self, const char *name, sartor_image *page,
+                                 sartor_error *error)
+{
+    sartor_image stated = *page;
+    const uint8_t *data;
+    size_t size;
+    SR_TRY(open_file(self, name, &data, &size, error));
+    SR_TRY(
+        sr_error_at(error, name, sartor_image_decode(&self->arena.host, data, size, page, error)));
+    sr_arena_adopt(&self->arena, page->pixels);
+    if (stated.width > 0 && (stated.width != page->width || stated.height != page->height)) {
+        return SR_FAIL(
+            error, SARTOR_ERROR_DATA,
+            "%s is %u x %u px, but the JSON says %u x %u; they are not from the same pack", name,
+            page->width, page->height, stated.width, stated.height);
+    }
+    return SARTOR_OK;
+}
+
+/* `facts` has the page's "image" and "size". */
+static sartor_status read_page(reader *self, json_t *frames, const json_t *facts,
+                               sartor_error *error)
+{
+    SR_TRY(read_frames(self, frames, error));
+    const char *image = "";
+    json_t *size = NULL;
+    sartor_image page = {0};
+    SR_TRY(sr_json_require(facts, "image", error));
+    SR_TRY(sr_json_get_string(facts, "image", &image, error));
+    SR_TRY(sr_json_get_object(facts, "size", &size, error));
+    SR_TRY(sr_json_get_uint(size, "w", SARTOR_MAX_IMAGE_SIDE, &page.width, error));
+    SR_TRY(sr_json_get_uint(size, "h", SARTOR_MAX_IMAGE_SIDE, &page.height, error));
+    if (self->load.pixels || !size) {
+        SR_TRY(decode_page(self, image, &page, error));
+    }
+    return SR_PUSH(&self->arena, &self->pages, page) ? SARTOR_OK : SR_FAIL_MEMORY(error);
+}
+
+/* Phaser's variant has all pages in one file, as "textures". */
+static sartor_status read_pages_of(reader *self, const json_t *file, sartor_error *error)
+{
+    json_t *textures = NULL;
+    SR_TRY(sr_json_get_array(file, "textures", &textures, error));
+    for (size_t i = 0; i < json_array_size(textures); i++) {
+        const json_t *texture = json_array_get(textures, i);
+        SR_TRY(read_page(self, json_object_get(texture, "frames"), texture, error));
+    }
+    if (json_array_size(textures) > 0) {
+        return SARTOR_OK;
+    }
+    return read_page(self, json_object_get(file, "frames"), json_object_get(file, "meta"), error);
+}
+
+static sartor_status read_sartor_meta(reader *self, const json_t *own, const json_t *related,
+                                      sartor_error *error)
+{
+    uint32_t page = 0;
+    json_t *settings = NULL;
+    SR_TRY(sr_json_get_version(own, "atlas", SR_ATLAS_FORMAT_VERSION, NULL, error));
+    SR_TRY(sr_json_get_uint(own, "page", UINT32_MAX, &page, error));
+    if (page > 0) {
+        const char *first = json_string_value(json_array_get(related, 0));
+        return SR_FAIL(error, SARTOR_ERROR_ARGUMENT,
+                       "this is a later page of an atlas; name its first file, %s",
+                       first ? first : "which has no number");
+    }
+    SR_TRY(sr_json_get_uint(own, "revision", UINT32_MAX, &self->desc.revision, error));
+    SR_TRY(sr_json_get_float(own, "pixelSize", &self->desc.pixel_size, error));
+    SR_TRY(sr_json_get_string(own, "replacement", &self->desc.replacement_file, error));
+    SR_TRY(sr_json_get_object(own, "settings", &settings, error));
+    return sr_atlas_settings_read(settings, &self->opts, error);
+}
+
+static sartor_status read_meta(reader *self, const json_t *meta, json_t **related,
+                               sartor_error *error)
+{
+    /* TexturePacker writes the scale as text, and free-tex-packer as a number. */
+    const json_t *scale = json_object_get(meta, "scale");
+    double value =
+        json_is_string(scale) ? strtod(json_string_value(scale), NULL) : json_number_value(scale);
+    if (value >= 0.001 && value <= 16) {
+        self->opts.scale = (float)value;
+        self->desc.pixel_size = 1 / self->opts.scale;
+    }
+    json_t *own = NULL;
+    SR_TRY(sr_json_get_array(meta, "related_multi_packs", related, error));
+    SR_TRY(sr_json_get_object(meta, "sartor", &own, error));
+    self->is_sartors = own != NULL;
+    return own ? read_sartor_meta(self, own, *related, error) : SARTOR_OK;
+}
+
+static sartor_status read_related(reader *self, const char *name, sartor_error *error)
+{
+    json_t *file;
+    SR_TRY(open_json(self, name, &file, error));
+    sartor_status status = sr_error_at(error, name, read_pages_of(self, file, error));
+    json_decref(file);
+    return status;
+}
+
+static sartor_status read_atlas(reader *self, const char *name, const json_t *file,
+                                sartor_atlas **out, sartor_error *error)
+{
+    json_t *related = NULL;
+    SR_TRY(read_meta(self, json_object_get(file, "meta"), &related, error));
+    SR_TRY(read_pages_of(self, file, error));
+    for (size_t i = 0; i < json_array_size(related); i++) {
+        const char *other = json_string_value(json_array_get(related, i));
+        if (!other) {
+            return SR_FAIL(error, SARTOR_ERROR_DATA,
+                           "\"related_multi_packs\" must list file names");
+        }
+        if (strcmp(other, name) != 0) {
+            SR_TRY(read_related(self, other, error));
+        }
+    }
+    self->desc.sprites = self->sprites.items;
+    self->desc.sprite_count = (uint32_t)self->sprites.count;
+    self->desc.pages = self->pages.items;
+    self->desc.page_count = (uint32_t)self->pages.count;
+    self->desc.opts = &self->opts;
+    return sartor_atlas_create(&self->arena.host, &self->desc, out, error);
+}
+
+sartor_status sartor_atlas_read(const sartor_host *host, const char *name,
+                                sartor_atlas_file_fn *open, void *user,
+                                const sartor_atlas_load_opts *opts, sartor_atlas **out,
+                                sartor_error *error)
+{
+    *out = NULL;
+    reader self = {.arena = sr_arena_make(host),
+                   .open = open,
+                   .user = user,
+                   .load = SARTOR_ATLAS_LOAD_OPTS_DEFAULT,
+                   .opts = SARTOR_PACK_OPTS_DEFAULT,
+                   .desc = SARTOR_ATLAS_DESC_DEFAULT};
+    SR_TRY(sr_opts_read(&self.load, sizeof self.load, opts, error));
+    json_t *file = NULL;
+    sartor_status status = open_json(&self, name, &file, error);
+    if (status == SARTOR_OK) {
+        status = sr_error_at(error, name, read_atlas(&self, name, file, out, error));
+    }
+    json_decref(file);
+    sr_arena_clear(&self.arena);
+    return status;
+}

@@ -1,0 +1,277 @@
+#include "io/atlas/store.h"
+
+#include "core/base/error.h"
+#include "core/base/host.h"
+#include "core/base/name_map.h"
+#include "core/base/text.h"
+#include "io/file/file.h"
+#include "io/file/path.h"
+#include "io/json/json.h"
+
+#include <string.h>
+
+enum { LONGEST_CHAIN = 64 };
+
+sartor_status sr_atlas_store_open(const sartor_host *host, const char *path,
+                                  sr_transaction_mode mode, sr_atlas_store *out,
+                                  sartor_error *error)
+{
+    *out = (sr_atlas_store){.path = path, .name = sr_path_name(path)};
+    sr_arena arena = sr_arena_make(host);
+    sartor_status status =
+        sr_transaction_begin(host, sr_path_folder(&arena, path), mode, &out->transaction, error);
+    sr_arena_clear(&arena);
+    return status == SARTOR_ERROR_NOT_FOUND ? SR_FAIL_MISSING(error, path) : status;
+}
+
+void sr_atlas_store_close(sr_atlas_store *store)
+{
+    sr_transaction_end(&store->transaction);
+}
+
+static sartor_status open_beside(void *user, const char *name, const uint8_t **data, size_t *size,
+                                 sartor_error *error)
+{
+    sr_atlas_store *store = user;
+    sr_arena *arena = &store->transaction.arena;
+    const char *path = sr_path_join(arena, store->transaction.folder, name);
+    if (!path || !SR_PUSH(arena, &store->read_paths, path)) {
+        return SR_FAIL_MEMORY(error);
+    }
+    sr_arena_free(arena, store->latest.data);
+    size_t limit =
+        sr_text_ends_with_any_case(name, ".json") ? SARTOR_MAX_JSON_BYTES : SARTOR_MAX_FILE_BYTES;
+    SR_TRY(sr_file_read(arena, path, limit, &store->latest, error));
+    *data = store->latest.data;
+    *size = store->latest.size;
+    return SARTOR_OK;
+}
+
+sartor_status sr_atlas_store_read(sr_atlas_store *store, bool pixels, sartor_atlas **out,
+                                  sartor_error *error)
+{
+    sartor_atlas_load_opts opts = {sizeof opts, .pixels = pixels};
+    return sartor_atlas_read(&store->transaction.arena.host, store->name, open_beside, store, &opts,
+                             out, error);
+}
+
+/* The "meta" of a JSON file, or NULL if it cannot be read. Free it with json_decref. */
+static json_t *peek_meta(sr_arena *arena, const char *path)
+{
+    sartor_bytes bytes;
+    json_t *file = NULL;
+    if (path && sr_os_info(path).kind == SR_FILE_REGULAR &&
+        sr_file_read(arena, path, SARTOR_MAX_JSON_BYTES, &bytes, NULL) == SARTOR_OK) {
+        sr_json_parse(bytes.data, bytes.size, 0, &file, NULL);
+        sr_arena_free(arena, bytes.data);
+    }
+    json_t *meta = json_incref(json_object_get(file, "meta"));
+    json_decref(file);
+    return meta;
+}
+
+static bool is_text(const json_t *value, const char *text)
+{
+    return json_is_string(value) && strcmp(json_string_value(value), text) == 0;
+}
+
+static bool lists(const json_t *array, const char *text)
+{
+    for (size_t i = 0; i < json_array_size(array); i++) {
+        if (is_text(json_array_get(array, i), text)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Only names of the atlas's own pattern count: a copied JSON file still names its original's pages.
+ */
+static bool list_own_files(sr_atlas_store *store, const json_t *meta, sr_strings *names)
+{
+    sr_arena *arena = &store->transaction.arena;
+    const json_t *related = json_object_get(meta, "related_multi_packs");
+    for (uint32_t page = 0; page <= json_array_size(related); page++) {
+        const char *json =
+            sr_atlas_page_name(arena, store->name, page, sr_path_extension(store->name));
+        const char *image = sr_atlas_page_name(arena, store->name, page, ".png");
+        if (!json || !image) {
+            return false;
+        }
+        bool own =
+            page == 0 ? is_text(json_object_get(meta, "image"), image) : lists(related, json);
+        if (own && !(SR_PUSH(arena, names, json) && SR_PUSH(arena, names, image))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+sartor_status sr_atlas_store_own_files(sr_atlas_store *store, const sr_strings **names,
+                                       sartor_error *error)
+{
+    *names = &store->own_names;
+    if (store->knows_own_names) {
+        return SARTOR_OK;
+    }
+    json_t *meta = peek_meta(&store->transaction.arena, store->path);
+    store->knows_own_names = list_own_files(store, meta, &store->own_names);
+    json_decref(meta);
+    return store->knows_own_names ? SARTOR_OK : SR_FAIL_MEMORY(error);
+}
+
+/* A second page must not replace an atlas that just happens to be called atlas-1.json. */
+static sartor_status refuse_other_atlas(sr_atlas_store *store, const char *name,
+                                        sartor_error *error)
+{
+    sr_arena *arena = &store->transaction.arena;
+    bool is_later_json =
+        strcmp(name, store->name) != 0 && !sr_text_ends_with_any_case(name, ".png");
+    json_t *meta = is_later_json
+                       ? peek_meta(arena, sr_path_join(arena, store->transaction.folder, name))
+                       : NULL;
+    bool is_other = meta && !lists(json_object_get(meta, "related_multi_packs"), store->name);
+    json_decref(meta);
+    if (is_other) {
+        return SR_FAIL(
+            error, SARTOR_ERROR_IO,
+            "%s: needs the name %s for a page, but that is another atlas; rename one of them",
+            store->path, name);
+    }
+    return SARTOR_OK;
+}
+
+sartor_status sr_atlas_store_commit(sr_atlas_store *store, const sr_file_set *files,
+                                    sartor_error *error)
+{
+    const sr_strings *own;
+    SR_TRY(sr_atlas_store_own_files(store, &own, error));
+    sr_name_map written = {0};
+    for (size_t i = 0; i < files->count; i++) {
+        const sr_named_bytes *file = &files->items[i];
+        SR_TRY(refuse_other_atlas(store, file->name, error));
+        SR_TRY(sr_transaction_write(&store->transaction, file->name, file->bytes.data,
+                                    file->bytes.size, error));
+        if (!sr_name_map_put(&store->transaction.arena, &written, file->name, 0)) {
+            return SR_FAIL_MEMORY(error);
+        }
+    }
+    for (size_t i = 0; i < own->count; i++) {
+        if (sr_name_map_get(&written, own->items[i]) == SARTOR_NONE) {
+            SR_TRY(sr_transaction_remove(&store->transaction, own->items[i], error));
+        }
+    }
+    return sr_transaction_commit(&store->transaction, error);
+}
+
+sartor_status sartor_atlas_save(const sartor_host *host, const char *path,
+                                const sartor_atlas *atlas, sartor_error *error)
+{
+    sr_atlas_store store;
+    sr_file_set files = {0};
+    sartor_status status = sr_atlas_store_open(host, path, SR_TRANSACTION_DURABLE, &store, error);
+    if (status == SARTOR_OK) {
+        status = sr_atlas_write(&store.transaction.arena, atlas, store.name, &files, error);
+    }
+    if (status == SARTOR_OK) {
+        status = sr_atlas_store_commit(&store, &files, error);
+    }
+    sr_atlas_store_close(&store);
+    return status;
+}
+
+static const char *path_of_replacement(sr_arena *arena, const char *path, const char *file)
+{
+    return sr_path_join(arena, sr_path_folder(arena, path), sr_path_with_slashes(arena, file));
+}
+
+sartor_status sr_atlas_check_replacement(sr_arena *arena, const char *path, const char *replacement,
+                                         sartor_error *error)
+{
+    sr_file_info start = sr_os_info(path);
+    const char *next = replacement;
+    for (uint32_t steps = 0; next; steps++) {
+        if (steps == LONGEST_CHAIN || sr_same_file(start, sr_os_info(next))) {
+            return SR_FAIL(
+                error, SARTOR_ERROR_DATA,
+                "%s: the replacement %s leads into a cycle; clear one of the replacements in it",
+                path, replacement);
+        }
+        json_t *meta = peek_meta(arena, next);
+        const char *file =
+            json_string_value(json_object_get(json_object_get(meta, "sartor"), "replacement"));
+        next = file ? path_of_replacement(arena, next, file) : NULL;
+        json_decref(meta);
+        if (file && !next) {
+            return SR_FAIL_MEMORY(error);
+        }
+    }
+    return SARTOR_OK;
+}
+
+static sartor_status load_alone(sr_arena *arena, const char *path, bool pixels, sr_strings *paths,
+                                sartor_atlas **out, sartor_error *error)
+{
+    sr_atlas_store store;
+    sartor_status status =
+        sr_atlas_store_open(&arena->host, path, SR_TRANSACTION_READ, &store, error);
+    if (status == SARTOR_OK) {
+        status = sr_atlas_store_read(&store, pixels, out, error);
+    }
+    for (size_t i = 0; status == SARTOR_OK && i < store.read_paths.count; i++) {
+        const char *copy = sr_arena_string(arena, store.read_paths.items[i]);
+        status = copy && SR_PUSH(arena, paths, copy) ? SARTOR_OK : SR_FAIL_MEMORY(error);
+    }
+    sr_atlas_store_close(&store);
+    return status;
+}
+
+static sartor_status load_replacement(sr_arena *arena, const char *path,
+                                      const sartor_atlas_load_opts *opts, sr_strings *paths,
+                                      sartor_atlas *atlas, sartor_error *error)
+{
+    const char *file = sartor_atlas_describe(atlas)->replacement_file;
+    if (!opts->replacement || !file) {
+        return SARTOR_OK;
+    }
+    const char *next = path_of_replacement(arena, path, file);
+    if (!next) {
+        return SR_FAIL_MEMORY(error);
+    }
+    SR_TRY(sr_atlas_check_replacement(arena, path, next, error));
+    sartor_atlas *replacement;
+    sartor_status status = sr_atlas_load(arena, next, opts, paths, &replacement, error);
+    if (status != SARTOR_OK) {
+        sr_error_prefix(error, "the replacement of %s", path);
+        return status;
+    }
+    return sartor_atlas_set_replacement(atlas, replacement, true, error);
+}
+
+sartor_status sr_atlas_load(sr_arena *arena, const char *path, const sartor_atlas_load_opts *opts,
+                            sr_strings *paths, sartor_atlas **out, sartor_error *error)
+{
+    *out = NULL;
+    sartor_atlas_load_opts load = SARTOR_ATLAS_LOAD_OPTS_DEFAULT;
+    SR_TRY(sr_opts_read(&load, sizeof load, opts, error));
+    sartor_status status = load_alone(arena, path, load.pixels, paths, out, error);
+    if (status == SARTOR_OK) {
+        status = load_replacement(arena, path, &load, paths, *out, error);
+    }
+    if (status != SARTOR_OK) {
+        sartor_atlas_destroy(*out);
+        *out = NULL;
+    }
+    return status;
+}
+
+sartor_status sartor_atlas_load(const sartor_host *host, const char *path,
+                                const sartor_atlas_load_opts *opts, sartor_atlas **out,
+                                sartor_error *error)
+{
+    sr_arena arena = sr_arena_make(host);
+    sr_strings paths = {0};
+    sartor_status status = sr_atlas_load(&arena, path, opts, &paths, out, error);
+    sr_arena_clear(&arena);
+    return status;
+}

@@ -1,0 +1,31 @@
+/* An atlas as its files, in memory. */
+#ifndef SR_ATLAS_WRITE_H
+#define SR_ATLAS_WRITE_H
+
+#include "core/base/memory.h"
+
+#include <sartor/atlas.h>
+
+typedef struct sr_named_bytes {
+    const char *name; /* A path below the output folder. */
+    sartor_bytes bytes;
+} sr_named_bytes;
+
+typedef SR_ARRAY(sr_named_bytes) sr_file_set;
+
+/* For "atlas.json" and ".png": "atlas.png", then "atlas-1.png" and so on. NULL when memory runs
+ * out. */
+char *sr_atlas_page_name(sr_arena *arena, const char *first_name, uint32_t page,
+                         const char *extension);
+
+/* Appends a PNG for each page, named by sr_atlas_page_name. The arena owns all. */
+sartor_status sr_atlas_write_images(sr_arena *arena, const sartor_image *pages, uint32_t count,
+                                    const char *first_name, sr_file_set *files,
+                                    sartor_error *error);
+
+/* Appends the images, then the JSON files, with `first_name` last: whoever watches that file then
+ * finds the others ready. */
+sartor_status sr_atlas_write(sr_arena *arena, const sartor_atlas *atlas, const char *first_name,
+                             sr_file_set *files, sartor_error *error);
+
+#endif
