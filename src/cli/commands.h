@@ -14,6 +14,7 @@
     /* Models */ \
     /* Painting */ \
     /* Looking at files */ \
+    X(render) \
     /* The end */
 /* clang-format on */
 
