@@ -1,0 +1,192 @@
+/* Paints one ball: plans on the calling thread, then paints the tiles in parallel. */
+#include "core/base/error.h"
+#include "core/base/host.h"
+#include "core/geometry/triangle.h"
+#include "core/paint/painter.h"
+
+enum {
+    /* Work is counted in blocks of points. Less than this is done before a thread would wake. */
+    PARALLEL_WORK = 6000,
+    SHARD_WORK = 3,
+    BUILD_WORK = 1000,
+    /* More regions than this, beyond a few for each group, means UVs that repeat endlessly. */
+    MAX_SPARE_TASKS = 1 << 19,
+    TASKS_FOR_EACH_GROUP = 16
+};
+
+static const float FACING_AWAY = -0.001F;
+static const float RADIANS_PER_DEGREE = 0.017453292F;
+
+typedef struct planning {
+    sartor_painter *painter;
+    const sr_ball *ball;
+    float least_facing;       /* The cosine below which a face is skipped. */
+    float fade_end, per_fade; /* In cosines; `per_fade` is 0 without a fade. */
+    const sr_group *group;    /* The one being planned, */
+    uint64_t faces;           /* and its faces that have some strength. */
+    uint32_t strengths;
+    size_t work, task_limit;
+} planning;
+
+static planning planning_for(sartor_painter *painter, const sr_ball *ball)
+{
+    const sartor_brush *brush = &painter->stroke.brush;
+    planning self = {.painter = painter,
+                     .ball = ball,
+                     .least_facing = brush->backface_mask ? FACING_AWAY : -2,
+                     .task_limit = MAX_SPARE_TASKS};
+    if (brush->fade_start < 180) {
+        self.fade_end = cosf(brush->fade_end * RADIANS_PER_DEGREE);
+        float fade = cosf(brush->fade_start * RADIANS_PER_DEGREE) - self.fade_end;
+        /* With no room to fade, a face at the very angle is painted, however it is rounded. */
+        self.fade_end -= fade > 1e-5F ? 0 : 1e-4F;
+        self.per_fade = 1 / SR_MAX(fade, 1e-5F);
+    }
+    return self;
+}
+
+static void weigh_faces(planning self, const sr_lanes *normals, uint16_t *strengths)
+{
+    sr_ball ball = *self.ball;
+    SR_KEEP_LOOP
+    for (size_t i = 0; i < SR_SAMPLE_LANES; i++) {
+        float facing = sr_dot(sr_lane(normals, i), ball.normal);
+        float t = sr_clamp_share((facing - self.fade_end) * self.per_fade, 1);
+        float share = self.per_fade > 0 ? t * t * (3 - 2 * t) : 1;
+        share = facing >= self.least_facing ? share : 0;
+        strengths[i] = (uint16_t)(int32_t)(share * ball.intensity * SR_FULL_COVERAGE + 0.5F);
+    }
+}
+
+static bool plan_strengths(planning *self)
+{
+    sartor_painter *painter = self->painter;
+    sr_paint_plan *plan = &painter->plan;
+    const sr_group *group = self->group;
+    if (!SR_RESERVE(&painter->arena, &plan->strengths, plan->strengths.count + SR_GROUP_FACES)) {
+        return false;
+    }
+    self->strengths = (uint32_t)plan->strengths.count;
+    plan->strengths.count += group->count;
+    uint16_t *strengths = plan->strengths.items + self->strengths;
+    for (uint32_t i = 0; i < group->count; i += SR_SAMPLE_LANES) {
+        weigh_faces(*self, &group->normals[i / SR_SAMPLE_LANES], strengths + i);
+    }
+    const bool *joined = painter->stroke.brush.connected ? painter->scene->connected.joined : NULL;
+    uint64_t faces = 0;
+    for (uint32_t i = 0; i < group->count; i++) {
+        if (!(group->root.faces >> i & 1) || (joined && !joined[group->triangles[i]])) {
+            strengths[i] = 0;
+        }
+        faces |= (uint64_t)(strengths[i] > 0) << i;
+    }
+    self->faces = faces;
+    return true;
+}
+
+static bool plan_task(planning *self, sr_region *region)
+{
+    sr_arena *arena = &self->painter->arena;
+    sr_paint_plan *plan = &self->painter->plan;
+    uint32_t *place = &plan->places[region->tile];
+    if (*place >= plan->tiles.count || plan->tiles.items[*place].tile != region->tile) {
+        *place = (uint32_t)plan->tiles.count;
+        if (!SR_PUSH(arena, &plan->tiles,
+                     (sr_tile_tasks){.tile = region->tile, .first = SARTOR_NONE})) {
+            return false;
+        }
+    }
+    sr_tile_tasks *tile = &plan->tiles.items[*place];
+    if (!SR_PUSH(arena, &plan->tasks,
+                 (sr_paint_task){self->group, region, self->strengths, tile->first})) {
+        return false;
+    }
+    tile->first = (uint32_t)plan->tasks.count - 1;
+    const sr_samples *samples = &region->samples;
+    self->work +=
+        samples->points ? samples->point_blocks + SHARD_WORK * samples->shard_blocks : BUILD_WORK;
+    return plan->tasks.count <= self->task_limit;
+}
+
+static bool plan_region(planning *self, sr_region *region)
+{
+    const sr_ball *ball = self->ball;
+    if (!(region->faces & self->faces) ||
+        sr_bounds_distance_squared(&region->bounds, ball->centre) > ball->reach * ball->reach) {
+        return true;
+    }
+    if (region->tile != SARTOR_NONE) {
+        return plan_task(self, region);
+    }
+    sr_region *halves = sr_cache_halves(&self->painter->scene->cache, self->group, region);
+    return halves && plan_region(self, &halves[0]) && plan_region(self, &halves[1]);
+}
+
+static bool plan_group(void *context, uint32_t node)
+{
+    planning *self = context;
+    sr_group *group = sr_cache_group(&self->painter->scene->cache, node);
+    self->group = group;
+    self->task_limit += TASKS_FOR_EACH_GROUP;
+    return group && plan_strengths(self) && plan_region(self, &group->root);
+}
+
+static void paint_tile(const planning *self, sr_tile_tasks *tile, uint32_t worker)
+{
+    const sartor_painter *painter = self->painter;
+    const sr_paint_stroke *stroke = &painter->stroke;
+    const sr_paint_scene *scene = painter->scene;
+    sr_blend blend = {&painter->canvas, &stroke->brush, self->ball, tile->tile, NULL, false};
+    bool painted = true;
+    for (uint32_t at = tile->first; painted && at != SARTOR_NONE;) {
+        const sr_paint_task *task = &painter->plan.tasks.items[at];
+        blend.strengths = painter->plan.strengths.items + task->strengths;
+        sr_samples samples;
+        painted = sr_cache_samples(&scene->cache, worker, task->group, task->region, &samples) &&
+                  (stroke->brush.decal ? sr_decal_stamp(&stroke->decal, &blend, &scene->layout,
+                                                        task->group, &samples)
+                                       : sr_blend_samples(&blend, &samples));
+        at = task->next;
+    }
+    tile->changed = blend.changed;
+    tile->failed = !painted;
+}
+
+static void paint_tiles(void *job, uint32_t first, uint32_t end, uint32_t worker)
+{
+    const planning *self = job;
+    for (uint32_t i = first; i < end; i++) {
+        paint_tile(self, &self->painter->plan.tiles.items[i], worker);
+    }
+}
+
+sartor_status sr_painter_paint_ball(sartor_painter *painter, const sr_ball *ball,
+                                    sartor_error *error)
+{
+    sr_paint_scene *scene = painter->scene;
+    const sr_bvh *bvh = &scene->layout.mesh.bvh;
+    if (painter->stroke.brush.connected &&
+        !sr_connected_find(&scene->arena, &scene->connected, bvh, ball->centre, ball->reach)) {
+        return SR_FAIL_MEMORY(error);
+    }
+    sr_paint_plan *plan = &painter->plan;
+    plan->tasks.count = plan->tiles.count = plan->strengths.count = 0;
+    sr_cache_prepare(&scene->cache);
+    planning self = planning_for(painter, ball);
+    bool failed = !sr_bvh_ball_groups(bvh, ball->centre, ball->reach, scene->cache.group_size,
+                                      plan_group, &self);
+    if (plan->tasks.count > self.task_limit) {
+        return SR_FAIL(error, SARTOR_ERROR_LIMIT,
+                       "the texture repeats too often under the brush; use a smaller brush or "
+                       "image, or paint a mask on UVs that do not repeat");
+    }
+    if (!failed) {
+        sr_parallel_for(self.work < PARALLEL_WORK ? NULL : &painter->arena.host, paint_tiles, &self,
+                        (uint32_t)plan->tiles.count);
+    }
+    for (size_t i = 0; i < plan->tiles.count; i++) {
+        sr_canvas_note(&painter->canvas, plan->tiles.items[i].tile, plan->tiles.items[i].changed);
+        failed |= plan->tiles.items[i].failed;
+    }
+    return failed ? SR_FAIL_MEMORY(error) : SARTOR_OK;
+}

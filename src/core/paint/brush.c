@@ -1,0 +1,107 @@
+#include "core/paint/brush.h"
+
+#include "core/base/error.h"
+#include "core/base/host.h"
+#include "core/geometry/bounds.h"
+#include "core/image/image.h"
+
+static sartor_status check_range(const char *name, float value, float low, float high,
+                                 sartor_error *error)
+{
+    if (!(value >= low && value <= high)) {
+        return SR_FAIL(error, SARTOR_ERROR_ARGUMENT, "%s must be from %g to %g, not %g", name, low,
+                       high, value);
+    }
+    return SARTOR_OK;
+}
+
+sartor_status sr_brush_read(const sartor_brush *given, sartor_brush *out, sartor_error *error)
+{
+    *out = (sartor_brush)SARTOR_BRUSH_DEFAULT;
+    SR_TRY(sr_opts_read(out, sizeof *out, given, error));
+    /* Squares of distances must fit a float. */
+    SR_TRY(check_range("radius", out->radius, 1e-12F, 1e12F, error));
+    SR_TRY(check_range("intensity", out->intensity, 0, 1, error));
+    SR_TRY(check_range("focal_shift", out->focal_shift, -1, 1, error));
+    SR_TRY(check_range("fade_start", out->fade_start, 0, 180, error));
+    SR_TRY(check_range("fade_end", out->fade_end, out->fade_start, 180, error));
+    SR_TRY(check_range("pressure_radius", out->pressure_radius, 0, 1, error));
+    SR_TRY(check_range("pressure_intensity", out->pressure_intensity, 0, 1, error));
+    if (out->spacing != 0) {
+        SR_TRY(check_range("spacing", out->spacing, 0.01F, 1000, error));
+    }
+    if (out->channels == 0 || out->channels > SARTOR_PAINT_RGBA || out->mirror > 7) {
+        return SR_FAIL(error, SARTOR_ERROR_ARGUMENT,
+                       "channels must have some of its four bits, and mirror only its three");
+    }
+    if (!sr_is_finite(out->mirror_origin) || !sr_is_finite(out->decal_up)) {
+        return SR_FAIL(error, SARTOR_ERROR_ARGUMENT, "mirror_origin and decal_up must be finite");
+    }
+    return out->decal ? sr_error_at(error, "decal", sr_image_check(out->decal, error)) : SARTOR_OK;
+}
+
+sartor_status sartor_brush_check(const sartor_brush *brush, sartor_error *error)
+{
+    sartor_brush whole;
+    return sr_brush_read(brush, &whole, error);
+}
+
+sartor_status sr_dab_read(const sartor_dab *dabs, size_t stride, size_t index, sartor_dab *out,
+                          sartor_error *error)
+{
+    *out = (sartor_dab){.pressure = 1};
+    sr_element_read(out, sizeof *out, dabs, stride, index);
+    if (!sr_is_finite(out->position) || !sr_is_finite(out->normal) ||
+        !sr_is_finite(out->direction)) {
+        return SR_FAIL(error, SARTOR_ERROR_ARGUMENT, "a dab's coordinates must be finite");
+    }
+    return check_range("pressure", out->pressure, 0, 1, error);
+}
+
+bool sr_dab_is_ray(const sartor_dab *dab)
+{
+    return dab->direction.x != 0 || dab->direction.y != 0 || dab->direction.z != 0;
+}
+
+/* Looking straight along `up`, the top points to -z, as on a map; or failing that, to +y. */
+static sartor_vec3 decal_right(sartor_vec3 up, sartor_vec3 normal)
+{
+    const sartor_vec3 tops[] = {sr_normalize(up), {0, 0, -1}, {0, 1, 0}};
+    sartor_vec3 right = {0, 0, 0};
+    for (size_t i = 0; i < SR_COUNT_OF(tops) && sr_length(right) < 1e-3F; i++) {
+        right = sr_cross(tops[i], normal);
+    }
+    return sr_normalize(right);
+}
+
+sr_ball sr_ball_make(const sartor_brush *brush, sartor_vec3 centre, sartor_vec3 normal,
+                     float pressure)
+{
+    float radius = brush->radius * (1 - brush->pressure_radius * (1 - pressure));
+    sartor_vec3 right = decal_right(brush->decal_up, normal);
+    return (sr_ball){centre,
+                     normal,
+                     right,
+                     sr_cross(normal, right),
+                     radius,
+                     brush->intensity * (1 - brush->pressure_intensity * (1 - pressure)),
+                     brush->decal ? radius * sqrtf(3) : radius};
+}
+
+static sartor_vec3 reflect(sartor_vec3 point, uint32_t planes, sartor_vec3 origin)
+{
+    return (sartor_vec3){planes & SARTOR_PAINT_MIRROR_X ? 2 * origin.x - point.x : point.x,
+                         planes & SARTOR_PAINT_MIRROR_Y ? 2 * origin.y - point.y : point.y,
+                         planes & SARTOR_PAINT_MIRROR_Z ? 2 * origin.z - point.z : point.z};
+}
+
+sr_ball sr_ball_mirror(const sr_ball *ball, uint32_t planes, sartor_vec3 origin)
+{
+    const sartor_vec3 zero = {0, 0, 0};
+    sr_ball mirrored = *ball;
+    mirrored.centre = reflect(ball->centre, planes, origin);
+    mirrored.normal = reflect(ball->normal, planes, zero);
+    mirrored.right = reflect(ball->right, planes, zero);
+    mirrored.up = reflect(ball->up, planes, zero);
+    return mirrored;
+}

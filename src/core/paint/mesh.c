@@ -1,0 +1,138 @@
+#include "core/paint/mesh.h"
+
+#include "core/base/error.h"
+#include "core/base/host.h"
+#include "core/model/model.h"
+
+#include <string.h>
+
+typedef struct gathering {
+    sartor_vec3 *positions;
+    sartor_vec2 *uvs;
+    uint8_t *traits;
+    uint32_t *indices;
+    uint32_t vertex_count, triangle_count; /* So far. */
+    uint32_t unusable_count;
+} gathering;
+
+static sartor_paint_mesh read_mesh(const sartor_paint_mesh *meshes, size_t stride, size_t index)
+{
+    sartor_paint_mesh mesh = {0};
+    sr_element_read(&mesh, sizeof mesh, meshes, stride, index);
+    mesh.position_stride = mesh.position_stride ? mesh.position_stride : sizeof(sartor_vec3);
+    mesh.uv_stride = mesh.uv_stride ? mesh.uv_stride : sizeof(sartor_vec2);
+    return mesh;
+}
+
+static sartor_status check_mesh(const sartor_paint_mesh *mesh, size_t index, sartor_error *error)
+{
+    if (mesh->vertex_count > 0 && !mesh->positions) {
+        return SR_FAIL(error, SARTOR_ERROR_ARGUMENT, "mesh %zu has no positions", index);
+    }
+    if (mesh->texture && ((uint32_t)mesh->texture->wrap_u > SARTOR_WRAP_MIRROR ||
+                          (uint32_t)mesh->texture->wrap_v > SARTOR_WRAP_MIRROR)) {
+        return SR_FAIL(error, SARTOR_ERROR_ARGUMENT, "mesh %zu has an unknown wrap", index);
+    }
+    return SARTOR_OK;
+}
+
+static void gather_vertices(gathering *self, const sartor_paint_mesh *mesh)
+{
+    const sartor_texture *texture = mesh->texture;
+    uint32_t traits = texture ? (uint32_t)texture->wrap_u | (uint32_t)texture->wrap_v << 2 : 0;
+    traits |= (mesh->locked ? SR_TRAIT_LOCKED : 0) | (mesh->uvs ? 0 : SR_TRAIT_UNMAPPED);
+    for (size_t i = 0; i < mesh->vertex_count; i++) {
+        sartor_vec3 position;
+        sartor_vec2 uv = {0, 0};
+        memcpy(&position, (const char *)mesh->positions + i * mesh->position_stride,
+               sizeof position);
+        if (mesh->uvs) {
+            memcpy(&uv, (const char *)mesh->uvs + i * mesh->uv_stride, sizeof uv);
+            uv = texture ? sr_texture_uv(texture, uv) : uv;
+        }
+        bool usable = sr_is_finite(position) && fabsf(uv.x) <= SARTOR_PAINT_MAX_UV &&
+                      fabsf(uv.y) <= SARTOR_PAINT_MAX_UV;
+        self->unusable_count += !usable;
+        self->positions[self->vertex_count + i] = position;
+        self->uvs[self->vertex_count + i] = uv;
+        self->traits[self->vertex_count + i] = (uint8_t)(traits | (usable ? 0 : SR_TRAIT_UNMAPPED));
+    }
+}
+
+static uint32_t index_at(const sartor_paint_mesh *mesh, uint32_t at)
+{
+    if (!mesh->indices) {
+        return at;
+    }
+    return mesh->short_indices ? ((const uint16_t *)mesh->indices)[at]
+                               : ((const uint32_t *)mesh->indices)[at];
+}
+
+static sartor_status gather_mesh(gathering *self, sartor_paint_mesh mesh, size_t index,
+                                 sartor_error *error)
+{
+    uint32_t *indices = self->indices + 3 * (size_t)self->triangle_count;
+    uint32_t first_vertex = self->vertex_count;
+    uint32_t highest = 0;
+    for (uint32_t i = 0; i < 3 * mesh.triangle_count; i++) {
+        uint32_t vertex = index_at(&mesh, i);
+        highest = SR_MAX(highest, vertex);
+        indices[i] = first_vertex + vertex;
+    }
+    if (mesh.triangle_count > 0 && highest >= mesh.vertex_count) {
+        return SR_FAIL(error, SARTOR_ERROR_DATA, "mesh %zu uses vertex %u, but has only %u", index,
+                       highest, mesh.vertex_count);
+    }
+    gather_vertices(self, &mesh);
+    self->vertex_count += mesh.vertex_count;
+    self->triangle_count += mesh.triangle_count;
+    return SARTOR_OK;
+}
+
+sartor_status sr_paint_mesh_build(sr_arena *arena, const sartor_paint_mesh *meshes, size_t count,
+                                  size_t stride, sr_paint_mesh *out, sartor_error *error)
+{
+    uint64_t vertex_count = 0;
+    uint64_t triangle_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        sartor_paint_mesh mesh = read_mesh(meshes, stride, i);
+        SR_TRY(check_mesh(&mesh, i, error));
+        vertex_count += mesh.vertex_count;
+        triangle_count += mesh.triangle_count;
+    }
+    if (triangle_count > SARTOR_MAX_TRIANGLES || vertex_count > 3ULL * SARTOR_MAX_TRIANGLES) {
+        return SR_FAIL(error, SARTOR_ERROR_LIMIT, "the meshes pass the limit of %d triangles",
+                       SARTOR_MAX_TRIANGLES);
+    }
+    gathering self = {
+        .positions = sr_arena_alloc_raw(arena, (size_t)vertex_count, sizeof(sartor_vec3)),
+        .uvs = sr_arena_alloc_raw(arena, (size_t)vertex_count, sizeof(sartor_vec2)),
+        .traits = sr_arena_alloc_raw(arena, (size_t)vertex_count, 1),
+        .indices = sr_arena_alloc_raw(arena, (size_t)triangle_count, 3 * sizeof(uint32_t))};
+    uint32_t *first_triangles = SR_NEW(arena, uint32_t, count);
+    if (!self.positions || !self.uvs || !self.traits || !self.indices || !first_triangles) {
+        return SR_FAIL_MEMORY(error);
+    }
+    for (size_t i = 0; i < count; i++) {
+        first_triangles[i] = self.triangle_count;
+        SR_TRY(gather_mesh(&self, read_mesh(meshes, stride, i), i, error));
+    }
+    if (self.unusable_count > 0) {
+        sr_notify(&arena->host, SARTOR_NOTICE_SKIPPED,
+                  "%u vertices are not finite or have UVs beyond %d; their triangles take no paint",
+                  self.unusable_count, SARTOR_PAINT_MAX_UV);
+    }
+    *out = (sr_paint_mesh){.uvs = self.uvs,
+                           .traits = self.traits,
+                           .first_triangles = first_triangles,
+                           .source_count = (uint32_t)count};
+    sr_triangles triangles = {self.positions, self.indices, self.vertex_count, self.triangle_count};
+    return sr_bvh_build(arena, triangles, &out->bvh, error);
+}
+
+size_t sr_paint_mesh_bytes(const sr_paint_mesh *mesh)
+{
+    return mesh->bvh.triangles.vertex_count * (sizeof(sartor_vec3) + sizeof(sartor_vec2) + 1) +
+           mesh->bvh.triangles.count * (4 * sizeof(uint32_t)) +
+           mesh->bvh.node_count * sizeof(sr_bvh_node);
+}

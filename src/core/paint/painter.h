@@ -1,0 +1,59 @@
+/* What a painter is made of. */
+#ifndef SR_PAINT_PAINTER_H
+#define SR_PAINT_PAINTER_H
+
+#include "core/paint/connected.h"
+#include "core/paint/decal.h"
+#include "core/paint/path.h"
+
+/* All that depends on the meshes. */
+typedef struct sr_paint_scene {
+    sr_arena arena;
+    sr_layout layout;
+    sr_cache cache;
+    sr_connected connected;
+} sr_paint_scene;
+
+/* All that lasts from press to release. */
+typedef struct sr_paint_stroke {
+    sr_arena arena;
+    sartor_brush brush; /* Its `decal` only tells whether there is one. */
+    sr_mipmaps decal;
+    sr_path path;
+    SR_ARRAY(sr_ball) balls;
+} sr_paint_stroke;
+
+/* A region of one cell that a ball reaches. */
+typedef struct sr_paint_task {
+    const sr_group *group;
+    sr_region *region;
+    uint32_t strengths; /* Where the group's start in sr_paint_plan.strengths. */
+    uint32_t next;      /* In the same tile, or SARTOR_NONE. */
+} sr_paint_task;
+
+typedef struct sr_tile_tasks {
+    uint32_t tile, first;
+    bool changed, failed;
+} sr_tile_tasks;
+
+/* The work of one ball, by tile, so that threads never share a texel. Kept for its memory. */
+typedef struct sr_paint_plan {
+    SR_ARRAY(sr_paint_task) tasks;
+    SR_ARRAY(sr_tile_tasks) tiles;
+    SR_ARRAY(uint16_t) strengths;
+    uint32_t *places; /* For each tile of the image, its index in `tiles` if it is there. */
+} sr_paint_plan;
+
+struct sartor_painter {
+    sr_arena arena;
+    sartor_paint_opts opts;
+    sr_canvas canvas;
+    sr_paint_scene *scene;
+    sr_paint_stroke stroke;
+    sr_paint_plan plan;
+};
+
+sartor_status sr_painter_paint_ball(sartor_painter *painter, const sr_ball *ball,
+                                    sartor_error *error);
+
+#endif
