@@ -19,10 +19,10 @@
 
 SARTOR_BEGIN_DECLS
 
-#define SARTOR_PAINT_TILE 64      /* The side of a tile, in texels. */
+#define SARTOR_PAINT_TILE 64         /* The side of a tile, in texels. */
 #define SARTOR_PAINT_DEFAULT_BLEED 4 /* Texels. */
 #define SARTOR_PAINT_MAX_BLEED 64
-#define SARTOR_PAINT_MAX_UV 4096  /* A triangle with a greater UV is not painted. */
+#define SARTOR_PAINT_MAX_UV 4096 /* A triangle with a greater UV is not painted. */
 
 /* Strokes ------------------------------------------------------------------------------------ */
 
@@ -108,7 +108,7 @@ typedef struct sartor_paint_opts {
 
 #define SARTOR_PAINT_OPTS_DEFAULT                                                                  \
     {                                                                                              \
-        sizeof(sartor_paint_opts), SARTOR_PAINT_DEFAULT_BLEED, 268435456, 268435456                                         \
+        sizeof(sartor_paint_opts), SARTOR_PAINT_DEFAULT_BLEED, 268435456, 268435456                \
     }
 
 /* Paints straight into `image`. Its pixels must outlive the painter, and nothing else may change

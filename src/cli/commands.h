@@ -13,6 +13,7 @@
     X(init) \
     /* Models */ \
     /* Painting */ \
+    X(paint) \
     /* Looking at files */ \
     X(render) \
     /* The end */

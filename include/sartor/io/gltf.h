@@ -53,18 +53,20 @@ typedef struct sartor_gltf_image_swap {
     /* The image to replace. With SARTOR_NONE, a new one becomes the base-colour texture of
      * `material`; and if that is SARTOR_NONE too, of every primitive. */
     uint32_t image, material;
-    uint32_t uv_set;   /* For a new texture. */
+    /* For a new texture. SARTOR_NONE keeps the set, sampler and transform of the old, if any. */
+    uint32_t uv_set;
     const void *bytes; /* A PNG or JPEG file. */
     size_t size;
     sartor_gltf_form form;
     void *user;
     sartor_fetch_fn *fetch;
+    const char *mask; /* If not NULL, a new image and texture get this name, and no material. */
 } sartor_gltf_image_swap;
 
 #define SARTOR_GLTF_IMAGE_SWAP_DEFAULT                                                             \
     {                                                                                              \
         sizeof(sartor_gltf_image_swap), SARTOR_NONE, SARTOR_NONE, 0, NULL, 0, SARTOR_GLTF_BINARY,  \
-            NULL, NULL                                                                             \
+            NULL, NULL, NULL                                                                       \
     }
 
 /* Copies a file with one image changed and all else kept, even what a model cannot hold. The

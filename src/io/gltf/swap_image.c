@@ -146,29 +146,56 @@ static void give_all_a_material(swapper *self)
     }
 }
 
-static sartor_status set_base_color(swapper *self, uint32_t index, uint32_t texture)
+/* `*plain` is the new image's texture without a sampler, or SARTOR_NONE until one is needed. */
+static uint32_t texture_with(swapper *self, json_t *sampler, uint32_t *plain)
+{
+    if (!sampler && *plain != SARTOR_NONE) {
+        return *plain;
+    }
+    uint32_t texture = append(self, "textures",
+                              json_pack("{s:i, s:O*, s:s*}", "source", (int)self->swap.image,
+                                        "sampler", sampler, "name", self->swap.mask));
+    *plain = sampler ? *plain : texture;
+    return texture;
+}
+
+static sartor_status set_base_color(swapper *self, uint32_t index, uint32_t *plain)
 {
     json_t *material;
     SR_TRY(sr_gltf_element(&self->gltf, "materials", index, &material));
     if (!json_is_object(json_object_get(material, "pbrMetallicRoughness"))) {
         set(self, material, "pbrMetallicRoughness", json_object());
     }
-    set(self, json_object_get(material, "pbrMetallicRoughness"), "baseColorTexture",
-        json_pack("{s:i, s:i}", "index", (int)texture, "texCoord", (int)self->swap.uv_set));
+    json_t *surface = json_object_get(material, "pbrMetallicRoughness");
+    json_t *use = json_object_get(surface, "baseColorTexture");
+    uint32_t uv_set = self->swap.uv_set;
+    if (uv_set == SARTOR_NONE && json_is_object(use)) {
+        const json_t *old =
+            json_array_get(json_object_get(self->gltf.json, "textures"),
+                           (size_t)json_integer_value(json_object_get(use, "index")));
+        set_number(self, use, "index", texture_with(self, json_object_get(old, "sampler"), plain));
+    } else {
+        set(self, surface, "baseColorTexture",
+            json_pack("{s:i, s:i}", "index", (int)texture_with(self, NULL, plain), "texCoord",
+                      uv_set == SARTOR_NONE ? 0 : (int)uv_set));
+    }
     return SARTOR_OK;
 }
 
 static sartor_status add_texture(swapper *self)
 {
-    self->swap.image = append(self, "images", json_object());
-    uint32_t texture =
-        append(self, "textures", json_pack("{s:i}", "source", (int)self->swap.image));
+    uint32_t plain = SARTOR_NONE;
+    self->swap.image = append(self, "images", json_pack("{s:s*}", "name", self->swap.mask));
+    if (self->swap.mask) {
+        texture_with(self, NULL, &plain);
+        return SARTOR_OK;
+    }
     if (self->swap.material != SARTOR_NONE) {
-        return set_base_color(self, self->swap.material, texture);
+        return set_base_color(self, self->swap.material, &plain);
     }
     give_all_a_material(self);
     for (uint32_t i = 0; i < sr_gltf_count(&self->gltf, "materials"); i++) {
-        SR_TRY(set_base_color(self, i, texture));
+        SR_TRY(set_base_color(self, i, &plain));
     }
     return SARTOR_OK;
 }

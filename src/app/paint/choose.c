@@ -1,0 +1,225 @@
+/* Decides which image is painted, and on which meshes. */
+#include "app/paint/paint_job.h"
+#include "core/image/image.h"
+#include "core/model/model.h"
+
+#include <sartor/io/image.h>
+#include <string.h>
+
+enum { DEFAULT_MASK_SIDE = 1024 };
+
+static uint32_t base_image_of(const sartor_model *model, uint32_t material)
+{
+    return sr_model_material(model, material).maps[SARTOR_MAP_BASE_COLOR].image;
+}
+
+/* A material without a name, or with another's, is known by its number: "#2". */
+static sartor_status find_material(const sartor_model *model, const char *name, uint32_t *out,
+                                   sartor_error *error)
+{
+    sartor_status status = sr_model_find_material(model, name, out, error);
+    for (uint32_t i = 0; status != SARTOR_OK && i < model->material_count; i++) {
+        char number[16];
+        snprintf(number, sizeof number, "#%u", i);
+        if (strcmp(number, name) == 0) {
+            *out = i;
+            return SARTOR_OK;
+        }
+    }
+    return status;
+}
+
+static void append_material(const sartor_model *model, uint32_t material, sartor_error *error)
+{
+    const char *name = model->materials[material].name;
+    uint32_t found;
+    if (name && *name && sr_model_find_material(model, name, &found, NULL) == SARTOR_OK &&
+        found == material) {
+        sr_error_append(error, "\"%s\"", name);
+    } else {
+        sr_error_append(error, "\"#%u\"", material);
+    }
+}
+
+/* The base-colour textures that the scene shows. */
+typedef struct texture_use {
+    bool *materials; /* For each, whether a primitive has it and it has a texture. */
+    uint32_t image;  /* One of them, or SARTOR_NONE. */
+    bool several, somewhere_none;
+} texture_use;
+
+static sartor_status survey_textures(sr_app *app, const sartor_model *model, texture_use *out)
+{
+    *out =
+        (texture_use){SR_NEW(&app->arena, bool, model->material_count), SARTOR_NONE, false, false};
+    if (!out->materials) {
+        return SR_FAIL_MEMORY(&app->error);
+    }
+    for (const sartor_node *node = model->nodes; node < model->nodes + model->node_count; node++) {
+        bool shown = node->mesh != SARTOR_NONE && !node->outside_scene;
+        for (uint32_t i = 0; shown && i < model->meshes[node->mesh].primitive_count; i++) {
+            uint32_t material = model->meshes[node->mesh].primitives[i].material;
+            uint32_t image = base_image_of(model, material);
+            if (image == SARTOR_NONE) {
+                out->somewhere_none = true;
+                continue;
+            }
+            out->materials[material] = true;
+            out->several |= out->image != SARTOR_NONE && out->image != image;
+            out->image = image;
+        }
+    }
+    return SARTOR_OK;
+}
+
+static sartor_status ask_for_material(const sartor_model *model, const texture_use *use,
+                                      sartor_error *error)
+{
+    sr_error_set(error, SARTOR_ERROR_ARGUMENT,
+                 "there are several base-colour textures; choose one with --material");
+    const char *separator = ": ";
+    for (uint32_t i = 0; i < model->material_count; i++) {
+        if (use->materials[i]) {
+            sr_error_append(error, "%s", separator);
+            append_material(model, i, error);
+            separator = ", ";
+        }
+    }
+    return SARTOR_ERROR_ARGUMENT;
+}
+
+static bool starts_afresh(const sr_paint_choice *choice)
+{
+    return choice->texture || choice->blank_width > 0;
+}
+
+static bool has_uvs(const sartor_model *model)
+{
+    for (const sartor_mesh *mesh = model->meshes; mesh < model->meshes + model->mesh_count;
+         mesh++) {
+        for (uint32_t i = 0; i < mesh->primitive_count; i++) {
+            if (mesh->primitives[i].uv_count > 0) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static bool is_shared(const sartor_model *model, const texture_use *use, uint32_t material)
+{
+    for (uint32_t i = 0; i < model->material_count; i++) {
+        if (use->materials[i] && i != material &&
+            base_image_of(model, i) == base_image_of(model, material)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static sartor_status choose_base_color(sr_app *app, const sartor_model *model,
+                                       const sr_paint_choice *choice, sr_paint_subject *out)
+{
+    texture_use use;
+    SR_TRY(survey_textures(app, model, &use));
+    uint32_t material = out->target.material;
+    out->replaces = material == SARTOR_NONE ? use.image : base_image_of(model, material);
+    if (starts_afresh(choice)) {
+        /* An old image is replaced only if the same meshes show the new one in the same way. */
+        bool same_meshes = material == SARTOR_NONE ? !use.several && !use.somewhere_none
+                                                   : !is_shared(model, &use, material);
+        out->replaces = same_meshes && choice->uv_set == SARTOR_NONE ? out->replaces : SARTOR_NONE;
+        return SARTOR_OK;
+    }
+    if (material == SARTOR_NONE && use.several) {
+        return ask_for_material(model, &use, &app->error);
+    }
+    if (out->replaces == SARTOR_NONE) {
+        return SR_FAIL(
+            &app->error, SARTOR_ERROR_DATA,
+            "%s has no base-colour texture; start one with --blank SIZE or --texture FILE",
+            material == SARTOR_NONE ? "the model" : "that material");
+    }
+    out->target.image = out->replaces;
+    return SARTOR_OK;
+}
+
+static bool is_material_texture(const sartor_model *model, uint32_t image)
+{
+    for (uint32_t i = 0; i < model->material_count; i++) {
+        const sartor_material *material = &model->materials[i];
+        for (uint32_t map = 0; map < SARTOR_MAP_COUNT; map++) {
+            if (material->maps[map].image == image) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static sartor_status choose_mask(const sartor_model *model, const char *name, sr_paint_subject *out,
+                                 sartor_error *error)
+{
+    out->target.uv_set = out->target.uv_set == SARTOR_NONE ? 0 : out->target.uv_set;
+    for (uint32_t i = 0; i < model->image_count && out->replaces == SARTOR_NONE; i++) {
+        if (model->images[i].name && strcmp(model->images[i].name, name) == 0) {
+            out->replaces = i;
+        }
+    }
+    if (out->replaces != SARTOR_NONE && is_material_texture(model, out->replaces)) {
+        return SR_FAIL(error, SARTOR_ERROR_ARGUMENT,
+                       "\"%s\" is the name of a material's texture; give the mask another", name);
+    }
+    return SARTOR_OK;
+}
+
+static sartor_status copy_model_image(sr_app *app, const sartor_model_image *image,
+                                      sartor_image *out)
+{
+    if (image->pixels.pixels) {
+        return sr_image_clone(&app->arena, &image->pixels, out, &app->error);
+    }
+    if (!image->bytes) {
+        return SR_FAIL(&app->error, SARTOR_ERROR_NOT_FOUND,
+                       "the texture's file is missing; name it with --texture FILE");
+    }
+    SR_TRY(
+        sr_error_at(&app->error, image->name ? image->name : "the texture",
+                    sartor_image_decode(&app->host, image->bytes, image->size, out, &app->error)));
+    sr_arena_adopt(&app->arena, out->pixels);
+    return SARTOR_OK;
+}
+
+static sartor_status load_image(sr_app *app, const sartor_model *model,
+                                const sr_paint_choice *choice, sr_paint_subject *out)
+{
+    if (choice->texture) {
+        return sr_app_read_image(app, choice->texture, &out->image);
+    }
+    bool sized = choice->blank_width > 0;
+    if (!sized && out->replaces != SARTOR_NONE) {
+        return copy_model_image(app, &model->images[out->replaces], &out->image);
+    }
+    SR_TRY(sr_image_alloc(&app->arena, sized ? choice->blank_width : DEFAULT_MASK_SIDE,
+                          sized ? choice->blank_height : DEFAULT_MASK_SIDE, &out->image,
+                          &app->error));
+    sr_image_fill(&out->image, (sartor_color){0, 0, 0, UINT8_MAX});
+    return SARTOR_OK;
+}
+
+sartor_status sr_paint_choose(sr_app *app, const sartor_model *model, const sr_paint_choice *choice,
+                              sr_paint_subject *out)
+{
+    *out = (sr_paint_subject){.target = SARTOR_PAINT_TARGET_DEFAULT, .replaces = SARTOR_NONE};
+    out->target.uv_set = choice->uv_set;
+    if (!has_uvs(model)) {
+        return SR_FAIL(&app->error, SARTOR_ERROR_DATA,
+                       "the model has no UVs to paint on; unwrap it and export it with its UVs");
+    }
+    if (choice->material) {
+        SR_TRY(find_material(model, choice->material, &out->target.material, &app->error));
+    }
+    SR_TRY(choice->mask ? choose_mask(model, choice->mask, out, &app->error)
+                        : choose_base_color(app, model, choice, out));
+    return load_image(app, model, choice, out);
+}
