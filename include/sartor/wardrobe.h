@@ -180,6 +180,65 @@ SARTOR_API sartor_status sartor_look_stack(const sartor_look *look,
                                            const sartor_layer_image *images, uint32_t count,
                                            const sartor_image *canvas, sartor_error *error);
 
+/* One pixel as a layer's `tint` and `key` leave it. */
+SARTOR_API sartor_color sartor_color_tint(sartor_color pixel, sartor_color tint, sartor_color key);
+
+/* A look as meshes over an atlas. A layer's sprite is named as its file, which is what
+ * `sartor pack WARDROBE` gives, or the same without the extension. */
+typedef struct sartor_doll sartor_doll;
+
+typedef struct sartor_doll_opts {
+    uint32_t struct_size;
+    const char *prefix;           /* Of every sprite's name, such as "doll/". May be NULL. */
+    const sartor_rect *rect;      /* Where the canvas goes. NULL: its native size, from 0,0. */
+    const sartor_draw_opts *draw; /* May be NULL. Its colour multiplies every layer. */
+    bool pick_by_mesh;            /* Keep no masks, even if the atlas has its pixels. */
+    uint8_t pick_threshold;       /* Picking passes through alpha up to this. */
+} sartor_doll_opts;
+
+#define SARTOR_DOLL_OPTS_DEFAULT                                                                   \
+    {                                                                                              \
+        sizeof(sartor_doll_opts), NULL, NULL, NULL, false, 0                                       \
+    }
+
+/* All that a doll draws from one page. Tints that multiply are in `colors`. */
+typedef struct sartor_doll_mesh {
+    const sartor_vec2 *positions;
+    const sartor_vec2 *uvs;
+    const sartor_color *colors;
+    const uint32_t *indices;
+    uint32_t vertex_count, index_count;
+    uint32_t page;
+} sartor_doll_mesh;
+
+/* A draw call. A mesh has several only where another page's layer lies between its own, or where
+ * a key colour is replaced. */
+typedef struct sartor_doll_batch {
+    uint32_t mesh;
+    uint32_t first_index, index_count;
+    sartor_color tint,
+        key; /* No colours, or what a shader passes to sartor_color_tint's formula. */
+} sartor_doll_batch;
+
+/* The doll needs neither the look nor the atlas afterwards, but the wardrobe must outlive it. Make
+ * a new one when the look or the atlas's revision changes. */
+SARTOR_API sartor_status sartor_doll_create(const sartor_host *host, const sartor_look *look,
+                                            const sartor_atlas *atlas, const sartor_doll_opts *opts,
+                                            sartor_doll **out, sartor_error *error);
+
+SARTOR_API void sartor_doll_destroy(sartor_doll *doll);
+
+/* Where the canvas lies. */
+SARTOR_API sartor_rect sartor_doll_rect(const sartor_doll *doll);
+
+/* Both return NULL after the last. Draw the batches in their order. */
+SARTOR_API const sartor_doll_mesh *sartor_doll_mesh_at(const sartor_doll *doll, uint32_t index);
+SARTOR_API const sartor_doll_batch *sartor_doll_batch_at(const sartor_doll *doll, uint32_t index);
+
+/* The frontmost layer at a point, in the meshes' units, or NULL. It goes by alpha if the atlas had
+ * its pixels, and otherwise by the meshes. */
+SARTOR_API const sartor_worn_layer *sartor_doll_pick(const sartor_doll *doll, sartor_vec2 point);
+
 SARTOR_END_DECLS
 
 #endif

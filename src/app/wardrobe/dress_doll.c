@@ -1,8 +1,8 @@
 #include "app/wardrobe/dress_doll.h"
 
 #include "app/wardrobe/art.h"
+#include "app/wardrobe/contact_sheet.h"
 #include "app/wardrobe/series.h"
-#include "app/wardrobe/sheet.h"
 #include "core/base/host.h"
 #include "core/base/text.h"
 #include "core/image/image.h"
@@ -116,12 +116,12 @@ static sartor_status make_sheet(void *context, uint32_t index, sartor_bytes *out
     studio *self = context;
     sr_app *app = self->app;
     uint32_t count = self->crowd->count;
-    sr_sheet sheet;
-    SR_TRY(sr_sheet_begin(&app->arena, count, self->canvas.width, self->canvas.height, &sheet,
-                          &app->error));
+    sr_contact_sheet sheet;
+    SR_TRY(sr_contact_sheet_begin(&app->arena, count, self->canvas.width, self->canvas.height,
+                                  &sheet, &app->error));
     for (uint32_t i = 0; i < count; i++) {
         SR_TRY(draw(self, i));
-        sr_sheet_put(&sheet, i, &self->canvas);
+        sr_contact_sheet_put(&sheet, i, &self->canvas);
         SR_TRY(sr_progress(&app->host, (float)(i + 1) / (float)count, &app->error));
     }
     sr_app_say(app, "Sheet: %u x %u cells of %u x %u px", sheet.columns, sheet.rows,

@@ -37,8 +37,7 @@ static const slot_kind KINDS[] = {
     {"foreground overlay frame ", true},
 };
 
-/* An unknown slot goes with the base if it is the largest, and otherwise with the details. */
-enum { BASE_KIND = 3, DETAIL_KIND = 15, UNKNOWN_KIND = SR_COUNT_OF(KINDS) };
+enum { UNKNOWN_KIND = SR_COUNT_OF(KINDS), BACK_KINDS = 2 /* The first in the table. */ };
 
 static bool is_lower(char letter)
 {
@@ -66,7 +65,7 @@ static size_t kind_of(const char *name)
 {
     size_t best = UNKNOWN_KIND;
     size_t longest = 0;
-    for (size_t kind = 0; kind < SR_COUNT_OF(KINDS) && best >= BASE_KIND - 1; kind++) {
+    for (size_t kind = 0; kind < SR_COUNT_OF(KINDS) && best >= BACK_KINDS; kind++) {
         for (const char *word = KINDS[kind].words; *word; word += strcspn(word, " ") + 1) {
             size_t length = strcspn(word, " ");
             if (length >= longest && has_word(name, word, length)) {
@@ -106,7 +105,7 @@ void sr_guess_order(sr_slot_guess *slots, size_t count)
     for (size_t i = 0; i < count; i++) {
         size_t kind = kind_of(slots[i].name);
         if (kind == UNKNOWN_KIND) {
-            kind = slots[i].area == largest ? BASE_KIND : DETAIL_KIND;
+            kind = kind_of(slots[i].area == largest ? "body" : "detail");
         }
         slots[i].rank = numbered ? strtoull(slots[i].name, NULL, 10) : kind;
     }

@@ -6,8 +6,8 @@
 #include <string.h>
 
 enum {
-    STEPS = 4000,   /* Items that one attempt may try. It also bounds the recursion. */
-    ATTEMPTS = 50,  /* A fresh start escapes a bad early choice sooner than backtracking does. */
+    STEPS = 4000, /* Items that one attempt may try. It also bounds the recursion. */
+    ATTEMPTS = 60,
     EMPTY_ODDS = 2, /* A random look leaves 1 optional slot in so many empty, */
     EXTRA_ODDS = 3  /* and adds one more to a slot for several 1 time in so many. */
 };
@@ -179,7 +179,7 @@ static bool provide(sr_solver *solver, uint32_t tag, uint32_t turn)
     const sartor_wardrobe *wardrobe = solver->wardrobe;
     sr_random random = stream_for(solver, wardrobe->tags.items[tag].name);
     walk pass = walk_begin(solver, &wardrobe->tags.items[tag].items, &random);
-    for (uint32_t item; walk_next(&pass, &item);) {
+    for (uint32_t item; solver->steps_left > 0 && walk_next(&pass, &item);) {
         const sr_indices *defaults = &wardrobe->slots[wardrobe->items[item].slot].defaults;
         if ((solver->random || sr_indices_have(defaults, item)) && try_item(solver, item, turn)) {
             return true;
@@ -191,7 +191,7 @@ static bool provide(sr_solver *solver, uint32_t tag, uint32_t turn)
 static bool try_each(sr_solver *solver, const sr_indices *items, sr_random *random, uint32_t turn)
 {
     walk pass = walk_begin(solver, items, random);
-    for (uint32_t item; walk_next(&pass, &item);) {
+    for (uint32_t item; solver->steps_left > 0 && walk_next(&pass, &item);) {
         if (try_item(solver, item, turn)) {
             return true;
         }
@@ -232,9 +232,9 @@ static bool search(sr_solver *solver, uint32_t turn)
     }
     const sartor_wardrobe_desc *desc = &solver->wardrobe->desc;
     for (; turn < turn_count(solver); turn++) {
-        uint32_t slot = turn % desc->slot_count;
-        if (desc->slots[slot].optional == (turn >= desc->slot_count) &&
-            is_undecided(solver, slot)) {
+        bool second_pass = turn >= desc->slot_count;
+        uint32_t slot = second_pass ? turn - desc->slot_count : turn;
+        if (desc->slots[slot].optional == second_pass && is_undecided(solver, slot)) {
             return decide(solver, slot, turn + 1);
         }
     }
@@ -260,7 +260,9 @@ static void add_extras(sr_solver *solver, uint32_t slot)
 bool sr_solver_fill(sr_solver *solver)
 {
     for (uint32_t attempt = 1;; attempt++) {
-        solver->steps_left = STEPS;
+        /* Short attempts come first, as most dead ends are left soonest by starting again. */
+        uint32_t budget = attempt * attempt * (solver->wardrobe->desc.slot_count + 4);
+        solver->steps_left = solver->random ? SR_MIN(budget, STEPS) : STEPS;
         if (!leaves_a_slot_bare(solver) && search(solver, 0)) {
             break;
         }

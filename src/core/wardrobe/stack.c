@@ -8,6 +8,15 @@
 
 enum { TINT_RUN = 256 }; /* Pixels tinted at a time, on the stack. */
 
+sartor_color sartor_color_tint(sartor_color pixel, sartor_color tint, sartor_color key)
+{
+    sartor_color result = pixel;
+    if (tint.a != 0) {
+        sr_row_tint(&result, &pixel, 1, tint, key);
+    }
+    return result;
+}
+
 static void draw_row(sartor_color *below, const sartor_color *above, uint32_t count,
                      const sartor_worn_layer *worn)
 {

@@ -30,7 +30,7 @@ static const sartor_item ITEMS[] = {
      .tags = NAMES("covers-ears")},
     {"short", "hair", ONE_LAYER("short")},
     {"blush", "marks", ONE_LAYER("blush")},
-    {"scar", "marks", ONE_LAYER("scar")},
+    {"scar", "marks", ONE_LAYER("scar.png")},
     {"hood", "hat", ONE_LAYER("hood"), .required_tags = NAMES("cloak"),
      .hidden_slots = NAMES("hair")},
     {"cloak", "top", ONE_LAYER("cloak"), .tags = NAMES("cloak")},

@@ -48,7 +48,7 @@ static void a_slot_for_several_gathers_items(void **state)
     wear(self, "marks", "scar");
     wear(self, "marks", "blush");
     wear(self, "marks", "scar");
-    assert_layers(self->look, "scar blush ");
+    assert_layers(self->look, "scar.png blush ");
     assert_ok(sartor_look_take_off(self->look, "marks", "scar", NULL));
     assert_layers(self->look, "blush ");
     assert_ok(sartor_look_take_off(self->look, "marks", NULL, NULL));
