@@ -75,3 +75,16 @@ def checker(shared):
         return json.loads(done.stdout.splitlines()[-1])
 
     return run
+
+
+@pytest.fixture(scope="session")
+def validate(shared):
+    """Asserts that the Khronos validator finds no error in some GLB files."""
+    environment = {"PEER_MODULES": str(ROOT / "build" / "peers"), **os.environ}
+
+    def run(*paths):
+        words = ["node", ROOT / "tests/support/validate_gltf.mjs", *paths]
+        done = subprocess.run(words, capture_output=True, text=True, env=environment)
+        assert done.returncode == 0, done.stdout + done.stderr
+
+    return run

@@ -1,5 +1,6 @@
 #include "app/model/model_files.h"
 
+#include "app/model/import.h"
 #include "core/base/host.h"
 #include "core/base/text.h"
 #include "io/file/file.h"
@@ -24,7 +25,8 @@ typedef struct model_source {
 
 bool sr_is_model_path(const char *path)
 {
-    return sr_text_ends_with_any_case(path, ".glb") || sr_text_ends_with_any_case(path, ".gltf");
+    return sr_text_ends_with_any_case(path, ".glb") || sr_text_ends_with_any_case(path, ".gltf") ||
+           sr_needs_import(path);
 }
 
 static void hold_notice(void *user, sartor_notice kind, const char *message)
@@ -99,7 +101,13 @@ static bool pass_node(void *user, const sartor_node *node)
 /* The file as glTF or GLB. The source's arena owns the bytes. */
 static sartor_status read_as_gltf(model_source *source, sartor_bytes *out, sartor_error *error)
 {
-    return read_input(source, source->path, out, error);
+    /* What is wrong with a missing file is told best by trying to read it. */
+    if (!sr_needs_import(source->path) || sr_os_info(source->path).kind != SR_FILE_REGULAR) {
+        return read_input(source, source->path, out, error);
+    }
+    return sr_error_at(
+        error, source->path,
+        sr_import(&source->host, &source->arena, source->path, out, &source->inputs, error));
 }
 
 typedef struct reading {

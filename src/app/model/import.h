@@ -1,0 +1,15 @@
+/* FBX, OBJ and Collada files as GLB, by running sartor-import. Safe on any thread. */
+#ifndef SR_APP_IMPORT_H
+#define SR_APP_IMPORT_H
+
+#include "io/os/os.h"
+
+/* By the extension. */
+bool sr_needs_import(const char *path);
+
+/* The arena owns `glb`, and the paths that are appended to `inputs`: those of every file that was
+ * read. `host` is for notices. Messages do not name `path`. */
+sartor_status sr_import(const sartor_host *host, sr_arena *arena, const char *path,
+                        sartor_bytes *glb, sr_strings *inputs, sartor_error *error);
+
+#endif

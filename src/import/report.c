@@ -1,0 +1,62 @@
+#include "import/report.h"
+
+#include "app/model/import_protocol.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+/* A damaged file can have a fault on every line. */
+enum { MOST_NOTICES = 100 };
+
+static void tell(void *user, sartor_notice kind, const char *message)
+{
+    import_report *report = user;
+    if (report->said.count > MOST_NOTICES ||
+        sr_name_map_get(&report->said, message) != SARTOR_NONE) {
+        return;
+    }
+    IMPORT_MAP(report, &report->said, import_held(report, sr_arena_string(&report->arena, message)),
+               0);
+    if (report->said.count > MOST_NOTICES) {
+        message = "there are further warnings, which are not shown";
+    }
+    if (report->piped) {
+        printf("%c%d%s%c", SR_IMPORT_NOTICE, (int)kind, message, '\0');
+    } else {
+        fprintf(stderr, "sartor-import: %s: %s: %s\n",
+                kind == SARTOR_NOTICE_NOTE ? "note" : "warning", report->path, message);
+    }
+}
+
+void import_report_begin(import_report *report, const char *path, bool piped)
+{
+    sartor_host host = SARTOR_HOST_DEFAULT;
+    host.user = report;
+    host.notice = tell;
+    *report = (import_report){.arena = sr_arena_make(&host), .path = path, .piped = piped};
+}
+
+void import_note_input(const import_report *report, const char *path)
+{
+    if (report->piped) {
+        printf("%c%s%c", SR_IMPORT_INPUT, path, '\0');
+    }
+}
+
+void import_fail(const import_report *report, sartor_status status, const char *format, ...)
+{
+    sartor_error error;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(error.message, sizeof error.message, format, arguments);
+    va_end(arguments);
+    if (report->piped) {
+        printf("%c%d%s%c", SR_IMPORT_ERROR, (int)status, error.message, '\0');
+    } else {
+        fprintf(stderr, "sartor-import: error: %s: %s\n", report->path, error.message);
+    }
+    fflush(stdout);
+    /* Assimp may be in mid-call, so its destructors must not run. */
+    _Exit(EXIT_FAILURE);
+}
