@@ -24,6 +24,11 @@ int cli_bad_usage(cli_context *cli, const char *format, ...)
     return cli->exit_code;
 }
 
+sr_strings cli_later_operands(const cli_context *cli)
+{
+    return (sr_strings){.items = cli->operands.items + 1, .count = cli->operands.count - 1};
+}
+
 bool cli_given(const cli_context *cli, const char *option_name)
 {
     for (size_t i = 0; i < cli->option_count; i++) {

@@ -104,6 +104,9 @@ struct cli_context {
  * the command is not to run. */
 bool cli_parse(cli_context *cli, const cli_option *options, size_t least, size_t most);
 
+/* The operands after the first. */
+sr_strings cli_later_operands(const cli_context *cli);
+
 bool cli_given(const cli_context *cli, const char *option_name);
 
 /* Prints the problem, and sets and returns the exit code for it. */

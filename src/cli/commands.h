@@ -8,6 +8,11 @@
 #define CLI_COMMANDS(X) \
     /* Atlases */ \
     X(pack) \
+    X(atlas_list) \
+    X(atlas_add) \
+    X(atlas_remove) \
+    X(atlas_set) \
+    X(atlas_extract) \
     /* Wardrobes */ \
     X(dress) \
     X(init) \

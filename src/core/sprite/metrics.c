@@ -3,17 +3,21 @@
 sartor_vec2 sartor_sprite_native_size(const sartor_sprite *sprite)
 {
     float unit = sr_sprite_pixel_size(sprite);
-    return (sartor_vec2){(float)sprite->source_width * unit, (float)sprite->source_height * unit};
+    sartor_vec2 whole = {(float)sprite->source_width, (float)sprite->source_height};
+    sartor_vec2 texels = sprite->exact_size.x > 0 ? sprite->exact_size : whole;
+    return (sartor_vec2){texels.x * unit, texels.y * unit};
 }
 
 sartor_vec4 sartor_sprite_padding(const sartor_sprite *sprite)
 {
-    float unit = sr_sprite_pixel_size(sprite);
+    sartor_vec2 size = sartor_sprite_native_size(sprite);
+    float across = size.x / (float)SR_MAX(sprite->source_width, 1);
+    float down = size.y / (float)SR_MAX(sprite->source_height, 1);
     sartor_box trim = sprite->trim;
     int64_t right = (int64_t)sprite->source_width - trim.x - trim.width;
     int64_t bottom = (int64_t)sprite->source_height - trim.y - trim.height;
-    return (sartor_vec4){(float)trim.x * unit, (float)trim.y * unit, (float)right * unit,
-                         (float)bottom * unit};
+    return (sartor_vec4){(float)trim.x * across, (float)trim.y * down, (float)right * across,
+                         (float)bottom * down};
 }
 
 sartor_vec4 sartor_sprite_uv_box(const sartor_sprite *sprite, bool v_up)

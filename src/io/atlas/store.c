@@ -115,6 +115,7 @@ sartor_status sr_atlas_store_own_files(sr_atlas_store *store, const sr_strings *
         return SARTOR_OK;
     }
     json_t *meta = peek_meta(&store->transaction.arena, store->path);
+    store->is_foreign = meta && !json_object_get(meta, "sartor");
     store->knows_own_names = list_own_files(store, meta, &store->own_names);
     json_decref(meta);
     return store->knows_own_names ? SARTOR_OK : SR_FAIL_MEMORY(error);

@@ -13,6 +13,7 @@ typedef struct sr_atlas_store {
     sr_strings read_paths;
     sartor_bytes latest; /* The file read last. */
     sr_strings own_names;
+    bool is_foreign; /* Another tool wrote it. Known along with `own_names`. */
     bool knows_own_names;
 } sr_atlas_store;
 

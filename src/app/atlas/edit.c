@@ -1,0 +1,172 @@
+#include "app/atlas/edit.h"
+
+#include "app/atlas/output.h"
+#include "app/atlas/select.h"
+#include "app/atlas/sources.h"
+#include "core/atlas/atlas.h"
+#include "core/base/text.h"
+#include "io/file/path.h"
+
+#include <string.h>
+
+typedef struct editor {
+    sr_app *app;
+    const sr_atlas_edit_job *job;
+    sartor_relayout relayout;
+    sr_atlas_store store;
+    sartor_atlas *atlas;
+    sr_strings own_paths;
+    sr_sources sources;
+    const char *outcome; /* Said once the change is on disk. */
+} editor;
+
+typedef sartor_status change_fn(editor *self);
+
+static sartor_status read_change_and_write(editor *self, change_fn *change)
+{
+    sr_app *app = self->app;
+    const char *path = self->job->path;
+    SR_TRY(
+        sr_atlas_store_open(&app->host, path, SR_TRANSACTION_DURABLE, &self->store, &app->error));
+    SR_TRY(sr_atlas_store_read(&self->store, true, &self->atlas, &app->error));
+    SR_TRY(sr_atlas_own_paths(app, &self->store, &self->own_paths));
+    app->stage = "Packing";
+    SR_TRY(change(self));
+    if (self->store.is_foreign) {
+        sr_notify(&app->host, SARTOR_NOTICE_CAUTION,
+                  "%s came from another tool. It is rewritten with Sartor's settings, and without "
+                  "the fields that Sartor does not know, such as \"animations\"",
+                  path);
+    }
+    SR_TRY(sr_atlas_output(app, &self->store, self->atlas));
+    if (self->outcome) {
+        sr_app_say(app, "%s", self->outcome);
+    }
+    return sr_atlas_summarise(app, path, self->atlas);
+}
+
+static sartor_status run_edit(sr_app *app, const sr_atlas_edit_job *job, change_fn *change)
+{
+    editor self = {.app = app,
+                   .job = job,
+                   .relayout = job->keep_layout ? SARTOR_RELAYOUT_KEEP : SARTOR_RELAYOUT_ALL};
+    sartor_status status = read_change_and_write(&self, change);
+    sr_sources_unload(app, &self.sources);
+    sartor_atlas_destroy(self.atlas);
+    sr_atlas_store_close(&self.store);
+    return status;
+}
+
+/* `add atlas.json art/hair/bob.png` adds "bob.png", where the user may have meant "hair/bob.png".
+ */
+static void hint_at_prefix(const editor *self, const sr_source_file *file)
+{
+    const char *key = file->path + strlen(file->path) - strlen(file->key);
+    for (const char *known = file->path; known < key; known++) {
+        if ((known == file->path || known[-1] == '/') && sartor_atlas_find(self->atlas, known)) {
+            sr_notify(&self->app->host, SARTOR_NOTICE_CAUTION,
+                      "%s is added as \"%s\"; to replace \"%s\", give --prefix %.*s", file->path,
+                      file->key, known, (int)(key - known), known);
+            return;
+        }
+    }
+}
+
+static sartor_status add(editor *self)
+{
+    sr_app *app = self->app;
+    const char *prefix = self->job->prefix;
+    SR_TRY(sr_sources_find(app, &self->job->words, &self->own_paths, &self->sources));
+    SR_TRY(sr_sources_load(app, &self->sources));
+    size_t count = self->sources.files.count;
+    size_t replaced = 0;
+    for (size_t i = 0; i < count; i++) {
+        sartor_source *source = &self->sources.images[i];
+        source->name =
+            prefix ? sr_arena_format(&app->arena, "%s%s", prefix, source->name) : source->name;
+        if (!source->name) {
+            return SR_FAIL_MEMORY(&app->error);
+        }
+        if (sartor_atlas_find(self->atlas, source->name)) {
+            replaced++;
+        } else if (!prefix) {
+            hint_at_prefix(self, &self->sources.files.items[i]);
+        }
+    }
+    SR_TRY(sartor_atlas_add(self->atlas, self->sources.images, count, sizeof(sartor_source),
+                            self->relayout, &app->error));
+    self->outcome = sr_arena_format(&app->arena, "Added %zu sprite%s, and replaced %zu.",
+                                    count - replaced, SR_PLURAL(count - replaced), replaced);
+    return sr_app_report(
+        app, json_pack("{s:i, s:i}", "added", (int)(count - replaced), "replaced", (int)replaced));
+}
+
+static sartor_status remove_sprites(editor *self)
+{
+    sr_app *app = self->app;
+    sr_strings names;
+    SR_TRY(sr_atlas_select(app, self->job->path, self->atlas, &self->job->words, &names));
+    SR_TRY(sartor_atlas_remove(self->atlas, names.items, names.count, self->relayout, &app->error));
+    self->outcome =
+        sr_arena_format(&app->arena, "Removed %zu sprite%s.", names.count, SR_PLURAL(names.count));
+    return sr_app_report(app, json_pack("{s:i}", "removed", (int)names.count));
+}
+
+/* Stored as a path from the atlas's folder, so that the two can move together. */
+static sartor_status set_replacement(editor *self, const char *replacement)
+{
+    sr_app *app = self->app;
+    if (!*replacement) {
+        return sr_atlas_set_replacement_file(self->atlas, NULL, &app->error);
+    }
+    SR_TRY(sr_atlas_check_replacement(&app->arena, self->job->path, replacement, &app->error));
+    const char *folder = sr_os_real_path(&app->arena, self->store.transaction.folder);
+    const char *target = sr_os_real_path(&app->arena, replacement);
+    const char *relative = sr_path_relative(&app->arena, folder, target);
+    return relative ? sr_atlas_set_replacement_file(self->atlas, relative, &app->error)
+                    : SR_FAIL_MEMORY(&app->error);
+}
+
+static sartor_status set(editor *self)
+{
+    sr_app *app = self->app;
+    const sr_atlas_edit_job *job = self->job;
+    if (job->pixel_size > 0) {
+        SR_TRY(sartor_atlas_set_pixel_size(self->atlas, job->pixel_size, &app->error));
+    }
+    if (job->replacement) {
+        SR_TRY(set_replacement(self, job->replacement));
+    }
+    if (job->words.count == 0) {
+        return SARTOR_OK;
+    }
+    sr_strings names;
+    SR_TRY(sr_atlas_select(app, job->path, self->atlas, &job->words, &names));
+    SR_TRY(sartor_atlas_set(self->atlas, names.items, names.count, job->borders, job->pivot,
+                            self->relayout, &app->error));
+    self->outcome =
+        sr_arena_format(&app->arena, "Changed %zu sprite%s.", names.count, SR_PLURAL(names.count));
+    return sr_app_report(app, json_pack("{s:i}", "changed", (int)names.count));
+}
+
+sartor_status sr_atlas_add_run(sr_app *app, const sr_atlas_edit_job *job)
+{
+    return run_edit(app, job, add);
+}
+
+sartor_status sr_atlas_remove_run(sr_app *app, const sr_atlas_edit_job *job)
+{
+    return run_edit(app, job, remove_sprites);
+}
+
+sartor_status sr_atlas_set_run(sr_app *app, const sr_atlas_edit_job *job)
+{
+    /* Loaded before the lock is taken, as it may lie in the same folder. */
+    if (job->replacement && *job->replacement) {
+        sartor_atlas *replacement;
+        sartor_atlas_load_opts opts = {.struct_size = sizeof opts};
+        SR_TRY(sartor_atlas_load(&app->host, job->replacement, &opts, &replacement, &app->error));
+        sartor_atlas_destroy(replacement);
+    }
+    return run_edit(app, job, set);
+}

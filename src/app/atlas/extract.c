@@ -1,0 +1,123 @@
+#include "app/atlas/read.h"
+
+#include "app/atlas/nine_patch.h"
+#include "core/atlas/atlas.h"
+#include "core/base/host.h"
+#include "core/base/text.h"
+#include "io/file/path.h"
+#include "io/file/transaction.h"
+
+#include <sartor/io/image.h>
+
+/* Enough to keep the threads busy, and few enough to hold in memory. */
+enum { BATCH = 64 };
+
+typedef struct batch {
+    const sartor_atlas *atlas;
+    const char *const *names;
+    sartor_bytes files[BATCH];
+} batch;
+
+static sartor_status encode_sprite(const sartor_host *host, void *context, uint32_t index,
+                                   sartor_error *error)
+{
+    batch *job = context;
+    const char *name = job->names[index];
+    sartor_image canvas, framed = {0};
+    SR_TRY(sartor_atlas_extract(job->atlas, name, &canvas, error));
+    sartor_status status = SARTOR_OK;
+    if (sr_is_nine_patch_name(name)) {
+        status = sr_nine_patch_make(host, &canvas, sartor_atlas_find(job->atlas, name)->borders,
+                                    &framed, error);
+    }
+    if (status == SARTOR_OK) {
+        status =
+            sartor_image_encode(host, framed.pixels ? &framed : &canvas, &job->files[index], error);
+    }
+    sartor_image_destroy(host, &framed);
+    sartor_image_destroy(host, &canvas);
+    return status;
+}
+
+/* Only PNG keeps every pixel, so "a.jpg" becomes "a.jpg.png". */
+static sartor_status name_files(sr_app *app, const char *folder, const sr_strings *names,
+                                const char **files)
+{
+    sr_name_map taken = {0};
+    for (uint32_t i = 0; i < names->count; i++) {
+        const char *name = names->items[i];
+        files[i] = sr_text_ends_with_any_case(name, ".png")
+                       ? name
+                       : sr_arena_format(&app->arena, "%s.png", name);
+        const char *path = sr_path_join(&app->arena, folder, files[i]);
+        uint32_t other = path ? sr_name_map_get(&taken, files[i]) : SARTOR_NONE;
+        if (!path || !sr_name_map_put(&app->arena, &taken, files[i], i)) {
+            return SR_FAIL_MEMORY(&app->error);
+        }
+        if (other != SARTOR_NONE) {
+            return SR_FAIL(
+                &app->error, SARTOR_ERROR_DATA,
+                "\"%s\" and \"%s\" would both become %s; extract them to different folders",
+                names->items[other], name, path);
+        }
+        SR_TRY(sr_app_refuse_input(app, path));
+        SR_TRY(sr_app_note_output(app, path));
+    }
+    return SARTOR_OK;
+}
+
+static sartor_status stage_batch(sr_app *app, sr_transaction *folder, batch *job,
+                                 const char *const *files, uint32_t count)
+{
+    sartor_status status = sr_parallel_tasks(&app->host, encode_sprite, job, count, &app->error);
+    for (uint32_t i = 0; i < count; i++) {
+        if (status == SARTOR_OK) {
+            status = sr_transaction_write(folder, files[i], job->files[i].data, job->files[i].size,
+                                          &app->error);
+        }
+        sartor_bytes_destroy(&app->host, &job->files[i]);
+    }
+    return status;
+}
+
+static sartor_status write_files(sr_app *app, sr_transaction *folder, const char *output,
+                                 const sartor_atlas *atlas, const sr_strings *names)
+{
+    SR_TRY(sr_transaction_begin(&app->host, output, SR_TRANSACTION_WRITE, folder, &app->error));
+    const char **files = SR_NEW(&app->arena, const char *, names->count);
+    if (!files) {
+        return SR_FAIL_MEMORY(&app->error);
+    }
+    SR_TRY(name_files(app, output, names, files));
+    app->stage = "Extracting";
+    for (size_t first = 0; first < names->count; first += BATCH) {
+        batch job = {.atlas = atlas, .names = names->items + first};
+        SR_TRY(sr_progress(&app->host, (float)first / (float)names->count, &app->error));
+        SR_TRY(stage_batch(app, folder, &job, files + first,
+                           (uint32_t)SR_MIN(BATCH, names->count - first)));
+    }
+    return sr_transaction_commit(folder, &app->error);
+}
+
+static sartor_status extract(sr_app *app, const sr_atlas_read_job *job, const sartor_atlas *atlas,
+                             const sr_strings *names)
+{
+    sr_transaction folder;
+    sartor_status status = write_files(app, &folder, job->output, atlas, names);
+    sr_transaction_end(&folder);
+    SR_TRY(status);
+    if (sr_atlas_resolve(atlas)->content.opts.premultiply) {
+        sr_notify(&app->host, SARTOR_NOTICE_CAUTION,
+                  "%s is premultiplied, so the colours of translucent pixels are approximate",
+                  job->path);
+    }
+    sr_app_say(app, "Extracted %zu sprite%s to %s.", names->count, SR_PLURAL(names->count),
+               job->output);
+    return sr_app_report(app, json_pack("{s:i, s:o}", "extracted", (int)names->count, "output",
+                                        sr_json_path(job->output)));
+}
+
+sartor_status sr_atlas_extract_run(sr_app *app, const sr_atlas_read_job *job)
+{
+    return sr_atlas_use(app, job, true, extract);
+}

@@ -1,0 +1,26 @@
+#include "app/atlas/read.h"
+
+#include "app/atlas/select.h"
+#include "core/atlas/atlas.h"
+#include "io/atlas/store.h"
+
+sartor_status sr_atlas_use(sr_app *app, const sr_atlas_read_job *job, bool pixels,
+                           sr_atlas_use_fn *use)
+{
+    sartor_atlas_load_opts opts = {sizeof opts, .pixels = pixels, .replacement = !job->own};
+    sartor_atlas *atlas;
+    SR_TRY(sr_atlas_load(&app->arena, job->path, &opts, &app->inputs, &atlas, &app->error));
+    if (atlas->replacement) {
+        sr_notify(&app->host, SARTOR_NOTICE_NOTE,
+                  "the replacement %s answers for %s; --own reads the atlas itself",
+                  atlas->desc.replacement_file, job->path);
+    }
+    sr_strings names;
+    sartor_status status =
+        sr_atlas_select(app, job->path, sr_atlas_resolve(atlas), &job->words, &names);
+    if (status == SARTOR_OK) {
+        status = use(app, job, atlas, &names);
+    }
+    sartor_atlas_destroy(atlas);
+    return status;
+}
