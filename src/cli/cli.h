@@ -115,6 +115,10 @@ int cli_bad_usage(cli_context *cli, const char *format, ...) SR_PRINTF(2, 3);
 /* Whether `text` is exactly `count` finite numbers with commas between them. */
 bool cli_read_floats(const char *text, size_t count, float *out);
 
+/* Of NAME=VALUE, returns the name; or NULL after cli_bad_usage. */
+const char *cli_split_pair(cli_context *cli, const cli_option *option, const char *text,
+                           const char **value);
+
 void cli_print_help(const cli_context *cli);
 
 /* Starts `app`, with its notices and progress going to the terminal. cli_parse calls it. */

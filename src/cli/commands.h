@@ -17,6 +17,8 @@
     X(dress) \
     X(init) \
     /* Models */ \
+    X(merge) \
+    X(split) \
     /* Painting */ \
     X(paint) \
     /* Looking at files */ \

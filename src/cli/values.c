@@ -102,3 +102,16 @@ bool cli_read_floats(const char *text, size_t count, float *out)
     }
     return true;
 }
+
+const char *cli_split_pair(cli_context *cli, const cli_option *option, const char *text,
+                           const char **value)
+{
+    size_t length = strcspn(text, "=");
+    const char *name = sr_arena_substring(&cli->arena, text, length);
+    if (!name || length == 0 || !text[length]) {
+        cli_bad_usage(cli, "--%s takes %s, not \"%s\"", option->name, option->value_name, text);
+        return NULL;
+    }
+    *value = text + length + 1;
+    return name;
+}

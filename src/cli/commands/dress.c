@@ -5,29 +5,14 @@
 
 #include <errno.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { MOST_LOOKS = 100000, SHEET_LOOKS = 16 };
-
-/* The part before "=", or NULL after cli_bad_usage. */
-static const char *split_pair(cli_context *cli, const cli_option *option, const char *text,
-                              const char **value)
-{
-    size_t length = strcspn(text, "=");
-    const char *name = sr_arena_substring(&cli->arena, text, length);
-    if (!name || length == 0 || !text[length]) {
-        cli_bad_usage(cli, "--%s takes %s, not \"%s\"", option->name, option->value_name, text);
-        return NULL;
-    }
-    *value = text + length + 1;
-    return name;
-}
 
 static bool parse_wear(cli_context *cli, const cli_option *option, const char *text)
 {
     sr_crowd_request *request = option->target;
     sr_wear wear;
-    wear.slot = split_pair(cli, option, text, &wear.item);
+    wear.slot = cli_split_pair(cli, option, text, &wear.item);
     return wear.slot && SR_PUSH(&cli->arena, &request->wears, wear);
 }
 
@@ -35,7 +20,7 @@ static bool parse_tint(cli_context *cli, const cli_option *option, const char *t
 {
     sr_crowd_request *request = option->target;
     const char *value;
-    sr_named_tint tint = {split_pair(cli, option, text, &value), {0}};
+    sr_named_tint tint = {cli_split_pair(cli, option, text, &value), {0}};
     if (tint.name && *value && (!sr_color_parse(value, &tint.color) || tint.color.a != 255)) {
         cli_bad_usage(cli, "--tint takes a colour as #rrggbb, not \"%s\"", value);
         return false;

@@ -45,6 +45,10 @@ void sr_channel_sample(const sartor_channel *channel, uint32_t width, float time
 /* Applies the texture's transform. */
 sartor_vec2 sr_texture_uv(const sartor_texture *texture, sartor_vec2 uv);
 
+/* The weighted sum of a vertex's joints' matrices. */
+sartor_mat4 sr_blend_joints(const sartor_primitive *primitive, const sartor_mat4 *matrices,
+                            uint32_t vertex);
+
 /* The patch that holds a triangle of the surface. */
 const sartor_patch *sr_surface_patch(const sartor_surface *surface, uint32_t triangle);
 

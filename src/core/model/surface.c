@@ -100,13 +100,13 @@ static void add_morph(const patch_job *job, const sartor_morph *morph, float wei
     }
 }
 
-static sartor_mat4 blend_joints(const patch_job *job, uint32_t vertex)
+sartor_mat4 sr_blend_joints(const sartor_primitive *primitive, const sartor_mat4 *matrices,
+                            uint32_t vertex)
 {
-    const sartor_primitive *primitive = job->primitive;
     size_t first = (size_t)vertex * primitive->influence_count;
     sartor_mat4 blend = {{0}};
     for (size_t i = first; i < first + primitive->influence_count; i++) {
-        const float *joint = job->matrices[primitive->joints[i]].m;
+        const float *joint = matrices[primitive->joints[i]].m;
         float weight = primitive->weights[i];
         for (size_t k = 0; weight != 0 && k < 16; k++) {
             blend.m[k] += weight * joint[k];
@@ -127,7 +127,7 @@ static void place_vertices(void *context, uint32_t first, uint32_t end, uint32_t
     sartor_mat4 matrix = job->matrices[0], for_normals = sr_mat4_for_normals(&matrix);
     for (uint32_t i = first; i < end; i++) {
         if (job->skinned) {
-            matrix = blend_joints(job, i);
+            matrix = sr_blend_joints(job->primitive, job->matrices, i);
             for_normals = sr_mat4_for_normals(&matrix);
         }
         job->positions[i] = sr_mat4_point(&matrix, job->positions[i]);

@@ -1,0 +1,53 @@
+/* `sartor merge`: a skeleton and items to one skinned character.
+ *
+ *     sr_assembly assembly;
+ *     sr_assembly_load(app, &recipe, &assembly);      // files to models
+ *     sr_assembly_prepare(app, &recipe, &assembly);   // models to parts
+ *     sr_assembly_merge(app, &recipe, &assembly);     // parts to assembly.outfit
+ *     sr_assembly_end(&assembly);
+ */
+#ifndef SR_APP_OUTFIT_MERGE_H
+#define SR_APP_OUTFIT_MERGE_H
+
+#include "app/outfit/item.h"
+
+/* What every command that merges lets the user choose. Starts as {0}. */
+typedef struct sr_outfit_options {
+    SR_ARRAY(sartor_bone_pair) bone_pairs;
+    uint32_t max_influences;
+    bool exact_bones, keep_attachments, join_animations;
+} sr_outfit_options;
+
+typedef struct sr_outfit_recipe {
+    const char *skeleton_path;
+    const sartor_model *skeleton_model; /* If the caller has it already. */
+    SR_ARRAY(sr_outfit_item) items;     /* In layers, from the skin outwards. */
+    sr_outfit_options options;
+} sr_outfit_recipe;
+
+/* The arrays have an element for each item of the recipe. */
+typedef struct sr_assembly {
+    sr_arena arena;
+    SR_ARRAY(sartor_model *) loaded; /* One for each distinct file. */
+    sartor_skeleton *skeleton;
+    const sartor_model **models;
+    sartor_part **parts;
+    uint32_t part_count;
+    sartor_outfit *outfit;
+} sr_assembly;
+
+/* Reads each file once, and of a part no animations of the skeleton's bones. Call sr_assembly_end
+ * whatever this returns. */
+sartor_status sr_assembly_load(sr_app *app, const sr_outfit_recipe *recipe, sr_assembly *out);
+sartor_status sr_assembly_prepare(sr_app *app, const sr_outfit_recipe *recipe,
+                                  sr_assembly *assembly);
+/* Replaces any earlier outfit. */
+sartor_status sr_assembly_merge(sr_app *app, const sr_outfit_recipe *recipe, sr_assembly *assembly);
+void sr_assembly_end(sr_assembly *assembly);
+
+/* Writes a merged model, and tells of it in the summary and the report. */
+sartor_status sr_outfit_write(sr_app *app, const char *path, const sartor_model *model);
+
+sartor_status sr_merge_run(sr_app *app, const sr_outfit_recipe *recipe, const char *output);
+
+#endif

@@ -1,0 +1,121 @@
+#include "cli/commands.h"
+#include "cli/outfit_options.h"
+#include "core/geometry/matrix.h"
+
+#define RADIANS_PER_DEGREE 0.017453292519943295F
+
+static bool add_item(cli_context *cli, const cli_option *option, const char *text, bool attached)
+{
+    sr_outfit_recipe *recipe = option->target;
+    sr_outfit_item item;
+    sartor_error error;
+    if (sr_outfit_item_parse(&cli->arena, text, attached, &item, &error) != SARTOR_OK) {
+        cli_bad_usage(cli, "--%s: %s", option->name, error.message);
+        return false;
+    }
+    return SR_PUSH(&cli->arena, &recipe->items, item);
+}
+
+static bool parse_part(cli_context *cli, const cli_option *option, const char *text)
+{
+    return add_item(cli, option, text, false);
+}
+
+static bool parse_attach(cli_context *cli, const cli_option *option, const char *text)
+{
+    return add_item(cli, option, text, true);
+}
+
+/* Reads X,Y,Z, and returns the offset of the attachment just given; or NULL after cli_bad_usage. */
+static sartor_transform *read_placing(cli_context *cli, const cli_option *option, const char *text,
+                                      bool one_will_do, sartor_vec3 *out)
+{
+    const sr_outfit_recipe *recipe = option->target;
+    size_t count = recipe->items.count;
+    float numbers[3];
+    if (count == 0 || !recipe->items.items[count - 1].selects_bone) {
+        cli_bad_usage(cli, "--%s must follow the --attach that it is for", option->name);
+        return NULL;
+    }
+    if (one_will_do && cli_read_floats(text, 1, numbers)) {
+        numbers[1] = numbers[2] = numbers[0];
+    } else if (!cli_read_floats(text, 3, numbers)) {
+        cli_bad_usage(cli, "--%s takes %s, not \"%s\"", option->name, option->value_name, text);
+        return NULL;
+    }
+    *out = (sartor_vec3){numbers[0], numbers[1], numbers[2]};
+    return &recipe->items.items[count - 1].opts.offset;
+}
+
+static bool parse_offset(cli_context *cli, const cli_option *option, const char *text)
+{
+    sartor_vec3 shift;
+    sartor_transform *offset = read_placing(cli, option, text, false, &shift);
+    if (offset) {
+        offset->translation = sr_add(offset->translation, shift);
+    }
+    return offset != NULL;
+}
+
+static bool parse_rotate(cli_context *cli, const cli_option *option, const char *text)
+{
+    static const sartor_vec3 axes[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+    sartor_vec3 degrees;
+    sartor_transform *offset = read_placing(cli, option, text, false, &degrees);
+    for (size_t i = 0; offset && i < SR_COUNT_OF(axes); i++) {
+        sartor_vec4 turn =
+            sr_quat_from_axis(axes[i], sr_dot(axes[i], degrees) * RADIANS_PER_DEGREE);
+        offset->rotation = sr_quat_multiply(turn, offset->rotation);
+    }
+    return offset != NULL;
+}
+
+static bool parse_scale(cli_context *cli, const cli_option *option, const char *text)
+{
+    sartor_vec3 by;
+    sartor_transform *offset = read_placing(cli, option, text, true, &by);
+    if (offset) {
+        sartor_vec3 was = offset->scale;
+        offset->scale = (sartor_vec3){was.x * by.x, was.y * by.y, was.z * by.z};
+    }
+    return offset != NULL;
+}
+
+static int run(cli_context *cli)
+{
+    sr_outfit_recipe recipe = {0};
+    const char *output = NULL;
+    const cli_option options[] = {
+        CLI_OPTION("skeleton", "F", cli_parse_text, &recipe.skeleton_path,
+                   "A rig, or a character whose meshes are left out", .required = true),
+        CLI_OPTION("part", "F[#A,B]", parse_part, &recipe, "Wear a file's meshes, or those named",
+                   .repeats = true),
+        CLI_OPTION("attach", "F[#A]@Bone", parse_attach, &recipe, "Mount a rigid model on a bone",
+                   .repeats = true),
+        CLI_OPTION("offset", "X,Y,Z", parse_offset, &recipe,
+                   "Move the last attachment along its bone's axes", .repeats = true),
+        CLI_OPTION("rotate", "X,Y,Z", parse_rotate, &recipe,
+                   "Turn it, in degrees, about X, then Y, then Z", .repeats = true),
+        CLI_OPTION("scale", "S|X,Y,Z", parse_scale, &recipe, "Scale it", .repeats = true),
+        CLI_OUTFIT_OPTIONS(&recipe.options),
+        CLI_OUTPUT("OUT.glb", &output, "The character, as .glb or .gltf"),
+        CLI_END};
+    if (!cli_parse(cli, options, 0, 0)) {
+        return cli->exit_code;
+    }
+    if (recipe.items.count == 0) {
+        return cli_bad_usage(cli, "there is nothing to merge; give a --part or an --attach");
+    }
+    return cli_finish(cli, sr_merge_run(&cli->app, &recipe, output));
+}
+
+const cli_command cli_merge = {
+    .name = "merge",
+    .arguments = "--skeleton F --part F[#A,B]... --attach F[#A]@Bone... -o OUT.glb",
+    .summary = "Merge parts into one skinned character",
+    .details = "Parts follow the skeleton's bones by name, and bring along bones that it lacks.\n"
+               "The skeleton's own meshes are worn only if its file is also given as a part.",
+    .example = "sartor merge --skeleton rig.glb --part body.glb --part knight.glb#Helmet,Cape \\\n"
+               "    --attach sword.glb@hand.R --rotate 90,0,0 -o hero.glb",
+    .run = run,
+};

@@ -1,0 +1,23 @@
+/* The options of every command that merges an outfit. */
+#ifndef CLI_OUTFIT_OPTIONS_H
+#define CLI_OUTFIT_OPTIONS_H
+
+#include "app/outfit/merge.h"
+#include "cli/cli.h"
+
+/* Target: sr_outfit_options. */
+cli_value_parser cli_parse_bone_pair;
+
+/* Rows of a table of options, for an `sr_outfit_options *`. */
+#define CLI_OUTFIT_OPTIONS(options)                                                                \
+    CLI_OPTION("bone", "FROM=TO", cli_parse_bone_pair, options,                                    \
+               "Pair a part's bone with one of the skeleton's", .repeats = true),                  \
+        CLI_FLAG("exact-bones", &(options)->exact_bones, "Match bones only by their exact names"), \
+        CLI_UINT("max-influences", "N", &(options)->max_influences, 1, SARTOR_MAX_INFLUENCES,      \
+                 "Keep each vertex's N strongest joints (default: all)"),                          \
+        CLI_FLAG("keep-attachments", &(options)->keep_attachments,                                 \
+                 "Leave attachments as child nodes of their bones"),                               \
+        CLI_FLAG("join-animations", &(options)->join_animations,                                   \
+                 "Move parts' own bones in the skeleton's clips")
+
+#endif

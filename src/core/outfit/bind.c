@@ -1,0 +1,395 @@
+/* Making the vertices of one mesh node follow the skeleton's bones and the part's grafts. */
+#include "core/geometry/matrix.h"
+#include "core/model/intake.h"
+#include "core/outfit/part.h"
+#include "core/outfit/reshape.h"
+
+/* Engines and glTF take influences four at a time. */
+enum { INFLUENCE_GROUP = 4 };
+
+/* How far a matrix may stretch or shift a mesh, in its own sizes, before floats lose its shape. */
+#define MAX_DISTORTION 1000.0F
+
+/* One mesh node being bound. */
+typedef struct binder {
+    sr_fitting *fitting;
+    const sartor_mesh *mesh;
+    sartor_primitive *primitives;
+    const sartor_skin *skin;
+    sartor_mat4 to_old_space; /* From where the vertices are now to where the skin expects them. */
+    uint16_t *joints;         /* For each of the skin's, as in a piece; 0 until it is needed. */
+} binder;
+
+typedef struct influence {
+    uint16_t joint;
+    float weight;
+} influence;
+
+/* The skeleton's own matrix if it is as good as the same, so that small errors cannot add up. */
+static const sartor_mat4 *snap(const sartor_skeleton *skeleton, uint32_t bone,
+                               const sartor_mat4 *bind)
+{
+    bool shared = bone < skeleton->model->node_count;
+    const sartor_mat4 *usual = shared ? &skeleton->bones.nodes[bone].bind : bind;
+    return sr_binds_agree(skeleton, usual, bind) ? usual : bind;
+}
+
+/* Finds or adds a binding. `*out` is a joint as in a piece. */
+static sartor_status joint_for(sr_fitting *fitting, uint32_t bone, const sartor_mat4 *bind,
+                               uint16_t *out)
+{
+    sartor_part *part = fitting->part;
+    uint32_t *first = &fitting->first_binding[bone == SARTOR_NONE ? 0 : bone + 1];
+    bind = snap(part->skeleton, bone, bind);
+    uint32_t at = *first;
+    while (at != SARTOR_NONE &&
+           !sr_binds_agree(part->skeleton, &part->bindings.items[at].inverse_bind, bind)) {
+        at = fitting->next_binding.items[at];
+    }
+    if (at == SARTOR_NONE) {
+        at = (uint32_t)part->bindings.count;
+        if (at == UINT16_MAX) {
+            return SR_FAIL(fitting->error, SARTOR_ERROR_LIMIT, "it needs more than %u joints", at);
+        }
+        if (!SR_PUSH(&part->arena, &part->bindings, (sr_binding){bone, *bind}) ||
+            !SR_PUSH(&fitting->scratch, &fitting->next_binding, *first)) {
+            return SR_FAIL_MEMORY(fitting->error);
+        }
+        *first = at;
+    }
+    *out = (uint16_t)(at + 1);
+    return SARTOR_OK;
+}
+
+static bool invert_soundly(const sartor_mat4 *matrix, sartor_mat4 *out)
+{
+    return sr_mat4_invert(matrix, out) &&
+           sr_mat4_greatest_scale(matrix) * sr_mat4_greatest_scale(out) < MAX_DISTORTION;
+}
+
+static sartor_status move_vertices(const binder *self, const sartor_mat4 *matrices, bool skinned,
+                                   bool flip)
+{
+    sr_arena *arena = &self->fitting->part->arena;
+    for (uint32_t i = 0; i < self->mesh->primitive_count; i++) {
+        sartor_primitive *primitive = &self->primitives[i];
+        if (!sr_primitive_transform(arena, primitive, self->mesh->morph_count, matrices, skinned) ||
+            (flip && !sr_primitive_flip(arena, primitive))) {
+            return SR_FAIL_MEMORY(self->fitting->error);
+        }
+        size_t count = 3 * (size_t)primitive->vertex_count;
+        if (sr_first_not_finite((const float *)primitive->positions, count) < count) {
+            return SR_FAIL(self->fitting->error, SARTOR_ERROR_DATA,
+                           "in place, its vertices are NaN or infinite; check its scale");
+        }
+    }
+    return SARTOR_OK;
+}
+
+/* Skinned meshes ----------------------------------------------------------------------------- */
+
+/* Exporters fold a mesh's own transform, units or quantisation into every inverse bind matrix.
+ * Finds that transform, if it is all that tells the skin's bind pose from the skeleton's. */
+static bool find_bind_shape(const binder *self, sartor_mat4 *shape, sartor_mat4 *inverse)
+{
+    const sartor_skeleton *skeleton = self->fitting->part->skeleton;
+    bool found = false;
+    for (uint32_t i = 0; i < self->skin->joint_count; i++) {
+        uint32_t bone = self->fitting->shared[self->skin->joints[i]];
+        if (bone == SARTOR_NONE || !skeleton->bones.nodes[bone].is_joint) {
+            continue;
+        }
+        const sartor_mat4 *usual = &skeleton->bones.nodes[bone].bind;
+        const sartor_mat4 *own = &self->skin->inverse_binds[i];
+        if (!found) {
+            if (sr_binds_agree(skeleton, usual, own) || !invert_soundly(usual, shape)) {
+                return false;
+            }
+            *shape = sr_mat4_multiply(shape, own);
+            found = invert_soundly(shape, inverse);
+        }
+        sartor_mat4 bare = found ? sr_mat4_multiply(own, inverse) : *own;
+        if (!found || !sr_binds_agree(skeleton, usual, &bare)) {
+            return false;
+        }
+    }
+    return found;
+}
+
+static sartor_status bind_skin_joint(binder *self, uint32_t index)
+{
+    if (self->joints[index] > 0) {
+        return SARTOR_OK;
+    }
+    uint32_t bone;
+    SR_TRY(sr_fitting_bone(self->fitting, self->skin->joints[index], &bone));
+    sartor_mat4 bind = sr_mat4_multiply(&self->skin->inverse_binds[index], &self->to_old_space);
+    return joint_for(self->fitting, bone, &bind, &self->joints[index]);
+}
+
+/* Lists the influences that have weight, and returns how many. */
+static uint32_t read_influences(const sartor_primitive *primitive, size_t vertex, influence *out)
+{
+    uint32_t count = 0;
+    size_t first = vertex * primitive->influence_count;
+    for (size_t i = first; i < first + primitive->influence_count; i++) {
+        if (primitive->weights[i] > 0) {
+            out[count++] = (influence){primitive->joints[i], primitive->weights[i]};
+        }
+    }
+    return count;
+}
+
+static void sort_strongest_first(influence *list, uint32_t count)
+{
+    for (uint32_t i = 1; i < count; i++) {
+        influence item = list[i];
+        uint32_t at = i;
+        for (; at > 0 && list[at - 1].weight < item.weight; at--) {
+            list[at] = list[at - 1];
+        }
+        list[at] = item;
+    }
+}
+
+/* `joints` and `weights` start as zeros. Two joints of the skin may have become one. Returns how
+ * many it wrote. */
+static uint32_t write_influences(const binder *self, const influence *list, uint32_t count,
+                                 uint16_t *joints, float *weights)
+{
+    uint32_t written = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        uint16_t joint = self->joints[list[i].joint];
+        uint32_t at = 0;
+        while (at < written && joints[at] != joint) {
+            at++;
+        }
+        written += at == written;
+        joints[at] = joint;
+        weights[at] += list[i].weight;
+    }
+    return written;
+}
+
+static void normalise(float *weights, uint32_t count)
+{
+    double sum = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        sum += weights[i];
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        weights[i] = (float)(weights[i] / sum);
+    }
+}
+
+static uint32_t most_influences(const sartor_primitive *primitive)
+{
+    if (primitive->influence_count <= INFLUENCE_GROUP) {
+        return primitive->influence_count;
+    }
+    influence list[SARTOR_MAX_INFLUENCES];
+    uint32_t most = 0;
+    for (size_t i = 0; i < primitive->vertex_count; i++) {
+        uint32_t count = read_influences(primitive, i, list);
+        most = SR_MAX(most, count);
+    }
+    return most;
+}
+
+static sartor_status reweigh(binder *self, sartor_primitive *primitive)
+{
+    sr_fitting *fitting = self->fitting;
+    uint32_t most = most_influences(primitive), limit = fitting->opts.max_influences;
+    most = limit > 0 ? SR_MIN(most, limit) : most;
+    size_t width = (most + INFLUENCE_GROUP - 1) / INFLUENCE_GROUP * (size_t)INFLUENCE_GROUP;
+    sr_arena *arena = &fitting->part->arena;
+    uint16_t *joints = sr_arena_alloc(arena, primitive->vertex_count, width * sizeof *joints);
+    float *weights = sr_arena_alloc(arena, primitive->vertex_count, width * sizeof *weights);
+    if (!joints || !weights) {
+        return SR_FAIL_MEMORY(fitting->error);
+    }
+    influence list[SARTOR_MAX_INFLUENCES];
+    for (size_t vertex = 0; vertex < primitive->vertex_count; vertex++) {
+        uint32_t all = read_influences(primitive, vertex, list), count = SR_MIN(all, most);
+        if (count < all) {
+            sort_strongest_first(list, all);
+            fitting->weakened_count++;
+        }
+        for (uint32_t i = 0; i < count; i++) {
+            SR_TRY(bind_skin_joint(self, list[i].joint));
+        }
+        size_t at = vertex * width;
+        count = write_influences(self, list, count, &joints[at], &weights[at]);
+        if (count < all) {
+            normalise(&weights[at], count);
+        }
+    }
+    primitive->influence_count = (uint32_t)width;
+    primitive->joints = joints;
+    primitive->weights = weights;
+    return SARTOR_OK;
+}
+
+static sartor_status bind_skinned(binder *self)
+{
+    sr_fitting *fitting = self->fitting;
+    self->joints = SR_NEW(&fitting->scratch, uint16_t, self->skin->joint_count);
+    if (!self->joints) {
+        return SR_FAIL_MEMORY(fitting->error);
+    }
+    sartor_mat4 shape;
+    if (find_bind_shape(self, &shape, &self->to_old_space)) {
+        SR_TRY(move_vertices(self, &shape, false, false));
+    } else {
+        self->to_old_space = SR_MAT4_IDENTITY;
+    }
+    size_t graft_count = fitting->part->grafts.count;
+    for (uint32_t i = 0; i < self->mesh->primitive_count; i++) {
+        SR_TRY(reweigh(self, &self->primitives[i]));
+    }
+    if (fitting->part->grafts.count > graft_count) {
+        SR_TRY(sr_fitting_graft_offshoots(fitting));
+        /* Engines take only joints for bones, so grafts stay joints even without weight. */
+        for (uint32_t i = 0; i < self->skin->joint_count; i++) {
+            if (fitting->grafted[self->skin->joints[i]] != SARTOR_NONE) {
+                SR_TRY(bind_skin_joint(self, i));
+            }
+        }
+    }
+    sr_arena_free(&fitting->scratch, self->joints);
+    return SARTOR_OK;
+}
+
+/* Rigid meshes ------------------------------------------------------------------------------- */
+
+/* About how far the mesh lies from the origin once `placement` has moved it. */
+static float measure_extent(const binder *self, const sartor_mat4 *placement)
+{
+    float most = 0;
+    for (uint32_t i = 0; i < self->mesh->primitive_count; i++) {
+        const sartor_primitive *primitive = &self->primitives[i];
+        for (uint32_t vertex = 0; vertex < primitive->vertex_count; vertex++) {
+            sartor_vec3 point = sr_mat4_point(placement, primitive->positions[vertex]);
+            most = SR_MAX(most, sr_dot(point, point));
+        }
+    }
+    return sqrtf(most);
+}
+
+/* With a `joint` of 0, they get no influences. */
+static sartor_status weigh_rigidly(const binder *self, uint16_t joint)
+{
+    sr_arena *arena = &self->fitting->part->arena;
+    for (uint32_t i = 0; i < self->mesh->primitive_count; i++) {
+        sartor_primitive *primitive = &self->primitives[i];
+        primitive->influence_count = joint > 0 ? INFLUENCE_GROUP : 0;
+        size_t total = (size_t)primitive->vertex_count * primitive->influence_count;
+        uint16_t *joints = SR_NEW(arena, uint16_t, total);
+        float *weights = SR_NEW(arena, float, total);
+        if (!joints || !weights) {
+            return SR_FAIL_MEMORY(self->fitting->error);
+        }
+        for (size_t at = 0; at < total; at += INFLUENCE_GROUP) {
+            joints[at] = joint;
+            weights[at] = 1;
+        }
+        primitive->joints = joint > 0 ? joints : NULL;
+        primitive->weights = joint > 0 ? weights : NULL;
+    }
+    return SARTOR_OK;
+}
+
+/* Moves the mesh to `placement` in a bone's space, and from there into the bone's usual bind pose,
+ * so that it needs no joint of its own. A bone of no size has no such pose to offer. */
+static sartor_status fix_to_bone(const binder *self, uint32_t bone, const sartor_mat4 *usual_bind,
+                                 const sartor_mat4 *placement, bool mirrored)
+{
+    sartor_mat4 bind = *usual_bind, from_bone;
+    if (!invert_soundly(&bind, &from_bone) ||
+        !(sr_mat4_greatest_shift(&bind) <= MAX_DISTORTION * measure_extent(self, placement))) {
+        bind = from_bone = SR_MAT4_IDENTITY;
+    }
+    sartor_mat4 matrix = sr_mat4_multiply(&from_bone, placement);
+    /* glTF turns a mirrored node's triangles round, but not a skinned mesh's. */
+    bool flip = mirrored != sr_fitting_bone_mirrored(self->fitting, bone);
+    uint16_t joint;
+    SR_TRY(move_vertices(self, &matrix, false, flip));
+    SR_TRY(joint_for(self->fitting, bone, &bind, &joint));
+    return weigh_rigidly(self, joint);
+}
+
+/* Follows the nearest node that can move. Those on the way to it need not become bones. */
+static sartor_status bind_rigid(const binder *self, uint32_t node)
+{
+    sr_fitting *fitting = self->fitting;
+    const sr_bone *own = fitting->own.nodes;
+    sartor_mat4 placement = SR_MAT4_IDENTITY, bind = SR_MAT4_IDENTITY;
+    bool mirrored = false;
+    while (node != SARTOR_NONE && fitting->shared[node] == SARTOR_NONE && !own[node].is_joint &&
+           !own[node].animated) {
+        const sartor_node *step = &fitting->own.model->nodes[node];
+        sartor_mat4 local = sr_mat4_from_transform(&step->transform);
+        placement = sr_mat4_multiply(&local, &placement);
+        mirrored = mirrored != sr_transform_mirrors(&step->transform);
+        node = step->parent;
+    }
+    uint32_t bone;
+    SR_TRY(sr_fitting_bone(fitting, node, &bone));
+    if (node != SARTOR_NONE) {
+        bool shared = fitting->shared[node] != SARTOR_NONE;
+        bind = shared ? fitting->part->skeleton->bones.nodes[bone].bind : own[node].bind;
+    }
+    return fix_to_bone(self, bone, &bind, &placement, mirrored);
+}
+
+/* Attachments -------------------------------------------------------------------------------- */
+
+static sartor_status freeze_at_rest(const binder *self)
+{
+    sr_fitting *fitting = self->fitting;
+    sartor_mat4 *matrices = SR_NEW(&fitting->scratch, sartor_mat4, self->skin->joint_count);
+    if (!matrices) {
+        return SR_FAIL_MEMORY(fitting->error);
+    }
+    for (uint32_t i = 0; i < self->skin->joint_count; i++) {
+        matrices[i] = sr_mat4_multiply(&fitting->own.nodes[self->skin->joints[i]].world,
+                                       &self->skin->inverse_binds[i]);
+    }
+    SR_TRY(move_vertices(self, matrices, true, false));
+    sr_arena_free(&fitting->scratch, matrices);
+    return SARTOR_OK;
+}
+
+static sartor_status bind_attached(const binder *self, uint32_t node)
+{
+    const sartor_part *part = self->fitting->part;
+    sartor_mat4 world = self->fitting->own.nodes[node].world;
+    bool mirrored = self->fitting->own.nodes[node].mirrored;
+    if (self->skin) {
+        SR_TRY(freeze_at_rest(self));
+        world = SR_MAT4_IDENTITY;
+        mirrored = false;
+    }
+    if (part->keep_apart) {
+        SR_TRY(move_vertices(self, &world, false, mirrored));
+        return weigh_rigidly(self, 0);
+    }
+    sartor_mat4 offset = sr_mat4_from_transform(&part->offset);
+    sartor_mat4 placement = sr_mat4_multiply(&offset, &world);
+    return fix_to_bone(self, part->mount, &part->skeleton->bones.nodes[part->mount].bind,
+                       &placement, mirrored != sr_transform_mirrors(&part->offset));
+}
+
+sartor_status sr_fitting_bind(sr_fitting *fitting, uint32_t node, sartor_primitive *primitives)
+{
+    const sartor_model *model = fitting->part->model;
+    uint32_t skin = model->nodes[node].skin;
+    binder self = {.fitting = fitting,
+                   .mesh = &model->meshes[model->nodes[node].mesh],
+                   .primitives = primitives,
+                   .skin = skin == SARTOR_NONE ? NULL : &model->skins[skin]};
+    if (fitting->part->mount != SARTOR_NONE) {
+        return bind_attached(&self, node);
+    }
+    return self.skin ? bind_skinned(&self) : bind_rigid(&self, node);
+}

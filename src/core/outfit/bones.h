@@ -1,0 +1,60 @@
+/* What each node of a model is to a rig, and names for the nodes that merging adds. */
+#ifndef SR_OUTFIT_BONES_H
+#define SR_OUTFIT_BONES_H
+
+#include "core/base/name_map.h"
+
+#include <sartor/model.h>
+
+typedef struct sr_bone {
+    bool is_bone;      /* A joint, or a node of the scene without a mesh. */
+    bool is_joint;     /* Some skin lists it. */
+    bool below_joint;  /* A joint is among its ancestors. */
+    bool animated;     /* Some channel moves it. */
+    bool mirrored;     /* At rest, in the world. Told from signs, so a zero scale does no harm. */
+    sartor_mat4 world; /* At rest. */
+    sartor_mat4 bind;  /* The inverse bind matrix in its first skin, or else that of its rest. */
+} sr_bone;
+
+typedef struct sr_bones {
+    const sartor_model *model;
+    sr_bone *nodes; /* One for each of the model's. */
+    /* Of bones with one name, a joint comes first, and then the first in depth-first order. */
+    sr_name_map by_name;
+} sr_bones;
+
+sartor_status sr_bones_survey(sr_arena *arena, const sartor_model *model, sr_bones *out,
+                              sartor_error *error);
+
+bool sr_transform_mirrors(const sartor_transform *transform);
+
+/* Whether no elements of their local matrices differ by more than `tolerance`. */
+bool sr_nodes_rest_alike(const sartor_node *a, const sartor_node *b, float tolerance);
+
+/* Whether it has a mesh that is drawn. */
+static inline bool sr_shows_mesh(const sartor_node *node)
+{
+    return node->mesh != SARTOR_NONE && !node->outside_scene;
+}
+
+/* The name of a node that has a mesh, or else the mesh's. May be NULL. */
+const char *sr_mesh_node_name(const sartor_model *model, uint32_t node);
+
+static inline bool sr_is_named(const char *name)
+{
+    return name && *name;
+}
+
+/* An array of SARTOR_NONE, or NULL when memory runs out. */
+uint32_t *sr_new_index_map(sr_arena *arena, size_t count);
+
+/* Starts as {reserved}. */
+typedef struct sr_namer {
+    const sr_name_map *reserved; /* May be NULL. */
+    sr_name_map given;           /* To the last number that was tried after each name. */
+} sr_namer;
+
+/* `wanted`, or the first free of "wanted_2", "wanted_3"…; NULL when memory runs out. */
+const char *sr_namer_take(sr_arena *arena, sr_namer *namer, const char *wanted);
+
+#endif

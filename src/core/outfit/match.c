@@ -1,0 +1,372 @@
+/* Telling which of a part's bones are the skeleton's: by the user's pairs, by name, and then by
+ * ever looser forms of the name. */
+#include "core/base/suggest.h"
+#include "core/base/text.h"
+#include "core/outfit/part.h"
+
+#include <string.h>
+
+#define AMBIGUOUS (SARTOR_NONE - 1)
+
+typedef enum looseness {
+    IGNORE_SPELLING,     /* Case and separators. */
+    IGNORE_KNOWN_PREFIX, /* Also namespaces, and what well-known tools put before every name. */
+    IGNORE_ANY_PREFIX    /* Also whatever starts the name of every joint of a rig. */
+} looseness;
+
+/* One rig's unmatched bones by their loose names. */
+typedef struct loose_index {
+    const char **keys; /* For each node, or NULL. */
+    sr_name_map nodes; /* To a node, or AMBIGUOUS. */
+} loose_index;
+
+typedef struct matcher {
+    sr_fitting *fitting;
+    const sr_bones *skeleton;
+    bool *claimed, *settled; /* For the skeleton's nodes, and for the part's. */
+    uint32_t loose_count, first_loose;
+    uint32_t ambiguous; /* A node of the part's, or SARTOR_NONE. */
+} matcher;
+
+static bool is_separator(char letter)
+{
+    return letter != '\0' && strchr(" _-.:|/", letter) != NULL;
+}
+
+static const char *skip_word(const char *name, const char *word)
+{
+    while (*word && sr_fold_case(*name) == *word) {
+        name++;
+        word++;
+    }
+    return *word ? NULL : name;
+}
+
+static const char *skip_known_prefix(const char *name)
+{
+    static const struct {
+        const char *word;
+        bool numbered_or_joined; /* "Bip01 Head" and "mixamorigHead", but not "Default". */
+    } prefixes[] = {{"mixamorig", true}, {"bip0", true},     {"valvebiped.bip0", true},
+                    {"def", false},      {"cc_base", false}, {"armature", false}};
+    for (const char *at = name; *at; at++) {
+        name = (*at == ':' || *at == '|') && at[1] ? at + 1 : name;
+    }
+    for (size_t i = 0; i < SR_COUNT_OF(prefixes); i++) {
+        const char *rest = skip_word(name, prefixes[i].word);
+        if (rest && prefixes[i].numbered_or_joined) {
+            rest += strspn(rest, "0123456789");
+        }
+        if (rest && *rest && (prefixes[i].numbered_or_joined || is_separator(*rest))) {
+            return rest;
+        }
+    }
+    return name;
+}
+
+/* The length of what starts every joint's name, up to a separator. `*name` gets one such name. */
+static size_t common_prefix(const sr_bones *bones, const char **name)
+{
+    size_t length = 0;
+    *name = NULL;
+    for (uint32_t i = 0; i < bones->model->node_count; i++) {
+        const char *other = bones->model->nodes[i].name;
+        if (!bones->nodes[i].is_joint || !sr_is_named(other)) {
+            continue;
+        }
+        if (!*name) {
+            *name = other;
+            length = strlen(other);
+        }
+        size_t same = 0;
+        while (same < length && other[same] == (*name)[same]) {
+            same++;
+        }
+        length = same;
+    }
+    while (length > 0 && !is_separator((*name)[length - 1])) {
+        length--;
+    }
+    return length;
+}
+
+static const char *loose_name(sr_arena *arena, const char *name, looseness level)
+{
+    char *key = sr_arena_string(arena, level == IGNORE_SPELLING ? name : skip_known_prefix(name));
+    if (key) {
+        char *end = key;
+        for (const char *at = key; *at; at++) {
+            if (!is_separator(*at)) {
+                *end++ = sr_fold_case(*at);
+            }
+        }
+        *end = '\0';
+    }
+    return key;
+}
+
+/* `taken` may be NULL. */
+static sartor_status index_loosely(sr_fitting *fitting, const sr_bones *bones, const bool *taken,
+                                   looseness level, loose_index *out)
+{
+    sr_arena *arena = &fitting->scratch;
+    *out = (loose_index){.keys = SR_NEW(arena, const char *, bones->model->node_count)};
+    if (!out->keys) {
+        return SR_FAIL_MEMORY(fitting->error);
+    }
+    const char *prefix = NULL;
+    size_t length = level == IGNORE_ANY_PREFIX ? common_prefix(bones, &prefix) : 0;
+    for (uint32_t i = 0; i < bones->model->node_count; i++) {
+        const char *name = bones->model->nodes[i].name;
+        if (!bones->nodes[i].is_bone || !sr_is_named(name) || (taken && taken[i])) {
+            continue;
+        }
+        name += length > 0 && strncmp(name, prefix, length) == 0 ? length : 0;
+        const char *key = out->keys[i] = loose_name(arena, name, level);
+        bool repeated = key && sr_name_map_get(&out->nodes, key) != SARTOR_NONE;
+        if (!key || !sr_name_map_put(arena, &out->nodes, key, repeated ? AMBIGUOUS : i)) {
+            return SR_FAIL_MEMORY(fitting->error);
+        }
+    }
+    return SARTOR_OK;
+}
+
+static void pair_up(matcher *self, uint32_t node, uint32_t bone)
+{
+    self->fitting->shared[node] = bone;
+    self->settled[node] = self->claimed[bone] = true;
+}
+
+/* Whether a shared node ties the part to the rig. The "Armature" above every rig does not. */
+static bool is_anchor(const matcher *self, uint32_t node)
+{
+    const sr_bones *own = &self->fitting->own;
+    uint32_t bone = self->fitting->shared[node];
+    if (bone == SARTOR_NONE) {
+        return false;
+    }
+    if (self->skeleton->model->skin_count > 0) {
+        return own->nodes[node].is_joint || self->skeleton->nodes[bone].is_joint ||
+               self->skeleton->nodes[bone].below_joint;
+    }
+    return own->nodes[node].is_joint || own->model->skin_count == 0 ||
+           self->skeleton->model->nodes[bone].parent != SARTOR_NONE;
+}
+
+static bool has_anchor(const matcher *self)
+{
+    for (uint32_t i = 0; i < self->fitting->own.model->node_count; i++) {
+        if (is_anchor(self, i)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A prefix can be all that tells "Wings:Root", on the chest, from the rig's "Root". So the bone
+ * must lie below the one that the node's nearest matched ancestor is. */
+static bool fits_hierarchy(const matcher *self, uint32_t node, uint32_t bone)
+{
+    const sartor_node *nodes = self->fitting->own.model->nodes;
+    while (node != SARTOR_NONE && !is_anchor(self, node)) {
+        node = nodes[node].parent;
+    }
+    uint32_t ancestor = node == SARTOR_NONE ? SARTOR_NONE : self->fitting->shared[node];
+    while (bone != SARTOR_NONE && bone != ancestor) {
+        bone = self->skeleton->model->nodes[bone].parent;
+    }
+    return bone == ancestor;
+}
+
+static sartor_status match_loosely(matcher *self, looseness level)
+{
+    sr_fitting *fitting = self->fitting;
+    const sartor_model *model = fitting->own.model;
+    loose_index ours, theirs;
+    SR_TRY(index_loosely(fitting, &fitting->own, self->settled, level, &ours));
+    if (ours.nodes.count == 0) {
+        return SARTOR_OK;
+    }
+    SR_TRY(index_loosely(fitting, self->skeleton, self->claimed, level, &theirs));
+    for (uint32_t i = 0; i < model->node_count; i++) {
+        uint32_t node = model->node_order[i];
+        const char *key = ours.keys[node];
+        uint32_t bone = sr_is_named(key) ? sr_name_map_get(&theirs.nodes, key) : SARTOR_NONE;
+        if (bone == SARTOR_NONE) {
+            continue;
+        }
+        if (bone == AMBIGUOUS || sr_name_map_get(&ours.nodes, key) == AMBIGUOUS) {
+            self->ambiguous = SR_MIN(self->ambiguous, node);
+        } else if (level == IGNORE_SPELLING || fits_hierarchy(self, node, bone)) {
+            pair_up(self, node, bone);
+            self->first_loose = self->loose_count++ == 0 ? node : self->first_loose;
+        }
+    }
+    return SARTOR_OK;
+}
+
+static void suggest_bones(const sr_bones *bones, sr_suggester *nearest)
+{
+    for (uint32_t i = 0; i < bones->model->node_count; i++) {
+        sr_suggest(nearest, bones->model->nodes[i].name);
+    }
+}
+
+static sartor_status fail_unknown_bone(const sr_fitting *fitting, const char *name)
+{
+    sr_suggester nearest = {.wanted = name};
+    suggest_bones(&fitting->part->skeleton->bones, &nearest);
+    return SR_FAIL_UNKNOWN(fitting->error, "bone of the skeleton", &nearest);
+}
+
+/* From the part's names to the skeleton's bones. */
+static sartor_status read_pairs(const matcher *self, sr_name_map *out)
+{
+    sr_fitting *fitting = self->fitting;
+    for (uint32_t i = 0; i < fitting->opts.bone_pair_count; i++) {
+        const sartor_bone_pair *pair = &fitting->opts.bone_pairs[i];
+        if (!pair->from || !pair->to) {
+            return SR_FAIL(fitting->error, SARTOR_ERROR_ARGUMENT, "bone pair %u lacks a name", i);
+        }
+        uint32_t bone = sr_name_map_get(&self->skeleton->by_name, pair->to);
+        if (bone == SARTOR_NONE) {
+            return fail_unknown_bone(fitting, pair->to);
+        }
+        if (!sr_name_map_put(&fitting->scratch, out, pair->from, bone)) {
+            return SR_FAIL_MEMORY(fitting->error);
+        }
+    }
+    return SARTOR_OK;
+}
+
+static sartor_status match_exactly(matcher *self)
+{
+    sr_fitting *fitting = self->fitting;
+    const sartor_part *part = fitting->part;
+    sr_name_map pairs = {0};
+    SR_TRY(read_pairs(self, &pairs));
+    const char *repeated = NULL;
+    for (uint32_t node = 0; node < part->model->node_count; node++) {
+        const char *name = part->model->nodes[node].name ? part->model->nodes[node].name : "";
+        uint32_t bone = sr_name_map_get(&pairs, name);
+        if (!fitting->own.nodes[node].is_bone) {
+            continue;
+        }
+        if (bone == SARTOR_NONE && part->model == part->skeleton->source) {
+            bone = part->skeleton->places[node];
+        } else if (bone == SARTOR_NONE) {
+            bone = sr_name_map_get(&self->skeleton->by_name, name);
+            if (bone != SARTOR_NONE && fitting->own.nodes[node].is_joint &&
+                sr_name_map_get(&fitting->own.by_name, name) != node) {
+                repeated = name;
+            }
+        }
+        if (bone != SARTOR_NONE) {
+            pair_up(self, node, bone);
+        }
+    }
+    if (repeated) {
+        sr_notify(
+            &fitting->scratch.host, SARTOR_NOTICE_CAUTION,
+            "%s: several joints are named \"%s\", and all follow one bone; give them names of "
+            "their own",
+            part->name, repeated);
+    }
+    return SARTOR_OK;
+}
+
+static sartor_status fail_unanchored(const matcher *self)
+{
+    const sr_bones *own = &self->fitting->own;
+    sartor_error *error = self->fitting->error;
+    sr_suggester nearest = {0};
+    for (uint32_t i = 0; i < own->model->node_count && !nearest.wanted; i++) {
+        uint32_t node = own->model->node_order[i];
+        const char *name = own->model->nodes[node].name;
+        nearest.wanted = own->nodes[node].is_joint && sr_is_named(name) ? name : NULL;
+    }
+    sr_error_set(error, SARTOR_ERROR_NOT_FOUND, SR_NO_SHARED_BONE "; ");
+    if (nearest.wanted) {
+        suggest_bones(self->skeleton, &nearest);
+        sr_error_append(error, "pair its bones with the skeleton's, starting with \"%s\"",
+                        nearest.wanted);
+        sr_error_append_nearest(error, &nearest);
+    } else {
+        sr_error_append(error, "if it is a prop, attach it to a bone");
+    }
+    return SARTOR_ERROR_NOT_FOUND;
+}
+
+static void tell_of_loose_matches(const matcher *self)
+{
+    const sr_fitting *fitting = self->fitting;
+    const sartor_node *nodes = fitting->own.model->nodes;
+    if (self->loose_count > 0) {
+        sr_notify(&fitting->scratch.host, SARTOR_NOTICE_NOTE,
+                  "%s: %u bone%s matched regardless of case, separators or prefix, as \"%s\" did "
+                  "\"%s\"",
+                  fitting->part->name, self->loose_count, SR_PLURAL(self->loose_count),
+                  nodes[self->first_loose].name,
+                  self->skeleton->model->nodes[fitting->shared[self->first_loose]].name);
+    }
+    if (self->ambiguous != SARTOR_NONE && !self->settled[self->ambiguous]) {
+        sr_notify(
+            &fitting->scratch.host, SARTOR_NOTICE_CAUTION,
+            "%s: bone \"%s\" is left unmatched, as its name is ambiguous; pair it with one of "
+            "the skeleton's",
+            fitting->part->name, nodes[self->ambiguous].name);
+    }
+}
+
+sartor_status sr_fitting_match_bones(sr_fitting *fitting)
+{
+    const sartor_part *part = fitting->part;
+    matcher self = {.fitting = fitting,
+                    .skeleton = &part->skeleton->bones,
+                    .claimed = SR_NEW(&fitting->scratch, bool, part->skeleton->model->node_count),
+                    .settled = SR_NEW(&fitting->scratch, bool, part->model->node_count),
+                    .ambiguous = SARTOR_NONE};
+    if (!self.claimed || !self.settled) {
+        return SR_FAIL_MEMORY(fitting->error);
+    }
+    SR_TRY(match_exactly(&self));
+    if (!fitting->opts.exact_names) {
+        SR_TRY(match_loosely(&self, IGNORE_SPELLING));
+        SR_TRY(match_loosely(&self, IGNORE_KNOWN_PREFIX));
+        if (!has_anchor(&self)) {
+            SR_TRY(match_loosely(&self, IGNORE_ANY_PREFIX));
+        }
+    }
+    if (!has_anchor(&self) && part->model != part->skeleton->source) {
+        return fail_unanchored(&self);
+    }
+    tell_of_loose_matches(&self);
+    return SARTOR_OK;
+}
+
+sartor_status sr_fitting_find_mount(sr_fitting *fitting)
+{
+    const sr_bones *bones = &fitting->part->skeleton->bones;
+    const char *name = fitting->opts.mount;
+    uint32_t bone = sr_name_map_get(&bones->by_name, name);
+    bool exact = bone != SARTOR_NONE || fitting->opts.exact_names;
+    for (looseness level = IGNORE_SPELLING;
+         !exact && bone == SARTOR_NONE && level <= IGNORE_ANY_PREFIX; level++) {
+        loose_index index;
+        SR_TRY(index_loosely(fitting, bones, NULL, level, &index));
+        const char *key = loose_name(&fitting->scratch, name, level);
+        if (!key) {
+            return SR_FAIL_MEMORY(fitting->error);
+        }
+        bone = sr_name_map_get(&index.nodes, key);
+    }
+    if (bone >= AMBIGUOUS) {
+        return fail_unknown_bone(fitting, name);
+    }
+    if (!exact) {
+        sr_notify(&fitting->scratch.host, SARTOR_NOTICE_NOTE, "%s: bone \"%s\" is taken for \"%s\"",
+                  fitting->part->name, name, bones->model->nodes[bone].name);
+    }
+    fitting->part->mount = bone;
+    return SARTOR_OK;
+}

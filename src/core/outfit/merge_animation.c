@@ -1,0 +1,194 @@
+/* The outfit's clips: the skeleton's, and the parts' channels for their morphs and grafts. */
+#include "core/base/text.h"
+#include "core/outfit/merge.h"
+#include "core/outfit/morph_channel.h"
+
+#include <string.h>
+
+enum { PROPERTY_COUNT = SARTOR_PROPERTY_WEIGHTS + 1 };
+
+typedef struct offer {
+    const sr_wearing *worn;
+    const sartor_channel *channel;
+} offer;
+
+typedef SR_ARRAY(offer) offer_list;
+
+typedef struct animator {
+    sr_merger *merger;
+    SR_ARRAY(sartor_animation) clips;
+    SR_ARRAY(offer_list) offers; /* For each clip, in the order of the parts. */
+    sr_name_map added;           /* The clips that are not the skeleton's, by key. */
+    uint32_t *last_clips;        /* The last to drive each property of each node. */
+} animator;
+
+static bool add_clip(animator *self, sartor_animation clip)
+{
+    sr_merger *merger = self->merger;
+    return SR_PUSH(&merger->arena, &self->clips, clip) &&
+           SR_PUSH(&merger->scratch, &self->offers, (offer_list){0});
+}
+
+/* The clip of that key, added in the likeness of `like` if there is none. SARTOR_NONE when memory
+ * runs out. */
+static uint32_t clip_for(animator *self, const char *key, sartor_animation like)
+{
+    uint32_t clip = SR_MIN(sr_name_map_get(&self->merger->skeleton->clips_by_key, key),
+                           sr_name_map_get(&self->added, key));
+    if (clip != SARTOR_NONE) {
+        return clip;
+    }
+    clip = (uint32_t)self->clips.count;
+    like.channel_count = 0;
+    bool added =
+        add_clip(self, like) && sr_name_map_put(&self->merger->scratch, &self->added, key, clip);
+    return added ? clip : SARTOR_NONE;
+}
+
+/* `*apart` gets the name of the clip that keeps the motions of grafts, if one had to be made. */
+static bool offer_clip(animator *self, const sr_wearing *worn, uint32_t index, const char **apart)
+{
+    sr_merger *merger = self->merger;
+    const sartor_animation *from = &worn->part->clips.items[index];
+    const char *key = worn->part->clips.keys[index];
+    bool keep_apart = !merger->opts.join_animations &&
+                      sr_name_map_get(&merger->skeleton->clips_by_key, key) != SARTOR_NONE;
+    sartor_animation layer = *from;
+    layer.name = keep_apart ? sr_arena_format(&merger->arena, "%s.%s", key, worn->part->name) : key;
+    for (uint32_t i = 0; layer.name && i < from->channel_count; i++) {
+        bool layered = keep_apart && from->channels[i].property != SARTOR_PROPERTY_WEIGHTS;
+        uint32_t clip = layered ? clip_for(self, layer.name, layer) : clip_for(self, key, *from);
+        if (clip == SARTOR_NONE || !SR_PUSH(&merger->scratch, &self->offers.items[clip],
+                                            (offer){worn, &from->channels[i]})) {
+            return false;
+        }
+        *apart = layered ? layer.name : *apart;
+    }
+    return layer.name != NULL;
+}
+
+static bool offer_part(animator *self, const sr_wearing *worn)
+{
+    const char *example = NULL;
+    uint32_t apart_count = 0;
+    for (uint32_t i = 0; i < worn->part->clips.count; i++) {
+        const char *apart = NULL;
+        if (!offer_clip(self, worn, i, &apart)) {
+            return false;
+        }
+        apart_count += apart != NULL;
+        example = example ? example : apart;
+    }
+    if (example) {
+        sr_notify(&self->merger->arena.host, SARTOR_NOTICE_NOTE,
+                  "%s: its own bones move in %u added clip%s, such as \"%s\"; join the animations "
+                  "to have them move in the skeleton's clips",
+                  worn->part->name, apart_count, SR_PLURAL(apart_count), example);
+    }
+    return true;
+}
+
+/* One channel from every offer of morph weights for the node of the first. */
+static bool merge_weights(sr_merger *merger, const offer *offers, size_t count, sartor_channel *out)
+{
+    uint32_t node = offers->worn->node;
+    SR_ARRAY(sr_morph_track) tracks = {0};
+    for (size_t i = 0; i < count; i++) {
+        const sr_wearing *worn = offers[i].worn;
+        const sartor_channel *channel = offers[i].channel;
+        if (worn->node != node || channel->property != SARTOR_PROPERTY_WEIGHTS) {
+            continue;
+        }
+        sr_morph_track track = {channel, worn->part->pieces.items[channel->node].mesh.morph_count,
+                                worn->morphs[channel->node]};
+        if (!SR_PUSH(&merger->scratch, &tracks, track)) {
+            return false;
+        }
+    }
+    const sartor_mesh *mesh = &merger->meshes.items[merger->nodes.items[node].mesh];
+    return sr_merge_morph_tracks(&merger->arena, &merger->scratch, tracks.items, tracks.count, mesh,
+                                 out);
+}
+
+/* Of two parts that move a graft which they share, the first has its way. */
+static bool accept_offers(animator *self, uint32_t index)
+{
+    sr_merger *merger = self->merger;
+    sartor_animation *clip = &self->clips.items[index];
+    const offer_list *offers = &self->offers.items[index];
+    sartor_channel *channels =
+        SR_NEW(&merger->arena, sartor_channel, clip->channel_count + offers->count);
+    if (!channels) {
+        return false;
+    }
+    memcpy(channels, clip->channels, clip->channel_count * sizeof *channels);
+    clip->channels = channels;
+    for (size_t i = 0; i < offers->count; i++) {
+        const offer *item = &offers->items[i];
+        sartor_channel channel = *item->channel;
+        bool morphs = channel.property == SARTOR_PROPERTY_WEIGHTS;
+        uint32_t node = morphs ? item->worn->node : sr_worn_bone(item->worn, channel.node);
+        uint32_t *last = &self->last_clips[(size_t)node * PROPERTY_COUNT + channel.property];
+        if (*last == index) {
+            continue;
+        }
+        *last = index;
+        if (morphs && !merge_weights(merger, item, offers->count - i, &channel)) {
+            return false;
+        }
+        channel.node = node;
+        channels[clip->channel_count++] = channel;
+    }
+    return true;
+}
+
+/* A clip of the skeleton's model that drives only meshes comes back with them, or not at all. */
+static void tell_of_lost_clips(const animator *self)
+{
+    const sartor_skeleton *skeleton = self->merger->skeleton;
+    for (uint32_t i = 0; i < skeleton->source->animation_count; i++) {
+        const char *name = skeleton->source->animations[i].name;
+        if (sr_is_named(name) && sr_name_map_get(&skeleton->clips_by_key, name) == SARTOR_NONE &&
+            sr_name_map_get(&self->added, name) == SARTOR_NONE) {
+            sr_notify(&self->merger->arena.host, SARTOR_NOTICE_SKIPPED,
+                      "the skeleton's animation \"%s\" is left out, as it drives only meshes that "
+                      "are not worn",
+                      name);
+        }
+    }
+}
+
+static bool merge_clips(animator *self)
+{
+    sr_merger *merger = self->merger;
+    const sartor_model *skeleton = merger->skeleton->model;
+    for (uint32_t i = 0; i < skeleton->animation_count; i++) {
+        if (!add_clip(self, skeleton->animations[i])) {
+            return false;
+        }
+    }
+    for (uint32_t i = 0; i < merger->worn_count; i++) {
+        if (!offer_part(self, &merger->worn[i])) {
+            return false;
+        }
+    }
+    for (uint32_t i = 0; i < self->clips.count; i++) {
+        if (self->offers.items[i].count > 0 && !accept_offers(self, i)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+sartor_status sr_merge_animations(sr_merger *merger)
+{
+    animator self = {.merger = merger};
+    self.last_clips = sr_new_index_map(&merger->scratch, merger->nodes.count * PROPERTY_COUNT);
+    if (!self.last_clips || !merge_clips(&self)) {
+        return SR_FAIL_MEMORY(merger->error);
+    }
+    tell_of_lost_clips(&self);
+    merger->model.animations = self.clips.items;
+    merger->model.animation_count = (uint32_t)self.clips.count;
+    return SARTOR_OK;
+}

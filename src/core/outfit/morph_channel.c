@@ -1,0 +1,159 @@
+#include "core/outfit/morph_channel.h"
+
+#include "core/model/model.h"
+
+#include <stdlib.h>
+
+/* Where kinds of key are mixed, all become linear: a curve as so many lines, and a step as a ramp
+ * over this share of the time since the last key. */
+enum { CURVE_LINES = 8 };
+#define STEP_RAMP 1e-4F
+
+typedef SR_ARRAY(float) time_list;
+
+static int compare_times(const void *a, const void *b)
+{
+    return SR_COMPARE(*(const float *)a, *(const float *)b);
+}
+
+static bool keyed_alike(const sartor_channel *a, const sartor_channel *b)
+{
+    if (a->interpolation != b->interpolation || a->key_count != b->key_count) {
+        return false;
+    }
+    uint32_t key = 0;
+    while (key < a->key_count && a->times[key] == b->times[key]) {
+        key++;
+    }
+    return key == a->key_count;
+}
+
+/* Adds the times at which keys of kind `as` are needed to follow `channel`. */
+static bool add_times(sr_arena *arena, time_list *times, const sartor_channel *channel,
+                      sartor_interpolation as)
+{
+    if (!SR_RESERVE(arena, times, times->count + (size_t)channel->key_count * CURVE_LINES)) {
+        return false;
+    }
+    for (uint32_t key = 0; key < channel->key_count; key++) {
+        float time = channel->times[key], span = key > 0 ? time - channel->times[key - 1] : 0;
+        times->items[times->count++] = time;
+        if (channel->interpolation == SARTOR_INTERPOLATION_CUBIC) {
+            for (int line = 1; line < CURVE_LINES; line++) {
+                times->items[times->count++] = time - span * (float)line / CURVE_LINES;
+            }
+        } else if (channel->interpolation != as && key > 0) {
+            times->items[times->count++] =
+                SR_MIN(time - span * STEP_RAMP, time - time * 0x1p-23F); /* A float apart. */
+        }
+    }
+    return true;
+}
+
+static bool unite_keys(sr_arena *arena, const sr_morph_track *tracks, size_t count,
+                       sartor_channel *out)
+{
+    out->interpolation = SARTOR_INTERPOLATION_STEP;
+    for (size_t i = 0; i < count; i++) {
+        if (tracks[i].channel->interpolation != SARTOR_INTERPOLATION_STEP) {
+            out->interpolation = SARTOR_INTERPOLATION_LINEAR;
+        }
+    }
+    time_list times = {0};
+    for (size_t i = 0; i < count; i++) {
+        if (!add_times(arena, &times, tracks[i].channel, out->interpolation)) {
+            return false;
+        }
+    }
+    if (!times.items) {
+        return false;
+    }
+    qsort(times.items, times.count, sizeof *times.items, compare_times);
+    out->key_count = 1;
+    for (size_t i = 1; i < times.count; i++) {
+        if (times.items[i] > times.items[out->key_count - 1]) {
+            times.items[out->key_count++] = times.items[i];
+        }
+    }
+    out->times = times.items;
+    return true;
+}
+
+static size_t row_count(const sartor_channel *channel)
+{
+    return (size_t)channel->key_count *
+           (channel->interpolation == SARTOR_INTERPOLATION_CUBIC ? 3 : 1);
+}
+
+/* What a row holds for a morph that stays at `weight`. Two rows of a cubic key are tangents. */
+static float still_value(const sartor_channel *channel, size_t row, float weight)
+{
+    return channel->interpolation != SARTOR_INTERPOLATION_CUBIC || row % 3 == 1 ? weight : 0;
+}
+
+static bool moves(const sr_morph_track *track, uint32_t morph, float weight)
+{
+    for (size_t row = 0; row < row_count(track->channel); row++) {
+        if (track->channel->values[row * track->width + morph] !=
+            still_value(track->channel, row, weight)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Writes the morphs that the track moves over those of `values`, which has the keys of `out`. */
+static bool lay_track(sr_arena *scratch, const sr_morph_track *track, const sartor_mesh *mesh,
+                      const sartor_channel *out, float *values)
+{
+    float *sample = SR_NEW(scratch, float, track->width);
+    bool *moving = SR_NEW(scratch, bool, track->width);
+    if (!sample || !moving) {
+        return false;
+    }
+    for (uint32_t i = 0; i < track->width; i++) {
+        moving[i] = moves(track, i, mesh->morph_weights[track->morphs[i]]);
+    }
+    bool alike = keyed_alike(track->channel, out);
+    for (size_t row = 0; row < row_count(out); row++) {
+        if (!alike) {
+            sr_channel_sample(track->channel, track->width, out->times[row], sample);
+        }
+        const float *from = alike ? &track->channel->values[row * track->width] : sample;
+        for (uint32_t i = 0; i < track->width; i++) {
+            if (moving[i]) {
+                values[row * mesh->morph_count + track->morphs[i]] = from[i];
+            }
+        }
+    }
+    return true;
+}
+
+bool sr_merge_morph_tracks(sr_arena *arena, sr_arena *scratch, const sr_morph_track *tracks,
+                           size_t count, const sartor_mesh *mesh, sartor_channel *out)
+{
+    *out = *tracks->channel;
+    size_t alike = 1;
+    while (alike < count && keyed_alike(out, tracks[alike].channel)) {
+        alike++;
+    }
+    if (alike < count && !unite_keys(arena, tracks, count, out)) {
+        return false;
+    }
+    float *values = sr_arena_alloc_raw(arena, row_count(out), mesh->morph_count * sizeof *values);
+    if (!values) {
+        return false;
+    }
+    for (size_t row = 0; row < row_count(out); row++) {
+        for (uint32_t i = 0; i < mesh->morph_count; i++) {
+            values[row * mesh->morph_count + i] = still_value(out, row, mesh->morph_weights[i]);
+        }
+    }
+    for (size_t i = count; i-- > 0;) {
+        if (!lay_track(scratch, &tracks[i], mesh, out, values)) {
+            return false;
+        }
+    }
+    out->values = values;
+    return true;
+}

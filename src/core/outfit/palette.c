@@ -1,0 +1,117 @@
+#include "core/outfit/palette.h"
+
+#include "core/base/error.h"
+#include "core/base/hash.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static uint64_t hash_text(uint64_t seed, const char *text)
+{
+    return sr_hash_bytes(seed, text ? text : "", text ? strlen(text) : 0);
+}
+
+static const char *image_key(sr_arena *arena, const sartor_model_image *image)
+{
+    if (image->bytes) {
+        return sr_arena_format(arena, "%" PRIx64 "/%" PRIx64, (uint64_t)image->size,
+                               sr_hash_bytes(0, image->bytes, image->size));
+    }
+    const sartor_image *pixels = &image->pixels;
+    uint64_t hash = 0;
+    for (uint32_t y = 0; y < pixels->height; y++) {
+        hash = sr_hash_bytes(hash, pixels->pixels + (size_t)y * pixels->stride,
+                             4 * (size_t)pixels->width);
+    }
+    return sr_arena_format(arena, "%ux%u/%" PRIx64, pixels->width, pixels->height, hash);
+}
+
+static bool hash_textures(sr_arena *arena, sr_keyed_material *keyed, const sartor_texture *textures,
+                          uint32_t count, uint64_t *hash)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        sartor_texture texture = textures[i];
+        if (texture.image == SARTOR_NONE) {
+            *hash = hash_text(*hash, NULL);
+            continue;
+        }
+        const char **key = &keyed->image_keys[texture.image];
+        *key = *key ? *key : image_key(arena, &keyed->images[texture.image]);
+        if (!*key) {
+            return false;
+        }
+        texture.image = 0; /* The struct has no padding. */
+        *hash = sr_hash_bytes(hash_text(*hash, *key), &texture, sizeof texture);
+    }
+    return true;
+}
+
+bool sr_material_make_key(sr_arena *arena, sr_keyed_material *keyed)
+{
+    const sartor_material *m = &keyed->material;
+    const float numbers[] = {
+        m->base_color.x,       m->base_color.y,
+        m->base_color.z,       m->base_color.w,
+        m->emissive.x,         m->emissive.y,
+        m->emissive.z,         m->metallic,
+        m->roughness,          m->normal_scale,
+        m->occlusion_strength, m->alpha_mode == SARTOR_ALPHA_MASK ? m->alpha_cutoff : 0};
+    const uint32_t choices[] = {m->alpha_mode, m->double_sided, m->unlit};
+    uint64_t hash = sr_hash_bytes(0, numbers, sizeof numbers);
+    hash = sr_hash_bytes(hash, choices, sizeof choices);
+    hash = hash_text(hash_text(hash, m->extras.extensions), m->extras.extras);
+    if (!hash_textures(arena, keyed, m->maps, SARTOR_MAP_COUNT, &hash) ||
+        !hash_textures(arena, keyed, m->extension_textures, m->extension_texture_count, &hash)) {
+        return false;
+    }
+    keyed->key = sr_arena_format(arena, "%" PRIx64, hash);
+    return keyed->key != NULL;
+}
+
+static bool add_images(sr_arena *arena, sr_palette *palette, const sr_keyed_material *keyed,
+                       sartor_texture *textures, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t image = textures[i].image;
+        if (image == SARTOR_NONE) {
+            continue;
+        }
+        const char *key = keyed->image_keys[image];
+        textures[i].image = sr_name_map_get(&palette->image_places, key);
+        if (textures[i].image == SARTOR_NONE) {
+            textures[i].image = (uint32_t)palette->images.count;
+            if (!sr_name_map_put(arena, &palette->image_places, key, textures[i].image) ||
+                !SR_PUSH(arena, &palette->images, keyed->images[image])) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+sartor_status sr_palette_add(sr_arena *arena, sr_palette *palette, const sr_keyed_material *keyed,
+                             uint32_t *out, sartor_error *error)
+{
+    *out = sr_name_map_get(&palette->material_places, keyed->key);
+    if (*out != SARTOR_NONE) {
+        return SARTOR_OK;
+    }
+    *out = (uint32_t)palette->materials.count;
+    sartor_material material = keyed->material;
+    sartor_texture *further = sr_arena_copy(arena, material.extension_textures,
+                                            material.extension_texture_count, sizeof *further);
+    material.extension_textures = further;
+    bool added = further && add_images(arena, palette, keyed, material.maps, SARTOR_MAP_COUNT) &&
+                 add_images(arena, palette, keyed, further, material.extension_texture_count) &&
+                 sr_name_map_put(arena, &palette->material_places, keyed->key, *out) &&
+                 SR_PUSH(arena, &palette->materials, material);
+    return added ? SARTOR_OK : SR_FAIL_MEMORY(error);
+}
+
+void sr_palette_describe(const sr_palette *palette, sartor_model *out)
+{
+    out->materials = palette->materials.items;
+    out->material_count = (uint32_t)palette->materials.count;
+    out->images = palette->images.items;
+    out->image_count = (uint32_t)palette->images.count;
+}

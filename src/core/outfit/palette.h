@@ -1,0 +1,33 @@
+/* Gathering materials and images from several models, so that equal ones are there once. */
+#ifndef SR_OUTFIT_PALETTE_H
+#define SR_OUTFIT_PALETTE_H
+
+#include "core/base/name_map.h"
+
+#include <sartor/model.h>
+
+/* Materials with just the images that they use. Starts as {0}. */
+typedef struct sr_palette {
+    SR_ARRAY(sartor_material) materials;
+    SR_ARRAY(sartor_model_image) images;
+    sr_name_map material_places, image_places; /* By key. */
+} sr_palette;
+
+/* A material, and keys that are equal where contents are. Names do not count. */
+typedef struct sr_keyed_material {
+    sartor_material material;
+    const char *key;
+    const sartor_model_image *images; /* Of its model. */
+    const char **image_keys;          /* As many; filled in as materials need them. */
+} sr_keyed_material;
+
+/* Sets `key`, and the keys of the material's images. False when memory runs out. */
+bool sr_material_make_key(sr_arena *arena, sr_keyed_material *keyed);
+
+/* Finds or adds an equal material. */
+sartor_status sr_palette_add(sr_arena *arena, sr_palette *palette, const sr_keyed_material *keyed,
+                             uint32_t *out, sartor_error *error);
+
+void sr_palette_describe(const sr_palette *palette, sartor_model *out);
+
+#endif

@@ -1,0 +1,260 @@
+#include "core/outfit/reshape.h"
+
+#include "core/geometry/matrix.h"
+#include "core/geometry/triangle.h"
+#include "core/model/model.h"
+
+#include <string.h>
+
+/* Transforming ------------------------------------------------------------------------------- */
+
+typedef struct mover {
+    sr_arena *arena;
+    const sartor_primitive *from;
+    const sartor_mat4 *matrices;
+    bool skinned;
+    bool failed;
+    sartor_mat4 matrix, for_normals; /* Of the vertex in hand. */
+} mover;
+
+/* NULL if `source` is, or if memory runs out. */
+static void *array_like(mover *self, const void *source, size_t count, size_t size)
+{
+    void *array = source ? sr_arena_alloc_raw(self->arena, count, size) : NULL;
+    self->failed |= source && !array;
+    return array;
+}
+
+static void take_vertex(mover *self, uint32_t vertex)
+{
+    if (self->skinned) {
+        self->matrix = sr_blend_joints(self->from, self->matrices, vertex);
+        self->for_normals = sr_mat4_for_normals(&self->matrix);
+    }
+}
+
+/* Turns `v`, and scales it as `unit` needs to keep its length of 1; so a morph's change keeps its
+ * proportion to what it changes. A matrix that flattens `unit` leaves `v` as it is. */
+static sartor_vec3 turn(const sartor_mat4 *matrix, sartor_vec3 v, sartor_vec3 unit)
+{
+    float length = sr_length(sr_mat4_direction(matrix, unit));
+    return length > 1e-18F && isfinite(length) ? sr_scale(sr_mat4_direction(matrix, v), 1 / length)
+                                               : v;
+}
+
+static sartor_vec3 direction_of(sartor_vec4 tangent)
+{
+    return (sartor_vec3){tangent.x, tangent.y, tangent.z};
+}
+
+static void move_morph(mover *self, sartor_morph *morph)
+{
+    const sartor_primitive *from = self->from;
+    size_t size = sizeof(sartor_vec3);
+    sartor_vec3 *positions = array_like(self, morph->positions, morph->count, size);
+    sartor_vec3 *normals =
+        array_like(self, from->normals ? morph->normals : NULL, morph->count, size);
+    sartor_vec3 *tangents =
+        array_like(self, from->tangents ? morph->tangents : NULL, morph->count, size);
+    for (uint32_t i = 0; i < morph->count; i++) {
+        uint32_t vertex = morph->vertices[i];
+        take_vertex(self, vertex);
+        if (positions) {
+            positions[i] = sr_mat4_direction(&self->matrix, morph->positions[i]);
+        }
+        if (normals) {
+            normals[i] = turn(&self->for_normals, morph->normals[i], from->normals[vertex]);
+        }
+        if (tangents) {
+            tangents[i] =
+                turn(&self->matrix, morph->tangents[i], direction_of(from->tangents[vertex]));
+        }
+    }
+    *morph = (sartor_morph){morph->count, morph->vertices, positions, normals, tangents};
+}
+
+bool sr_primitive_transform(sr_arena *arena, sartor_primitive *primitive, uint32_t morph_count,
+                            const sartor_mat4 *matrices, bool skinned)
+{
+    const sartor_primitive from = *primitive;
+    mover self = {arena, &from, matrices, skinned, false, *matrices, sr_mat4_for_normals(matrices)};
+    uint32_t count = from.vertex_count;
+    sartor_vec3 *positions = sr_arena_alloc_raw(arena, count, sizeof *positions);
+    sartor_vec3 *normals = array_like(&self, from.normals, count, sizeof *normals);
+    sartor_vec4 *tangents = array_like(&self, from.tangents, count, sizeof *tangents);
+    sartor_morph *morphs = sr_arena_copy(arena, from.morphs, morph_count, sizeof *morphs);
+    if (!positions || !morphs) {
+        return false;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        take_vertex(&self, i);
+        positions[i] = sr_mat4_point(&self.matrix, from.positions[i]);
+        if (normals) {
+            normals[i] = turn(&self.for_normals, from.normals[i], from.normals[i]);
+        }
+        if (tangents) {
+            sartor_vec3 along = direction_of(from.tangents[i]);
+            along = turn(&self.matrix, along, along);
+            float hand = sr_mat4_determinant(&self.matrix) < 0 ? -1.0F : 1.0F;
+            tangents[i] = (sartor_vec4){along.x, along.y, along.z, hand * from.tangents[i].w};
+        }
+    }
+    for (uint32_t i = 0; i < morph_count; i++) {
+        move_morph(&self, &morphs[i]);
+    }
+    primitive->positions = positions;
+    primitive->normals = normals;
+    primitive->tangents = tangents;
+    primitive->morphs = morphs;
+    return !self.failed;
+}
+
+bool sr_primitive_flip(sr_arena *arena, sartor_primitive *primitive)
+{
+    size_t count = 3 * (size_t)primitive->triangle_count;
+    uint32_t *indices = sr_arena_copy(arena, primitive->indices, count, sizeof *indices);
+    for (size_t i = 0; indices && i < count; i += 3) {
+        indices[i + 1] = primitive->indices[i + 2];
+        indices[i + 2] = primitive->indices[i + 1];
+    }
+    primitive->indices = indices;
+    return indices != NULL;
+}
+
+/* Flat normals ------------------------------------------------------------------------------- */
+
+/* Element `picks[i]` of `source` for each i. */
+static const void *pick(mover *self, const void *source, size_t size, const uint32_t *picks,
+                        size_t count)
+{
+    uint8_t *array = array_like(self, source, count, size);
+    for (size_t i = 0; array && i < count; i++) {
+        memcpy(array + i * size, (const uint8_t *)source + picks[i] * size, size);
+    }
+    return array;
+}
+
+/* `entries` has an element for each old vertex: all 0, and left so. */
+static void unweld_morph(mover *self, sartor_morph *morph, uint32_t *entries)
+{
+    const sartor_primitive *from = self->from;
+    SR_ARRAY(uint32_t) corners = {0}, picks = {0};
+    for (uint32_t i = 0; i < morph->count; i++) {
+        entries[morph->vertices[i]] = i + 1;
+    }
+    for (uint32_t i = 0; morph->count > 0 && i < 3 * from->triangle_count; i++) {
+        uint32_t entry = entries[from->indices[i]];
+        if (entry > 0 && !self->failed) {
+            self->failed =
+                !SR_PUSH(self->arena, &corners, i) || !SR_PUSH(self->arena, &picks, entry - 1);
+        }
+    }
+    for (uint32_t i = 0; i < morph->count; i++) {
+        entries[morph->vertices[i]] = 0;
+    }
+    const sartor_vec3 *moves =
+        pick(self, morph->positions, sizeof *moves, picks.items, picks.count);
+    *morph = (sartor_morph){(uint32_t)picks.count, corners.items, moves, NULL, NULL};
+}
+
+static void unweld_attributes(mover *self, sartor_primitive *to)
+{
+    const sartor_primitive *from = self->from;
+    const uint32_t *picks = from->indices;
+    size_t count = to->vertex_count, influences = from->influence_count;
+    to->positions = pick(self, from->positions, sizeof *from->positions, picks, count);
+    to->joints = pick(self, from->joints, influences * sizeof *from->joints, picks, count);
+    to->weights = pick(self, from->weights, influences * sizeof *from->weights, picks, count);
+    for (uint32_t i = 0; i < from->uv_count; i++) {
+        to->uvs[i] = pick(self, from->uvs[i], sizeof(sartor_vec2), picks, count);
+    }
+    for (uint32_t i = 0; i < from->color_count; i++) {
+        to->colors[i] = pick(self, from->colors[i], sizeof(sartor_vec4), picks, count);
+    }
+}
+
+bool sr_primitive_add_flat_normals(sr_arena *arena, sartor_primitive *primitive,
+                                   uint32_t morph_count)
+{
+    const sartor_primitive from = *primitive;
+    mover self = {.arena = arena, .from = &from};
+    uint32_t count = primitive->vertex_count = 3 * from.triangle_count;
+    uint32_t *indices = SR_NEW(arena, uint32_t, count);
+    uint32_t *entries = SR_NEW(arena, uint32_t, from.vertex_count);
+    sartor_vec3 *normals = SR_NEW(arena, sartor_vec3, count);
+    sartor_morph *morphs = sr_arena_copy(arena, from.morphs, morph_count, sizeof *morphs);
+    unweld_attributes(&self, primitive);
+    if (!indices || !entries || !normals || !morphs || self.failed) {
+        return false;
+    }
+    for (uint32_t i = 0; i < count; i += 3) {
+        sartor_vec3 normal = sr_triangle_normal(&primitive->positions[i]);
+        for (uint32_t corner = i; corner < i + 3; corner++) {
+            indices[corner] = corner;
+            normals[corner] = sr_dot(normal, normal) > 0 ? normal : (sartor_vec3){0, 1, 0};
+        }
+    }
+    for (uint32_t i = 0; i < morph_count; i++) {
+        unweld_morph(&self, &morphs[i], entries);
+    }
+    primitive->indices = indices;
+    primitive->normals = normals;
+    primitive->tangents = NULL;
+    primitive->morphs = morphs;
+    return !self.failed;
+}
+
+/* Tangents ----------------------------------------------------------------------------------- */
+
+typedef struct uv_axes {
+    sartor_vec3 u, v;
+} uv_axes;
+
+/* After Lengyel, "Computing tangent space basis vectors for an arbitrary mesh", 2001. */
+static void sum_uv_axes(const sartor_primitive *primitive, const sartor_vec2 *uvs, uv_axes *sums)
+{
+    for (size_t i = 0; i < primitive->triangle_count; i++) {
+        const uint32_t *at = &primitive->indices[3 * i];
+        sartor_vec3 ab = sr_subtract(primitive->positions[at[1]], primitive->positions[at[0]]);
+        sartor_vec3 ac = sr_subtract(primitive->positions[at[2]], primitive->positions[at[0]]);
+        sartor_vec2 b = {uvs[at[1]].x - uvs[at[0]].x, uvs[at[1]].y - uvs[at[0]].y};
+        sartor_vec2 c = {uvs[at[2]].x - uvs[at[0]].x, uvs[at[2]].y - uvs[at[0]].y};
+        float sign = b.x * c.y < c.x * b.y ? -1.0F : 1.0F;
+        sartor_vec3 u = sr_scale(sr_subtract(sr_scale(ab, c.y), sr_scale(ac, b.y)), sign);
+        sartor_vec3 v = sr_scale(sr_subtract(sr_scale(ac, b.x), sr_scale(ab, c.x)), sign);
+        for (size_t corner = 0; corner < 3; corner++) {
+            uv_axes *sum = &sums[at[corner]];
+            *sum = (uv_axes){sr_add(sum->u, u), sr_add(sum->v, v)};
+        }
+    }
+}
+
+static sartor_vec4 tangent_of(sartor_vec3 normal, uv_axes axes)
+{
+    sartor_vec3 across = sr_cross(normal, sr_normalize(axes.u));
+    if (!(sr_dot(across, across) > 1e-6F)) {
+        across = sr_cross(normal,
+                          fabsf(normal.x) < 0.9F ? (sartor_vec3){1, 0, 0} : (sartor_vec3){0, 1, 0});
+    }
+    sartor_vec3 along = sr_normalize(sr_cross(across, normal));
+    /* v runs down an image, and a normal map's green runs up. */
+    return (sartor_vec4){along.x, along.y, along.z, sr_dot(across, axes.v) > 0 ? -1.0F : 1.0F};
+}
+
+bool sr_primitive_add_tangents(sr_arena *arena, sartor_primitive *primitive, uint32_t uv_set)
+{
+    uv_axes *sums = SR_NEW(arena, uv_axes, primitive->vertex_count);
+    sartor_vec4 *tangents = sr_arena_alloc_raw(arena, primitive->vertex_count, sizeof *tangents);
+    if (!sums || !tangents) {
+        return false;
+    }
+    if (uv_set < primitive->uv_count) {
+        sum_uv_axes(primitive, primitive->uvs[uv_set], sums);
+    }
+    for (uint32_t i = 0; i < primitive->vertex_count; i++) {
+        tangents[i] = tangent_of(primitive->normals[i], sums[i]);
+    }
+    sr_arena_free(arena, sums);
+    primitive->tangents = tangents;
+    return true;
+}

@@ -1,0 +1,25 @@
+/* Changing a primitive's vertices. Each function gives it new arrays from `arena`, leaves the old
+ * ones alone, keeps the triangles in their order, and is false when memory runs out. */
+#ifndef SR_OUTFIT_RESHAPE_H
+#define SR_OUTFIT_RESHAPE_H
+
+#include "core/base/memory.h"
+
+#include <sartor/model.h>
+
+/* Moves vertices and morphs by `matrices[0]`; or if `skinned`, by each vertex's joints' matrices.
+ */
+bool sr_primitive_transform(sr_arena *arena, sartor_primitive *primitive, uint32_t morph_count,
+                            const sartor_mat4 *matrices, bool skinned);
+
+/* Swaps the front and back of every triangle. */
+bool sr_primitive_flip(sr_arena *arena, sartor_primitive *primitive);
+
+/* Gives each triangle its own vertices and normal: how glTF shades what has no normals. */
+bool sr_primitive_add_flat_normals(sr_arena *arena, sartor_primitive *primitive,
+                                   uint32_t morph_count);
+
+/* Along u of a UV set, or along anything if there is no such set. It must have normals. */
+bool sr_primitive_add_tangents(sr_arena *arena, sartor_primitive *primitive, uint32_t uv_set);
+
+#endif

@@ -1,0 +1,132 @@
+#include "core/outfit/skeleton.h"
+
+#include "core/base/error.h"
+#include "core/geometry/matrix.h"
+#include "core/model/model.h"
+
+/* A share of the character's size. */
+#define BIND_TOLERANCE 1e-5F
+
+static float greatest(sartor_vec3 v)
+{
+    return SR_MAX(fabsf(v.x), SR_MAX(fabsf(v.y), fabsf(v.z)));
+}
+
+float sr_mat4_greatest_scale(const sartor_mat4 *matrix)
+{
+    float most = 0;
+    for (size_t i = 0; i < 3; i++) {
+        float axis = greatest(sr_mat4_column(matrix, i));
+        most = SR_MAX(most, axis);
+    }
+    return most;
+}
+
+float sr_mat4_greatest_shift(const sartor_mat4 *matrix)
+{
+    return greatest(sr_mat4_column(matrix, 3));
+}
+
+bool sr_binds_agree(const sartor_skeleton *skeleton, const sartor_mat4 *a, const sartor_mat4 *b)
+{
+    sartor_mat4 gap;
+    for (size_t i = 0; i < SR_COUNT_OF(gap.m); i++) {
+        gap.m[i] = a->m[i] - b->m[i];
+    }
+    float tolerance = BIND_TOLERANCE * sr_mat4_greatest_scale(a);
+    return sr_mat4_greatest_scale(&gap) <= tolerance &&
+           sr_mat4_greatest_shift(&gap) <= tolerance * skeleton->reach;
+}
+
+static float measure_reach(const sr_bones *bones)
+{
+    float reach = 0;
+    for (uint32_t i = 0; i < bones->model->node_count; i++) {
+        const sr_bone *bone = &bones->nodes[i];
+        float scale = sr_mat4_greatest_scale(&bone->bind);
+        if (scale > 0 && (bone->is_joint || bones->model->skin_count == 0)) {
+            reach = SR_MAX(reach, sr_mat4_greatest_shift(&bone->bind) / scale);
+        }
+    }
+    return reach;
+}
+
+static bool list_joints(sartor_skeleton *self, sr_arena *scratch)
+{
+    const sartor_model *model = self->model;
+    bool *listed = SR_NEW(scratch, bool, model->node_count);
+    for (uint32_t i = 0; listed && i < model->skin_count; i++) {
+        for (uint32_t j = 0; j < model->skins[i].joint_count; j++) {
+            uint32_t node = model->skins[i].joints[j];
+            if (!listed[node] && !SR_PUSH(&self->arena, &self->joints, node)) {
+                return false;
+            }
+            listed[node] = true;
+        }
+    }
+    return listed != NULL;
+}
+
+static sartor_status take_bones(sartor_skeleton *self, sr_arena *scratch, sartor_error *error)
+{
+    sr_arena *arena = &self->arena;
+    sr_bones source_bones;
+    sartor_model description;
+    sr_clips clips;
+    SR_TRY(sr_bones_survey(scratch, self->source, &source_bones, error));
+    SR_TRY(sr_extract_bones(arena, &source_bones, &description, &self->places, error));
+    if (description.node_count == 0) {
+        return SR_FAIL(error, SARTOR_ERROR_DATA,
+                       "there are no bones in it; a skeleton is a rig or a rigged character");
+    }
+    SR_TRY(sr_extract_clips(arena, self->source, self->places, NULL, &clips, error));
+    description.animations = clips.items;
+    description.animation_count = clips.count;
+    for (uint32_t i = clips.count; i-- > 0;) {
+        if (!sr_name_map_put(arena, &self->clips_by_key, clips.keys[i], i)) {
+            return SR_FAIL_MEMORY(error);
+        }
+    }
+    sr_arena nothing = sr_arena_make(&arena->host);
+    SR_TRY(sr_model_adopt_trusted(&nothing, &description, &self->model, error));
+    SR_TRY(sr_bones_survey(arena, self->model, &self->bones, error));
+    self->reach = measure_reach(&self->bones);
+    return list_joints(self, scratch) ? SARTOR_OK : SR_FAIL_MEMORY(error);
+}
+
+sartor_status sartor_skeleton_create(const sartor_host *host, const sartor_model *model,
+                                     sartor_skeleton **out, sartor_error *error)
+{
+    *out = NULL;
+    if (!model) {
+        return SR_FAIL(error, SARTOR_ERROR_ARGUMENT, "the skeleton's model is NULL");
+    }
+    sr_arena arena = sr_arena_make(host), scratch = sr_arena_make(host);
+    sartor_skeleton *self = SR_NEW(&arena, sartor_skeleton, 1);
+    if (!self) {
+        return SR_FAIL_MEMORY(error);
+    }
+    self->arena = arena;
+    self->source = model;
+    sartor_status status = take_bones(self, &scratch, error);
+    sr_arena_clear(&scratch);
+    if (status == SARTOR_OK) {
+        *out = self;
+    } else {
+        sartor_skeleton_destroy(self);
+    }
+    return status;
+}
+
+void sartor_skeleton_destroy(sartor_skeleton *skeleton)
+{
+    if (skeleton) {
+        sartor_model_destroy(skeleton->model);
+        sr_arena_clear(&skeleton->arena);
+    }
+}
+
+const sartor_model *sartor_skeleton_model(const sartor_skeleton *skeleton)
+{
+    return skeleton->model;
+}

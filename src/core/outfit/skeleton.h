@@ -1,0 +1,27 @@
+/* A prepared skeleton, and the comparing of bind poses. */
+#ifndef SR_OUTFIT_SKELETON_H
+#define SR_OUTFIT_SKELETON_H
+
+#include "core/outfit/extract.h"
+
+#include <sartor/outfit.h>
+
+struct sartor_skeleton {
+    sr_arena arena;
+    const sartor_model *source;
+    uint32_t *places; /* In `model`, of each node of `source`. */
+    sartor_model *model;
+    sr_bones bones; /* Of `model`. */
+    sr_name_map clips_by_key;
+    SR_ARRAY(uint32_t) joints; /* Of all its skins, each once. */
+    float reach;               /* How far its bones lie from the origin of the bind pose. */
+};
+
+/* The greatest magnitude among the elements that turn and scale, and among those that shift. */
+float sr_mat4_greatest_scale(const sartor_mat4 *matrix);
+float sr_mat4_greatest_shift(const sartor_mat4 *matrix);
+
+/* Whether two inverse bind matrices differ by no more than exporters' rounding. */
+bool sr_binds_agree(const sartor_skeleton *skeleton, const sartor_mat4 *a, const sartor_mat4 *b);
+
+#endif
