@@ -1,0 +1,153 @@
+/* Seeded outfits with a bit of everything, merged, split and starved of memory. */
+#include "core/base/error.h"
+#include "core/outfit/split.h"
+#include "figure.h"
+
+static bool chance(studio *self, uint32_t one_in)
+{
+    return sr_random_below(&self->random, one_in) == 0;
+}
+
+static void add_random_mesh(studio *self, figure *owner)
+{
+    static const char *const morphs[] = {"Fat", "Tall", "Fat"}, *const images[] = {"a", "b", NULL};
+    static const float defaults[] = {0, 0.5F, 0}, times[] = {0, 1, 2}, values[] = {0, 1, 1, 0};
+    static const sartor_vec4 tangents[] = {{1, 0, 0, 1}, {1, 0, 0, 1}, {0, 1, 0, -1}, {0, 1, 0, 1}};
+    uint32_t parent = sr_random_below(&self->random, owner->description.node_count + 1) - 1;
+    uint32_t influences = chance(self, 3) ? 0 : 1 + sr_random_below(&self->random, 3);
+    uint32_t node = figure_mesh(self, owner, "Mesh", parent, 2, influences);
+    sartor_primitive *primitive = &owner->primitives[owner->nodes[node].mesh];
+    owner->nodes[node].transform.scale.y = chance(self, 3) ? -1.5F : 1;
+    primitive->tangents = chance(self, 3) ? tangents : NULL;
+    primitive->normals = chance(self, 4) ? NULL : primitive->normals;
+    if (chance(self, 2)) {
+        uint32_t shift = sr_random_below(&self->random, 2);
+        figure_morphs(self, owner, 2, &morphs[shift], &defaults[chance(self, 2)]);
+        figure_clip(owner, "Walk",
+                    (sartor_channel){node, SARTOR_PROPERTY_WEIGHTS, (sartor_interpolation)shift, 2,
+                                     &times[shift], values});
+    }
+    figure_material(owner, "Cloth", images[sr_random_below(&self->random, 3)]);
+}
+
+static figure *random_character(studio *self)
+{
+    static const char *const extras[] = {"Tail", "Wing", "Ear", NULL};
+    figure *made = figure_rig(self, NULL);
+    for (size_t i = 0; i < SR_COUNT_OF(extras); i++) {
+        if (chance(self, 2)) {
+            uint32_t parent = sr_random_below(&self->random, made->description.node_count);
+            figure_turn(made, "Walk", figure_bone(made, extras[i], parent));
+        }
+    }
+    for (uint32_t i = 0; i < made->skin.joint_count; i++) {
+        made->binds[i].m[13] += chance(self, 4) ? 0.1F : 0;
+    }
+    for (int i = 0; i < 3; i++) {
+        add_random_mesh(self, made);
+    }
+    return made;
+}
+
+static void random_outfits_move_like_their_parts(void **state)
+{
+    (void)state;
+    for (uint64_t seed = 0; seed < 60; seed++) {
+        void *opened;
+        studio_open(&opened);
+        studio *self = opened;
+        self->random.state = seed;
+        self->merge_opts.join_animations = chance(self, 2);
+        studio_rig(self, random_character(self));
+        for (int i = 0; i < 4; i++) {
+            sartor_part_opts opts = SARTOR_PART_OPTS_DEFAULT;
+            opts.mount = chance(self, 4) ? "Hand.L" : NULL;
+            opts.keep_apart = chance(self, 2);
+            assert_ok(studio_wear(self, random_character(self), &opts));
+        }
+        assert_moves_like_its_parts(self, NULL);
+        assert_int_equal(studio_close(&opened), 0);
+    }
+}
+
+enum { CAST = 3 };
+
+static sartor_status dress(const sartor_host *host, void *context)
+{
+    const sartor_model *const *models = context;
+    static const sartor_bone_pair pair = {"Hand.L", "Hand.R"};
+    sartor_skeleton *skeleton;
+    sartor_part *parts[CAST + 1] = {0};
+    sartor_outfit *outfit = NULL;
+    sartor_status status = sartor_skeleton_create(host, models[0], &skeleton, NULL);
+    for (size_t i = 0; i <= CAST && status == SARTOR_OK; i++) {
+        sartor_part_opts opts = SARTOR_PART_OPTS_DEFAULT;
+        opts.bone_pairs = &pair;
+        opts.bone_pair_count = 1;
+        opts.meshes = (const char *const[]){"Mesh"};
+        opts.mesh_count = i == 0;
+        opts.mount = i == CAST ? "head" : NULL;
+        opts.keep_apart = true;
+        status = sartor_part_create(host, skeleton, models[i % CAST], &opts, &parts[i], NULL);
+    }
+    if (status == SARTOR_OK) {
+        status = sartor_outfit_merge(host, skeleton, (const sartor_part *const *)parts, CAST + 1,
+                                     NULL, &outfit, NULL);
+    }
+    sartor_outfit_destroy(outfit);
+    for (size_t i = 0; i <= CAST; i++) {
+        sartor_part_destroy(parts[i]);
+    }
+    sartor_skeleton_destroy(skeleton);
+    return status;
+}
+
+static sartor_status split_all(sr_arena *arena, const sartor_model *const *models,
+                               sr_character *characters)
+{
+    sartor_model *piece;
+    for (size_t i = 0; i < CAST; i++) {
+        SR_TRY(sr_character_prepare(arena, models[i], "model", &characters[i], NULL));
+    }
+    for (uint32_t node = 0; node < characters->model->node_count; node++) {
+        if (sr_is_split_part(characters->model, node)) {
+            SR_TRY(sr_split_part(arena, characters, node, &piece, NULL));
+            sartor_model_destroy(piece);
+        }
+    }
+    SR_TRY(sr_split_skeleton(&arena->host, characters, CAST, &piece, NULL));
+    sartor_model_destroy(piece);
+    return SARTOR_OK;
+}
+
+static sartor_status split(const sartor_host *host, void *context)
+{
+    sr_arena arena = sr_arena_make(host);
+    sr_character characters[CAST] = {0};
+    sartor_status status = split_all(&arena, context, characters);
+    for (size_t i = 0; i < CAST; i++) {
+        sartor_model_destroy(characters[i].model);
+    }
+    sr_arena_clear(&arena);
+    return status;
+}
+
+static void nothing_leaks_when_memory_runs_out(void **state)
+{
+    studio *self = *state;
+    const sartor_model *models[CAST];
+    for (size_t i = 0; i < CAST; i++) {
+        models[i] = figure_model(random_character(self));
+    }
+    assert_survives_memory_failures(dress, models);
+    assert_survives_memory_failures(split, models);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(random_outfits_move_like_their_parts),
+        STUDIO_TEST(nothing_leaks_when_memory_runs_out),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

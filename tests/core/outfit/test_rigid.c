@@ -1,0 +1,162 @@
+/* Attachments, and meshes of parts that have no skin. */
+#include "core/geometry/matrix.h"
+#include "figure.h"
+
+static figure *sword(studio *self)
+{
+    figure *made = figure_empty(self);
+    uint32_t blade = figure_mesh(self, made, "Blade", figure_node(made, "Grip", SARTOR_NONE), 4, 0);
+    uint32_t gem = figure_mesh(self, made, "Gem", blade, 4, 0);
+    figure_morphs(self, made, 1, NULL, (const float[]){0.7F});
+    made->nodes[gem].transform.scale = (sartor_vec3){-0.5F, 2, 1};
+    return made;
+}
+
+static void one_model_sits_on_several_bones_with_no_joints_added(void **state)
+{
+    studio *self = *state;
+    studio_rig(self, figure_rig(self, NULL));
+    figure *prop = sword(self);
+    studio_attach(self, prop, "Hand.L");
+    sartor_part_opts opts = SARTOR_PART_OPTS_DEFAULT;
+    opts.mount = "Hand.R";
+    opts.offset = (sartor_transform){{0.1F, 0.2F, 0}, {0, 0.6F, 0, 0.8F}, {2, -2, 2}};
+    assert_ok(studio_wear(self, prop, &opts));
+    assert_moves_like_its_parts(self, NULL);
+    assert_int_equal(self->outfit->model->skins->joint_count, 5);
+    assert_int_equal(self->outfit->model->node_count, 7);
+    assert_true(self->outfit->spans->rigid);
+}
+
+static void a_kept_attachment_is_one_child_node_with_the_offset(void **state)
+{
+    studio *self = *state;
+    studio_rig(self, figure_rig(self, NULL));
+    sartor_part_opts opts = SARTOR_PART_OPTS_DEFAULT;
+    opts.mount = "Hand.R";
+    opts.name = "Head";
+    opts.keep_apart = true;
+    opts.offset.translation.y = 0.25F;
+    assert_ok(studio_wear(self, sword(self), &opts));
+    assert_moves_like_its_parts(self, NULL);
+    assert_int_equal(self->outfit->node, SARTOR_NONE);
+    studio_attach(self, sword(self), "Hand.L");
+    assert_moves_like_its_parts(self, NULL);
+
+    const sartor_model *model = self->outfit->model;
+    const sartor_node *kept = &model->nodes[self->outfit->spans->node];
+    assert_string_equal(kept->name, "Head_2");
+    assert_int_equal(kept->parent, RIGHT_HAND);
+    assert_int_equal(kept->skin, SARTOR_NONE);
+    assert_true(kept->transform.translation.y == 0.25F);
+    assert_int_equal(model->meshes[kept->mesh].primitives->influence_count, 0);
+}
+
+static void a_skinned_attachment_is_frozen_at_rest(void **state)
+{
+    studio *self = *state;
+    studio_rig(self, figure_rig(self, NULL));
+    figure *pet = figure_rig(self, NULL);
+    figure_mesh(self, pet, "Parrot", SARTOR_NONE, 8, 3);
+    pet->nodes[SPINE].transform.translation.x = 0.5F;
+    figure_turn(pet, "Peck", HEAD);
+    studio_attach(self, pet, "Head");
+    assert_moves_like_its_parts(self, NULL);
+    assert_contains(self->watcher.notices, "an attachment is rigid");
+    assert_int_equal(self->outfit->model->animation_count, 0);
+}
+
+static void mirrored_bones_keep_fronts_in_front(void **state)
+{
+    studio *self = *state;
+    figure *rig = figure_rig(self, NULL);
+    rig->nodes[LEFT_HAND].transform.scale.x = -1;
+    figure_mesh(self, rig, "Ring", LEFT_HAND, 3, 0);
+    studio_rig(self, rig);
+    assert_ok(studio_wear(self, rig, NULL));
+    studio_attach(self, sword(self), "Hand.L");
+    assert_moves_like_its_parts(self, NULL);
+}
+
+static void bones_of_no_size_do_no_harm(void **state)
+{
+    studio *self = *state;
+    figure *rig = figure_rig(self, NULL);
+    uint32_t hidden = figure_node(rig, "Hidden", SPINE), tiny = figure_node(rig, "Tiny", SPINE);
+    rig->nodes[hidden].transform.scale = (sartor_vec3){0, 0, 0};
+    rig->nodes[tiny].transform.scale = (sartor_vec3){1e-6F, 1e-6F, 1e-6F};
+    rig->nodes[HEAD].transform.scale = (sartor_vec3){0, 0, 0};
+    rig->binds[HEAD - 1] = (sartor_mat4){.m[15] = 1};
+    figure_mesh(self, rig, "Body", SARTOR_NONE, 8, 2);
+    studio_rig(self, rig);
+    assert_ok(studio_wear(self, rig, NULL));
+    figure *prop = figure_empty(self);
+    figure_mesh(self, prop, "Prop", SARTOR_NONE, 3, 0);
+    prop->primitives[0].normals = NULL;
+    studio_attach(self, prop, "Hidden");
+    studio_attach(self, prop, "Tiny");
+    studio_attach(self, prop, "Head");
+    assert_moves_like_its_parts(self, NULL);
+}
+
+static void rigid_meshes_follow_their_parents_or_stand_in_the_scene(void **state)
+{
+    studio *self = *state;
+    studio_rig(self, figure_rig(self, NULL));
+    figure *part = figure_rig(self, NULL);
+    figure_mesh(self, part, "Helmet", figure_node(part, "Socket", HEAD), 3, 0);
+    figure_mesh(self, part, "Plume", figure_bone(part, "Crest", HEAD), 3, 0);
+    figure_mesh(self, part, "Shadow", SARTOR_NONE, 3, 0);
+    assert_ok(studio_wear(self, part, NULL));
+    assert_moves_like_its_parts(self, NULL);
+    assert_int_equal(node_named(self->outfit->model, "Socket"), SARTOR_NONE);
+    assert_int_equal(self->outfit->model->skins->joint_count, 7);
+}
+
+static void unknown_mounts_and_meshes_get_suggestions(void **state)
+{
+    studio *self = *state;
+    studio_rig(self, figure_rig(self, NULL));
+    figure *prop = sword(self);
+    sartor_part_opts opts = SARTOR_PART_OPTS_DEFAULT;
+    opts.mount = "Hnad.R";
+    assert_int_equal(studio_wear(self, prop, &opts), SARTOR_ERROR_NOT_FOUND);
+    assert_contains(self->error.message, "\"Hnad.R\"; the nearest are \"Hand.R\"");
+    opts.mount = "hand_r";
+    opts.mesh_count = 1;
+    opts.meshes = (const char *const[]){"Gems"};
+    assert_int_equal(studio_wear(self, prop, &opts), SARTOR_ERROR_NOT_FOUND);
+    assert_contains(self->error.message, "\"Gems\"; the nearest are \"Gem\"");
+    opts.meshes = (const char *const[]){"Gem"};
+    assert_ok(studio_wear(self, prop, &opts));
+    assert_contains(self->watcher.notices, "\"hand_r\" is taken for \"Hand.R\"");
+    assert_int_equal(studio_merge(self)->meshes->primitives->triangle_count, 4);
+}
+
+static void offsets_that_are_no_numbers_are_refused(void **state)
+{
+    studio *self = *state;
+    studio_rig(self, figure_rig(self, NULL));
+    sartor_part_opts opts = SARTOR_PART_OPTS_DEFAULT;
+    opts.mount = "Head";
+    opts.offset.scale.y = NAN;
+    assert_int_equal(studio_wear(self, sword(self), &opts), SARTOR_ERROR_ARGUMENT);
+    opts.offset.scale.y = 3e38F;
+    assert_int_equal(studio_wear(self, sword(self), &opts), SARTOR_ERROR_DATA);
+    assert_contains(self->error.message, "infinite");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        STUDIO_TEST(one_model_sits_on_several_bones_with_no_joints_added),
+        STUDIO_TEST(a_kept_attachment_is_one_child_node_with_the_offset),
+        STUDIO_TEST(a_skinned_attachment_is_frozen_at_rest),
+        STUDIO_TEST(mirrored_bones_keep_fronts_in_front),
+        STUDIO_TEST(bones_of_no_size_do_no_harm),
+        STUDIO_TEST(rigid_meshes_follow_their_parents_or_stand_in_the_scene),
+        STUDIO_TEST(unknown_mounts_and_meshes_get_suggestions),
+        STUDIO_TEST(offsets_that_are_no_numbers_are_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
