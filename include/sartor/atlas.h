@@ -115,10 +115,11 @@ SARTOR_API uint32_t sartor_atlas_page_count(const sartor_atlas *atlas);
 SARTOR_API const sartor_image *sartor_atlas_page(const sartor_atlas *atlas, uint32_t index);
 
 /* The sprite's whole canvas: visible pixels exact, and the rest 0,0,0,0. From a premultiplied
- * atlas, the colours of translucent pixels are approximate. Free `*out` with sartor_image_destroy
- * and the atlas's host. */
-SARTOR_API sartor_status sartor_atlas_extract(const sartor_atlas *atlas, const char *name,
-                                              sartor_image *out, sartor_error *error);
+ * atlas, the colours of translucent pixels are approximate. Free `*out` with sartor_image_destroy.
+ */
+SARTOR_API sartor_status sartor_atlas_extract(const sartor_host *host, const sartor_atlas *atlas,
+                                              const char *name, sartor_image *out,
+                                              sartor_error *error);
 
 /* Differs after any change to the atlas or its replacement: time to rebuild meshes and textures. */
 SARTOR_API uint32_t sartor_atlas_revision(const sartor_atlas *atlas);

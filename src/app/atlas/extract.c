@@ -24,7 +24,7 @@ static sartor_status encode_sprite(const sartor_host *host, void *context, uint3
     batch *job = context;
     const char *name = job->names[index];
     sartor_image canvas, framed = {0};
-    SR_TRY(sartor_atlas_extract(job->atlas, name, &canvas, error));
+    SR_TRY(sartor_atlas_extract(host, job->atlas, name, &canvas, error));
     sartor_status status = SARTOR_OK;
     if (sr_is_nine_patch_name(name)) {
         status = sr_nine_patch_make(host, &canvas, sartor_atlas_find(job->atlas, name)->borders,

@@ -206,14 +206,13 @@ sartor_status sartor_atlas_set_replacement(sartor_atlas *atlas, sartor_atlas *re
         return SR_FAIL(error, SARTOR_ERROR_ARGUMENT,
                        "the replacement leads back to the atlas itself, which would be a cycle");
     }
-    uint32_t next_revision = sartor_atlas_revision(atlas) + 1;
+    /* Taking over the old replacement's count keeps the sum over the chain from falling. */
+    atlas->desc.revision = sartor_atlas_revision(atlas) + 1;
     if (atlas->owns_replacement && atlas->replacement != replacement) {
         sartor_atlas_destroy(atlas->replacement);
     }
     atlas->replacement = replacement;
     atlas->owns_replacement = owned;
-    /* The sum over the chain goes up by one, whatever the two replacements' own numbers are. */
-    atlas->desc.revision += next_revision - sartor_atlas_revision(atlas);
     return SARTOR_OK;
 }
 

@@ -224,8 +224,8 @@ sartor_status sartor_atlas_set(sartor_atlas *atlas, const char *const *names, si
     return end_edit(&self, status == SARTOR_OK ? set(&self, borders, pivot, error) : status);
 }
 
-sartor_status sartor_atlas_extract(const sartor_atlas *atlas, const char *name, sartor_image *out,
-                                   sartor_error *error)
+sartor_status sartor_atlas_extract(const sartor_host *host, const sartor_atlas *atlas,
+                                   const char *name, sartor_image *out, sartor_error *error)
 {
     *out = (sartor_image){0};
     const sartor_atlas *owner = sr_atlas_resolve(atlas);
@@ -233,8 +233,7 @@ sartor_status sartor_atlas_extract(const sartor_atlas *atlas, const char *name, 
     SR_TRY(sr_atlas_index_of(owner, name, &index, error));
     SR_TRY(sr_atlas_need_pixels(owner, error));
     const sartor_sprite *sprite = &owner->content.sprites[index];
-    SR_TRY(sartor_image_create(&atlas->arena.host, sprite->source_width, sprite->source_height, out,
-                               error));
+    SR_TRY(sartor_image_create(host, sprite->source_width, sprite->source_height, out, error));
     sartor_image trimmed = sr_image_view(out, sprite->trim);
     sr_sprite_unpack(sprite, &owner->content.pages[sprite->page], sprite->trim, &trimmed);
     if (owner->content.opts.premultiply) {
