@@ -14,8 +14,10 @@ static void srgb_follows_the_standard_both_ways(void **state)
     (void)state;
     for (int byte = 0; byte < 256; byte++) {
         assert_float_equal(SR_LINEAR_OF_SRGB[byte], exact_linear(byte / 255.0), 1e-7);
-        assert_int_equal(sr_srgb_of_linear((float)exact_linear((byte - 0.49) / 255)), byte);
-        assert_int_equal(sr_srgb_of_linear((float)exact_linear((byte + 0.49) / 255)), byte);
+        for (int hundredths = -49; hundredths <= 49; hundredths++) {
+            double stored = (byte + hundredths / 100.0) / 255;
+            assert_int_equal(sr_srgb_of_linear((float)exact_linear(stored)), byte);
+        }
         sartor_color color = {(uint8_t)byte, (uint8_t)(255 - byte), 7, (uint8_t)byte};
         for (sr_encoding encoding = 0; encoding <= SR_ENCODING_SRGB; encoding++) {
             sartor_color again = sr_color_encode(sr_color_decode(color, encoding), encoding);
