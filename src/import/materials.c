@@ -110,6 +110,17 @@ static layer with_channel(const conversion *work, layer base, uint32_t channel, 
         base.picture.key ? base.texture : extra.texture};
 }
 
+/* Exporters disagree on whether a transparency of 1 is clear or solid. */
+static float opacity_of(const conversion *work)
+{
+    float opacity = unit_range(number(work, AI_MATKEY_OPACITY, 1));
+    if (opacity == 0) {
+        sr_notify(&work->scene->report->arena.host, SARTOR_NOTICE_REPAIRED,
+                  "material \"%s\" would be invisible, and is made opaque", work->out.name);
+    }
+    return opacity > 0 ? opacity : 1;
+}
+
 static void take_base_color(conversion *work)
 {
     layer base = find_layer(work, aiTextureType_BASE_COLOR, aiTextureType_DIFFUSE);
@@ -119,12 +130,11 @@ static void take_base_color(conversion *work)
     if (!base.picture.key) {
         tint = color(work, AI_MATKEY_BASE_COLOR, color(work, AI_MATKEY_COLOR_DIFFUSE, tint));
     }
-    float alpha = unit_range(number(work, AI_MATKEY_OPACITY, 1));
+    float alpha = opacity.picture.key ? 1 : opacity_of(work);
     bool blends = alpha < 1;
     if (opacity.picture.key) {
         bool has_alpha = import_mean_color(work->scene, opacity.picture).w < 1;
         blends = has_alpha;
-        alpha = 1;
         if (!is_same(base, opacity)) {
             base = with_channel(work, base, ALPHA, opacity, has_alpha ? ALPHA : GREEN);
             blends = true;

@@ -123,7 +123,7 @@ def test_a_texture_is_found_upright_and_is_a_dependency(sartor, tmp_path, named,
 
 
 def test_lost_textures_get_warnings_and_leave_the_colour(sartor, tmp_path):
-    square = write_square(tmp_path, "map_Kd a.tga\nnorm gone.png\nmap_Ks s.png\nbump grey.png")
+    square = write_square(tmp_path, "map_Kd a.tga\nnorm gone.png\nmap_Ks s.png")
     write_texture(tmp_path / "a.tga", [(0, 0, 250)])
     warnings = "\n".join(sartor.json("render", square, "-o", "p.png")["warnings"])
     assert '"a.tga" is left out, as glTF holds only PNG and JPEG' in warnings
@@ -144,6 +144,20 @@ def test_separate_maps_are_packed_as_gltf_wants(convert, tmp_path):
     assert texel(model, finish["metallicRoughnessTexture"])[1:3] == (50, 60)
     assert texel(model, material["normalTexture"])[:3] == (128, 128, 255)
     assert texel(model, material["emissiveTexture"])[:3] == (7, 8, 9)
+
+
+def test_glass_blends_but_an_invisible_material_is_made_opaque(convert, tmp_path):
+    glass = convert(write_square(tmp_path, "d 0.25")).json["materials"][0]
+    assert glass["pbrMetallicRoughness"]["baseColorFactor"] == [1, 0, 0, 0.25]
+    assert glass["alphaMode"] == "BLEND"
+    solid = convert(write_square(tmp_path, "d 0"))
+    assert "alphaMode" not in solid.json["materials"][0] and "made opaque" in solid.warnings
+
+
+def test_a_height_map_is_not_taken_for_normals(convert, tmp_path):
+    write_texture(tmp_path / "grey.png", [(90, 90, 90)])
+    model = convert(write_square(tmp_path, "bump grey.png"))
+    assert "images" not in model.json and "no place for its Height texture" in model.warnings
 
 
 def test_an_obj_as_saved_on_windows_gives_the_same_model(convert, tmp_path):
@@ -234,3 +248,37 @@ def test_results_pass_the_khronos_validator(convert, models, kits, validate, tmp
     paths += [kits / "quaternius-knight-fbx/KnightCharacter.fbx"]
     paths += [kits / "kaykit-adventurers/props-fbx/staff.fbx"]
     validate(*(convert(path).path for path in paths))
+
+
+def test_the_knight_merges_with_a_helmet_and_a_sword_at_their_own_size(sartor, convert, kits):
+    kit = kits / "quaternius-knight-fbx"
+    knight, helmet, sword = kit / "KnightCharacter.fbx", kit / "Helmet1.fbx", kit / "Sword.fbx"
+    sartor("merge", "--skeleton", knight, "--part", knight, "--attach", f"{helmet}@Head",
+           "--attach", f"{sword}@Palm.R", "-o", "knight.glb")
+    merged, body = Model(sartor.folder / "knight.glb"), convert(knight)
+    assert len(merged.names("animations")) == 12 and len(merged.json["skins"]) == 1
+    assert np.ptp(body.points()[:, 1]) == pytest.approx(5.6, abs=0.05)
+    worlds = world_matrices(body.json["nodes"])
+    expected = [body.points()]
+    for prop, bone in (helmet, "Head"), (sword, "Palm.R"):
+        mount = worlds[body.names("nodes").index(bone)]
+        assert np.linalg.det(mount) == pytest.approx(1, abs=1e-3)
+        expected.append(convert(prop).points() @ mount[:3, :3].T + mount[:3, 3])
+    assert gaps(merged.points(), np.concatenate(expected)).max() < 1e-4
+
+
+@pytest.mark.parametrize(
+    "kit, skeleton, option, fbx, gltf",
+    [
+        ("quaternius-fantasy", "Superhero_Male_FullBody.gltf", "--part",
+         "fbx/Male_Peasant_Feet.fbx", "Male_Peasant_Feet.gltf"),
+        ("kaykit-adventurers", "Knight.glb", "--attach",
+         "props-fbx/axe_2handed.fbx@handslot.r", "props/axe_2handed.gltf@handslot.r"),
+    ],
+)
+def test_an_fbx_fits_a_gltf_skeleton_like_its_twin(sartor, kits, kit, skeleton, option, fbx, gltf):
+    folder, results = kits / kit, []
+    for item in fbx, gltf:
+        sartor("merge", "--skeleton", folder / skeleton, option, folder / item, "-o", "o.glb")
+        results.append(Model(sartor.folder / "o.glb").points(bend=bend))
+    assert gaps(*results).max() < 1e-4
