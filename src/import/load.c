@@ -42,8 +42,9 @@ const struct aiScene *import_load(import_scene *scene)
 {
     import_report *report = scene->report;
     scene->files.model = import_read_file(&scene->files, report->path);
+    collada_morphs morphs = {0};
     if (scene->format == IMPORT_COLLADA) {
-        scene->files.model = import_without_morphs(report, scene->files.model);
+        scene->files.model = collada_lift_morphs(report, scene->files.model, &morphs);
     }
     /* Assimp 5.2 drops an FBX's normals if they are indexed by vertex, as a smooth mesh's are. */
     unsigned steps =
@@ -74,5 +75,6 @@ const struct aiScene *import_load(import_scene *scene)
         }
         IMPORT_SKIPPED(report, "%s", fault);
     }
+    scene->source = morphs.count > 0 ? collada_restore_morphs(report, source, &morphs) : source;
     return source;
 }

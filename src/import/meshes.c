@@ -58,7 +58,6 @@ static void add_skin(import_scene *scene, uint32_t node, sr_name_map *joint_of)
     }
 }
 
-/* Their default weights stay 0, as Assimp does not tell an FBX's. */
 static void name_morphs(import_scene *scene, uint32_t node, sartor_mesh *mesh)
 {
     const struct aiMesh *richest = mesh_of(scene, node, 0);
@@ -68,9 +67,13 @@ static void name_morphs(import_scene *scene, uint32_t node, sartor_mesh *mesh)
     }
     mesh->morph_count = richest->mNumAnimMeshes;
     const char **names = IMPORT_NEW(scene->report, const char *, mesh->morph_count);
+    float *weights = IMPORT_NEW(scene->report, float, mesh->morph_count);
     for (uint32_t i = 0; i < mesh->morph_count; i++) {
         names[i] = richest->mAnimMeshes[i]->mName.data;
+        /* For FBX, Assimp gives the weight at which the shape is complete, and not its default. */
+        weights[i] = scene->format == IMPORT_FBX ? 0 : richest->mAnimMeshes[i]->mWeight;
     }
+    mesh->morph_weights = weights;
     mesh->morph_names = names;
 }
 

@@ -91,7 +91,7 @@ static sartor_bytes write_glb(import_scene *scene)
 sartor_bytes import_to_glb(import_report *report)
 {
     import_scene scene = {.report = report, .files.report = report, .format = format_of(report)};
-    const struct aiScene *source = scene.source = import_load(&scene);
+    const struct aiScene *source = import_load(&scene);
     const struct aiString *generator = fact(&scene, "SourceAsset_Generator", AI_AISTRING);
     scene.from_blender = generator && sr_text_starts_with(generator->data, "Blender");
     scene.to_gltf = way_to_gltf(&scene);

@@ -43,7 +43,7 @@ typedef struct import_scene {
 /* Reads the report's file. Free the result with sartor_bytes_destroy. */
 sartor_bytes import_to_glb(import_report *report);
 
-/* Free the result with aiReleaseImport. */
+/* Sets `source`, which borrows from the result. Free that with aiReleaseImport. */
 const struct aiScene *import_load(import_scene *scene);
 
 /* Names go on pointing into the source. */

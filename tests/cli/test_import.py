@@ -93,11 +93,17 @@ def test_an_embedded_texture_is_drawn(sartor, models):
 
 def test_collada_is_skinned_in_metres_with_y_up(convert, models):
     flag = convert(models / "flag.dae")
-    assert np.allclose(flag.points(), [[0, 0, 0], [1, 0, 0], [0, 2, 0]], atol=1e-5)
-    assert np.allclose(flag.points(1), [[0, 0, 0], [1, 0, 0], [0.5, 2, 0]], atol=1e-5)
-    assert {"Foot", "Top"} < set(flag.names("nodes"))
+    assert np.allclose(flag.points(), [[0, 0, 0], [1.5, 0, 0], [0, 2, 0]], atol=1e-5)
+    assert np.allclose(flag.points(1), [[0, 0, 0], [1.5, 0, 0], [0.5, 2, 0]], atol=1e-5)
+    assert flag.names("nodes") == ["Foot", "Top", "Flag", "RootNode"]
     assert all(np.allclose(node.get("scale", 1), 1) for node in flag.json["nodes"])
-    assert 'morph targets of "cloth" are left out' in flag.warnings
+    assert flag.json["meshes"][0]["extras"]["targetNames"] == ["Wide"]
+
+
+def test_a_relative_collada_morph_needs_no_skin(convert, models, tmp_path):
+    text = (models / "flag.dae").read_text().replace("NORMALIZED", "RELATIVE")
+    (tmp_path / "loose.dae").write_text(text.replace('url="#skin"', "url='#morph'"))
+    assert np.allclose(convert("loose.dae").points(), [[0, 0, 0], [2, 0, 0], [0, 3, 0]], atol=1e-5)
 
 
 @pytest.mark.parametrize(
