@@ -64,21 +64,23 @@ static sartor_status check_input(const sr_piece *pieces, uint32_t count, const s
     return SARTOR_OK;
 }
 
-static sartor_status add_pages(layout_job *job, const sr_plan *plan, draft *out,
+/* Adds the new pages that `entries` lie on. */
+static sartor_status add_pages(layout_job *job, const sr_entries *entries, draft *out,
                                sartor_error *error)
 {
-    size_t first = out->pages.count;
-    for (uint32_t i = 0; i < plan->page_count; i++) {
-        if (!SR_PUSH(&job->scratch, &out->pages, (sr_page_size){0, 0})) {
-            return SR_FAIL_MEMORY(error);
-        }
-    }
-    for (uint32_t i = 0; i < plan->count; i++) {
-        sr_entry entry = plan->entries[i];
-        entry.spot.page += (uint32_t)first;
+    uint32_t first = (uint32_t)out->pages.count;
+    for (size_t i = 0; i < entries->count; i++) {
+        sr_entry entry = entries->items[i];
+        entry.spot.page += first;
         out->spots[entry.piece] = entry.spot;
+        while (out->pages.count <= entry.spot.page) {
+            if (!SR_PUSH(&job->scratch, &out->pages, (sr_page_size){0, 0})) {
+                return SR_FAIL_MEMORY(error);
+            }
+        }
         sr_page_size *page = &out->pages.items[entry.spot.page];
-        *page = sr_page_union(*page, sr_page_around_entries(&job->cargo, &entry, 1));
+        *page = sr_page_union(*page,
+                              sr_page_around(job->cargo.opts, sr_cargo_reach(&job->cargo, &entry)));
     }
     return SARTOR_OK;
 }
@@ -108,9 +110,9 @@ static sartor_status make_draft(layout_job *job, sr_progress_span progress, draf
     if (loose.count == 0) {
         return SARTOR_OK;
     }
-    sr_plan plan = {.entries = loose.items, .count = (uint32_t)loose.count};
-    SR_TRY(sr_search(&scratch->host, &job->cargo, progress, &plan, error));
-    return add_pages(job, &plan, out, error);
+    SR_TRY(sr_search(&scratch->host, &job->cargo, progress, loose.items, (uint32_t)loose.count,
+                     error));
+    return add_pages(job, &loose, out, error);
 }
 
 static uint64_t total_area(const sr_page_sizes *pages)

@@ -135,6 +135,13 @@ static double soft_height(const sr_cargo *cargo, const sr_plan *plan)
     return mean;
 }
 
+/* Of many pages only the last counts, so that the search works at emptying it. */
+static double promise_of(const sr_cargo *cargo, const sr_plan *plan, sr_page_size last)
+{
+    double promise = sr_page_cost(last) + last.width * soft_height(cargo, plan);
+    return plan->page_count == 2 ? promise + 2 * (double)(plan->area - plan->last_area) : promise;
+}
+
 sartor_status sr_plan_run(sr_planner *planner, sr_plan *plan, sr_plan_limits limits, bool *complete,
                           sartor_error *error)
 {
@@ -174,8 +181,7 @@ sartor_status sr_plan_run(sr_planner *planner, sr_plan *plan, sr_plan_limits lim
         if (next_waiting(planner->waiting.items, 0) == plan->count) {
             plan->page_count = page + 1;
             plan->last_width = size.width;
-            plan->promise = plan->cost + (double)(plan->area - plan->last_area) +
-                            size.width * soft_height(sheet->cargo, plan);
+            plan->promise = promise_of(sheet->cargo, plan, size);
             *complete = true;
             break;
         }

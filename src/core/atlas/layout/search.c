@@ -18,11 +18,15 @@ static const double BOX_STEPS[SR_EFFORTS] = {1e7, 2.5e8, 6e9};
 static const double SHAPE_STEPS[SR_EFFORTS] = {1e8, 1.6e9, 3.6e10};
 static const double FULL_SIDE = 2500;
 
+/* The steps that the last of several pages gets to itself, as a share of those for them all. */
+static const double LAST_PAGE_SHARE = 0.25;
+
 /* How much worse a plan a walker accepts at first. It falls to nothing. */
 static const double FIRST_TOLERANCE = 5e-4;
 
 typedef struct search {
     const sr_cargo *cargo;
+    double share; /* Of the effort's steps. */
     uint32_t round;
     uint64_t most_steps, most_trials; /* For each walker, over all rounds. */
     uint64_t trials[WALKERS];
@@ -120,7 +124,7 @@ static void set_budget(search *run, const sr_plan *plan)
 {
     const sr_cargo *cargo = run->cargo;
     uint32_t effort = cargo->opts->effort;
-    double share = SR_MIN(side_of_pieces(cargo, plan) / FULL_SIDE, 1);
+    double share = run->share * SR_MIN(side_of_pieces(cargo, plan) / FULL_SIDE, 1);
     run->most_steps =
         (uint64_t)((cargo->stencils ? SHAPE_STEPS : BOX_STEPS)[effort] * share / WALKERS);
     /* A few pieces can be arranged in only so many ways. */
@@ -148,10 +152,11 @@ static sartor_status improve(const sartor_host *host, search *run, sr_progress_s
     return SARTOR_OK;
 }
 
-sartor_status sr_search(const sartor_host *host, const sr_cargo *cargo, sr_progress_span progress,
-                        sr_plan *plan, sartor_error *error)
+static sartor_status search_with_share(const sartor_host *host, const sr_cargo *cargo, double share,
+                                       sr_progress_span progress, sr_plan *plan,
+                                       sartor_error *error)
 {
-    search run = {.cargo = cargo};
+    search run = {.cargo = cargo, .share = share};
     for (uint32_t i = 0; i < WALKERS; i++) {
         sr_walker_init(&run.walkers[i], host, cargo, i);
     }
@@ -162,5 +167,52 @@ sartor_status sr_search(const sartor_host *host, const sr_cargo *cargo, sr_progr
     for (uint32_t i = 0; i < WALKERS; i++) {
         sr_arena_clear(&run.walkers[i].arena);
     }
+    return status;
+}
+
+/* A plan of many pages is so slow to try that the search gets few chances to shape its last page,
+ * which is the one whose size is free. `spare` has room for the plan's entries. */
+static sartor_status repack_last_page(const sartor_host *host, const sr_cargo *cargo,
+                                      sr_progress_span progress, sr_plan *plan, sr_entry *spare,
+                                      sartor_error *error)
+{
+    uint32_t page = plan->page_count - 1;
+    sr_plan last = {.entries = spare};
+    for (uint32_t i = 0; i < plan->count; i++) {
+        if (plan->entries[i].spot.page == page) {
+            last.entries[last.count++] = plan->entries[i];
+        }
+    }
+    double cost = sr_page_cost(sr_page_around_entries(cargo, last.entries, last.count));
+    SR_TRY(search_with_share(host, cargo, LAST_PAGE_SHARE, progress, &last, error));
+    if (last.page_count > 1 || last.cost >= cost) {
+        return SARTOR_OK;
+    }
+    for (uint32_t i = 0; i < plan->count; i++) {
+        if (plan->entries[i].spot.page == page) {
+            plan->entries[i] = *spare++;
+            plan->entries[i].spot.page = page;
+        }
+    }
+    return SARTOR_OK;
+}
+
+sartor_status sr_search(const sartor_host *host, const sr_cargo *cargo, sr_progress_span progress,
+                        sr_entry *entries, uint32_t count, sartor_error *error)
+{
+    sr_plan plan = {.entries = entries, .count = count};
+    float split = progress.from + (progress.to - progress.from) / (float)(1 + LAST_PAGE_SHARE);
+    SR_TRY(
+        search_with_share(host, cargo, 1, (sr_progress_span){progress.from, split}, &plan, error));
+    if (plan.page_count == 1) {
+        return SARTOR_OK;
+    }
+    sr_entry *spare = sr_alloc(host, count, sizeof *spare);
+    if (!spare) {
+        return SR_FAIL_MEMORY(error);
+    }
+    sartor_status status =
+        repack_last_page(host, cargo, (sr_progress_span){split, progress.to}, &plan, spare, error);
+    sr_free(host, spare);
     return status;
 }
