@@ -82,7 +82,7 @@ static void the_nest_finds_the_place_that_trying_every_pixel_finds(void **state)
         sr_spot expected = {.rotated = i % 2};
         sr_spot found = expected;
         bool fits = find_plainly(&page, &set.pieces.items[i], stencil, &expected);
-        assert_int_equal(sr_nest_find(&nest, stencil, INT32_MAX, &found), fits);
+        assert_int_equal(sr_nest_find(&nest, stencil, 0, INT32_MAX, &found), fits);
         if (fits) {
             assert_int_equal(found.x, expected.x);
             assert_int_equal(found.y, expected.y);

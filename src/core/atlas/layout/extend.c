@@ -60,7 +60,7 @@ static uint32_t grown_side(const sr_layout_opts *opts, uint32_t side, uint32_t u
 static bool try_room(extension *job, uint32_t page, sr_page_size room, outcome *result)
 {
     sr_sheet *sheet = &job->sheet;
-    if (!sr_sheet_reset(sheet, room)) {
+    if (!sr_sheet_reset(sheet, page, room)) {
         return false;
     }
     for (size_t i = 0; i < job->settled[page].count; i++) {
@@ -72,7 +72,6 @@ static bool try_room(extension *job, uint32_t page, sr_page_size room, outcome *
     for (size_t i = 0; i < job->loose->count; i++) {
         sr_entry *entry = &job->trial[i];
         *entry = job->loose->items[i];
-        entry->spot.page = page;
         if (!sr_sheet_find(sheet, entry)) {
             entry->spot.page = SARTOR_NONE;
             result->area_left += sr_cargo_area(sheet->cargo, entry->piece);

@@ -2,7 +2,9 @@
 
 #include "core/base/bits.h"
 
-enum { BLOCK = SR_TILE * SR_TILE, LESSONS = 16, PROBES_AT_ONCE = 4 };
+#include <math.h>
+
+enum { BLOCK = SR_TILE * SR_TILE, LESSONS = 16, PROBES_AT_ONCE = 4, SNUGNESS_SAMPLES = 48 };
 
 bool sr_nest_reset(sr_arena *arena, sr_nest *nest, sr_page_size size, const sr_layout_opts *opts,
                    uint32_t patience)
@@ -200,7 +202,8 @@ static SR_ALWAYS_INLINE void search_block_row(hunt *search, int32_t top)
         search_block(search, column * BLOCK, top);
         if (search->range.bottom != bottom) {
             block->misses = 0;
-        } else if (bottom >= top + BLOCK - 1 && ++block->misses >= nest->patience) {
+        } else if (search->range.top <= SR_MAX(top, (int32_t)nest->margin) &&
+                   bottom >= top + BLOCK - 1 && ++block->misses >= nest->patience) {
             *block = (sr_nest_block){0, area - area / 4};
         }
     }
@@ -221,14 +224,16 @@ SR_TARGET_AVX2 static void search_page_avx2(hunt *search)
     search_page(search);
 }
 
-bool sr_nest_find(sr_nest *nest, const sr_stencil *stencil, int32_t last_y, sr_spot *spot)
+bool sr_nest_find(sr_nest *nest, const sr_stencil *stencil, int32_t first_y, int32_t last_y,
+                  sr_spot *spot)
 {
     int32_t margin = (int32_t)nest->margin;
     int32_t right = (int32_t)nest->size.width - margin - (int32_t)stencil->width;
     int32_t bottom = (int32_t)nest->size.height - margin - (int32_t)stencil->height;
-    hunt search = {
-        .nest = nest, .stencil = stencil, .range = {margin, margin, right, SR_MIN(bottom, last_y)}};
-    if (right < margin || search.range.bottom < margin) {
+    hunt search = {.nest = nest,
+                   .stencil = stencil,
+                   .range = {margin, SR_MAX(margin, first_y), right, SR_MIN(bottom, last_y)}};
+    if (right < margin || search.range.bottom < search.range.top) {
         return false;
     }
     for (uint32_t i = 0; i < stencil->anchor_count; i++) {
@@ -248,4 +253,28 @@ bool sr_nest_find(sr_nest *nest, const sr_stencil *stencil, int32_t last_y, sr_s
     spot->x = search.x;
     spot->y = search.y;
     return search.found;
+}
+
+static uint32_t taken_pixels(const sr_nest *nest, int32_t x, int32_t y)
+{
+    bool on_page = (uint32_t)x <= nest->size.width && (uint32_t)y <= nest->size.height;
+    return on_page ? sr_count_ones(sr_plane_read(&nest->halos, (uint32_t)x, (uint32_t)y))
+                   : SR_TILE * SR_TILE;
+}
+
+/* Looks diagonally from tiles of the outline. Half of the looks fall inside the stencil itself. */
+float sr_nest_snugness(sr_nest *nest, const sr_stencil *stencil, sr_spot spot)
+{
+    int32_t reach = SR_TILE / 2 + (int32_t)(sqrtf((float)stencil->area) / 14);
+    uint32_t samples = SR_MIN(stencil->outline_count, SNUGNESS_SAMPLES);
+    uint32_t taken = 0;
+    for (uint32_t i = 0; i < samples; i++) {
+        int32_t x = spot.x + stencil->tiles[i].at.x;
+        int32_t y = spot.y + stencil->tiles[i].at.y;
+        taken +=
+            taken_pixels(nest, x - reach, y - reach) + taken_pixels(nest, x + reach, y - reach) +
+            taken_pixels(nest, x - reach, y + reach) + taken_pixels(nest, x + reach, y + reach);
+    }
+    nest->steps += 8 * (uint64_t)samples;
+    return (float)taken / (float)(2 * SR_TILE * SR_TILE * samples + 1);
 }

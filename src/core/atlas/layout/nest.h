@@ -35,7 +35,11 @@ bool sr_nest_reset(sr_arena *arena, sr_nest *nest, sr_page_size size, const sr_l
 /* The stencil's box lies on the page. */
 void sr_nest_take(sr_nest *nest, const sr_stencil *stencil, sr_spot spot);
 
-/* Sets x and y to the highest place, and of those the leftmost, if its y is at most `last_y`. */
-bool sr_nest_find(sr_nest *nest, const sr_stencil *stencil, int32_t last_y, sr_spot *spot);
+/* Sets x and y to the highest place with y in [first_y, last_y], and of those the leftmost. */
+bool sr_nest_find(sr_nest *nest, const sr_stencil *stencil, int32_t first_y, int32_t last_y,
+                  sr_spot *spot);
+
+/* About how much of the surroundings of a stencil at `spot` is taken or off the page: 0 to 1. */
+float sr_nest_snugness(sr_nest *nest, const sr_stencil *stencil, sr_spot spot);
 
 #endif

@@ -6,9 +6,9 @@
 
 typedef enum sr_order {
     SR_ORDER_AREA,
-    SR_ORDER_STANDING, /* By height, with each piece on its short side. */
     SR_ORDER_BOX_AREA,
-    SR_ORDER_LYING, /* By height, with each piece on its long side. */
+    SR_ORDER_STANDING, /* By height, with each piece on its short side. */
+    SR_ORDER_LYING,    /* By height, with each piece on its long side. */
     SR_ORDER_LONG_SIDE,
     SR_ORDER_PERIMETER,
     SR_ORDER_COUNT

@@ -5,9 +5,7 @@
 
 #include <math.h>
 
-/* After this many pieces in a row find no room on a page, ever more of the next are passed over.
- * Otherwise many pages would cost their number times the number of pieces. */
-enum { MISSES_BEFORE_SKIPPING = 64 };
+enum { STEPS_FOR_AN_ENTRY = 16 };
 
 /* The soft height is a mean of 16th powers. */
 enum { SOFT_HEIGHT_SQUARINGS = 4 };
@@ -37,19 +35,14 @@ bool sr_plan_is_better(const sr_plan *plan, const sr_plan *other)
 
 bool sr_plan_is_more_promising(const sr_plan *plan, const sr_plan *other, double tolerance)
 {
-    return plan->page_count != other->page_count
-               ? plan->page_count < other->page_count
-               : plan->promise <= other->promise * (1 + tolerance);
-}
-
-/* The first entry from `index` on that has no spot, or the number of entries. */
-static uint32_t next_waiting(uint32_t *waiting, uint32_t index)
-{
-    while (waiting[index] != index) {
-        waiting[index] = waiting[waiting[index]];
-        index = waiting[index];
+    if (plan->page_count != other->page_count) {
+        return plan->page_count < other->page_count;
     }
-    return index;
+    /* A thinly filled last page of many may yet be emptied, which is worth more than any area. */
+    bool may_empty =
+        other->page_count > 2 && 2 * other->last_area * other->page_count < other->area;
+    return may_empty ? plan->last_promise <= other->last_promise * (1 + tolerance)
+                     : plan->promise <= other->promise * (1 + tolerance);
 }
 
 sr_page_size sr_plan_room(const sr_layout_opts *opts, const sr_plan *plan, uint32_t page,
@@ -66,49 +59,63 @@ sr_page_size sr_plan_room(const sr_layout_opts *opts, const sr_plan *plan, uint3
     return (sr_page_size){plan->last_width, sr_side_below(opts, (uint32_t)SR_MIN(height, longest))};
 }
 
-static sartor_status take_kept(sr_planner *planner, const sr_plan *plan, uint32_t kept,
-                               uint32_t page, sr_page_size room, bool *fits, sartor_error *error)
+/* Puts back the kept entries of the sheet's page. Clears `*fit` if the room is now too low. */
+static bool take_kept(sr_sheet *sheet, const sr_plan *plan, uint32_t kept, sr_page_size room,
+                      bool *fit)
 {
-    const sr_cargo *cargo = planner->sheet.cargo;
-    planner->steps += kept;
-    for (uint32_t i = 0; i < kept && *fits; i++) {
+    for (uint32_t i = 0; i < kept && *fit; i++) {
         const sr_entry *entry = &plan->entries[i];
-        if (entry->spot.page != page) {
-            continue;
+        if (entry->spot.page == sheet->page) {
+            *fit = sr_cargo_reach(sheet->cargo, entry).height + sheet->cargo->opts->margin <=
+                   room.height;
+            if (*fit && !sr_sheet_take(sheet, entry)) {
+                return false;
+            }
         }
-        *fits = sr_cargo_reach(cargo, entry).height + cargo->opts->margin <= room.height;
-        if (*fits && !sr_sheet_take(&planner->sheet, entry)) {
-            return SR_FAIL_MEMORY(error);
-        }
-        planner->waiting.items[i] = i + 1;
     }
-    return SARTOR_OK;
+    return true;
 }
 
 /* If the page `is_final`, stops at the first piece that finds no room. */
-static sartor_status fill_page(sr_planner *planner, sr_plan *plan, uint32_t first, uint32_t page,
-                               bool is_final, sartor_error *error)
+static bool fill_in_order(sr_sheet *sheet, sr_queue *queue, sr_entry *entries, bool is_final)
 {
-    uint32_t *waiting = planner->waiting.items;
-    uint32_t misses = 0;
-    for (uint32_t i = next_waiting(waiting, first); i < plan->count;) {
-        sr_entry *entry = &plan->entries[i];
-        entry->spot.page = page;
-        if (sr_sheet_find(&planner->sheet, entry)) {
-            if (!sr_sheet_take(&planner->sheet, entry)) {
-                return SR_FAIL_MEMORY(error);
+    for (uint32_t i = sr_queue_next(queue); i != SARTOR_NONE; i = sr_queue_next(queue)) {
+        if (sr_sheet_find(sheet, &entries[i])) {
+            if (!sr_sheet_take(sheet, &entries[i])) {
+                return false;
             }
-            waiting[i] = i + 1;
-            misses = 0;
+            sr_queue_placed(queue, i);
         } else if (is_final) {
             break;
         } else {
-            misses++;
+            sr_queue_missed(queue);
         }
-        uint32_t excess = misses - SR_MIN(misses, MISSES_BEFORE_SKIPPING);
-        i = next_waiting(waiting, SR_MIN(i + 1 + excess * excess, plan->count));
     }
-    return SARTOR_OK;
+    return true;
+}
+
+/* Clears `*viable` if the plan is not worth going on with. False when memory runs out. */
+static bool fill_page(sr_planner *planner, sr_plan *plan, sr_plan_limits limits, uint32_t page,
+                      bool *viable)
+{
+    sr_sheet *sheet = &planner->sheet;
+    uint64_t area_left = limits.most_area - SR_MIN(plan->area, limits.most_area);
+    sr_page_size room = sr_plan_room(sheet->cargo->opts, plan, page, area_left);
+    planner->steps += limits.kept;
+    if (!sr_sheet_reset(sheet, page, room) || !take_kept(sheet, plan, limits.kept, room, viable)) {
+        return false;
+    }
+    if (!*viable) {
+        return true;
+    }
+    bool is_final = limits.most_area != UINT64_MAX && page + 1 == plan->page_count;
+    bool filled =
+        plan->shortlist.length > 0
+            ? sr_shortlist_fill(sheet, &planner->queue, plan->entries, plan->shortlist, is_final)
+            : fill_in_order(sheet, &planner->queue, plan->entries, is_final);
+    bool overflows = sr_queue_rewind(&planner->queue);
+    *viable = sheet->used.width > 0 && !(is_final && overflows);
+    return filled;
 }
 
 /* A mean of the bottom edges on the last page, in which the lowest count by far the most. */
@@ -135,56 +142,46 @@ static double soft_height(const sr_cargo *cargo, const sr_plan *plan)
     return mean;
 }
 
-/* Of many pages only the last counts, so that the search works at emptying it. */
-static double promise_of(const sr_cargo *cargo, const sr_plan *plan, sr_page_size last)
+/* The last page that a kept entry lies on. */
+static uint32_t last_kept_page(const sr_plan *plan, uint32_t kept)
 {
-    double promise = sr_page_cost(last) + last.width * soft_height(cargo, plan);
-    return plan->page_count == 2 ? promise + 2 * (double)(plan->area - plan->last_area) : promise;
+    uint32_t page = 0;
+    for (uint32_t i = 0; i < kept; i++) {
+        page = SR_MAX(page, plan->entries[i].spot.page);
+    }
+    return page;
 }
 
 sartor_status sr_plan_run(sr_planner *planner, sr_plan *plan, sr_plan_limits limits, bool *complete,
                           sartor_error *error)
 {
-    sr_sheet *sheet = &planner->sheet;
-    const sr_layout_opts *opts = sheet->cargo->opts;
-    if (!SR_RESERVE(sheet->arena, &planner->waiting, (size_t)plan->count + 1)) {
+    const sr_sheet *sheet = &planner->sheet;
+    if (!sr_queue_reset(sheet->arena, &planner->queue, limits.kept, plan->count)) {
         return SR_FAIL_MEMORY(error);
     }
-    for (uint32_t i = 0; i <= plan->count; i++) {
-        planner->waiting.items[i] = i;
-    }
-    planner->steps += 8 * (uint64_t)plan->count + 200;
+    planner->steps += STEPS_FOR_AN_ENTRY * (uint64_t)plan->count;
     plan->area = 0;
     plan->cost = 0;
-    *complete = false;
-    bool bounded = limits.most_area != UINT64_MAX;
-    for (uint32_t page = 0; !bounded || page < plan->page_count; page++) {
-        sr_page_size room =
-            sr_plan_room(opts, plan, page, limits.most_area - SR_MIN(plan->area, limits.most_area));
-        if (!sr_sheet_reset(sheet, room)) {
+    *complete = true;
+    uint32_t kept_page = last_kept_page(plan, limits.kept);
+    uint32_t page = 0;
+    sr_page_size size = {0, 0};
+    for (; page <= kept_page || sr_queue_rewind(&planner->queue); page++) {
+        if (!fill_page(planner, plan, limits, page, complete)) {
             return SR_FAIL_MEMORY(error);
         }
-        bool fits = true;
-        SR_TRY(take_kept(planner, plan, limits.kept, page, room, &fits, error));
-        if (!fits) {
-            break;
+        if (!*complete) {
+            return SARTOR_OK;
         }
-        bool is_final = bounded && page + 1 == plan->page_count;
-        SR_TRY(fill_page(planner, plan, limits.kept, page, is_final, error));
-        if (sheet->used.width == 0 && bounded) {
-            break;
-        }
-        sr_page_size size = sr_page_around(opts, sheet->used);
-        plan->last_area = sr_page_area(size);
-        plan->area += plan->last_area;
+        size = sr_page_around(sheet->cargo->opts, sheet->used);
+        plan->area += sr_page_area(size);
         plan->cost += sr_page_cost(size);
-        if (next_waiting(planner->waiting.items, 0) == plan->count) {
-            plan->page_count = page + 1;
-            plan->last_width = size.width;
-            plan->promise = promise_of(sheet->cargo, plan, size);
-            *complete = true;
-            break;
-        }
     }
+    plan->page_count = page;
+    plan->last_width = size.width;
+    plan->last_area = sr_page_area(size);
+    double soft_area = size.width * soft_height(sheet->cargo, plan);
+    plan->last_promise = sr_page_cost(size) + soft_area;
+    plan->promise = plan->cost + (double)(plan->area - plan->last_area) + soft_area;
     return SARTOR_OK;
 }

@@ -3,7 +3,7 @@
 #ifndef SR_LAYOUT_PLAN_H
 #define SR_LAYOUT_PLAN_H
 
-#include "core/atlas/layout/sheet.h"
+#include "core/atlas/layout/shortlist.h"
 
 typedef struct sr_plan {
     sr_entry *entries;
@@ -11,11 +11,13 @@ typedef struct sr_plan {
     sr_page_size full_size; /* The room on every page but the last. */
     uint32_t last_width;    /* The last page is as tall as it needs to be. */
     uint32_t page_count;
+    sr_shortlist_taste shortlist;
     /* The result: */
     uint64_t area;      /* Of all pages. */
     uint64_t last_area; /* Of the last page. */
     double cost;        /* Of all pages. */
-    double promise;     /* Lower if the pieces lie higher up, even where the area is the same. */
+    /* Like the cost, and for the last page alone, but lower if the pieces lie higher up. */
+    double promise, last_promise;
 } sr_plan;
 
 typedef struct sr_plan_limits {
@@ -27,7 +29,7 @@ typedef struct sr_plan_limits {
 /* Starts zeroed, but for its sheet's first two members. */
 typedef struct sr_planner {
     sr_sheet sheet;
-    SR_ARRAY(uint32_t) waiting; /* Leads from an entry towards the next that has no spot. */
+    sr_queue queue;
     uint64_t steps;
 } sr_planner;
 

@@ -28,19 +28,23 @@ typedef struct search {
     const sr_cargo *cargo;
     double share; /* Of the effort's steps. */
     uint32_t round;
+    uint32_t shortlist_length;
     uint64_t most_steps, most_trials; /* For each walker, over all rounds. */
     uint64_t trials[WALKERS];
     sr_walker walkers[WALKERS];
 } search;
 
+/* Every second walker uses the method that picks pieces to suit the page. */
 static sartor_status try_one(search *run, uint32_t index, sartor_error *error)
 {
     sr_walker *walker = &run->walkers[index];
-    if (index % 2 == 1 && !run->cargo->stencils && walker->best.count <= SR_SKYLINE_MOST_PIECES) {
+    bool picks = index % 2 == 1;
+    if (picks && !run->cargo->stencils && walker->best.count <= SR_SKYLINE_MOST_PIECES) {
         return sr_walker_squeeze(walker, error);
     }
-    if (run->round < SCOUTING_ROUNDS) {
-        return sr_walker_scout(walker, error);
+    uint32_t shortlist_length = picks ? run->shortlist_length : 0;
+    if (run->round < (shortlist_length > 0 ? ROUNDS / 2 : SCOUTING_ROUNDS)) {
+        return sr_walker_scout(walker, shortlist_length, error);
     }
     return sr_walker_wander(walker, FIRST_TOLERANCE * (ROUNDS - 1 - run->round) / ROUNDS, error);
 }
@@ -129,6 +133,10 @@ static void set_budget(search *run, const sr_plan *plan)
         (uint64_t)((cargo->stencils ? SHAPE_STEPS : BOX_STEPS)[effort] * share / WALKERS);
     /* A few pieces can be arranged in only so many ways. */
     run->most_trials = ((uint64_t)plan->count * plan->count + ROUNDS) << (3 * effort);
+    /* As long as leaves time for a few plans, going by the cost of the first. */
+    uint64_t length = run->most_steps / (sr_walker_steps(&run->walkers[0]) + 1);
+    run->shortlist_length =
+        cargo->stencils && length > 1 ? (uint32_t)SR_MIN(length, SR_SHORTLIST_LONGEST) : 0;
 }
 
 static sartor_status improve(const sartor_host *host, search *run, sr_progress_span progress,

@@ -1,9 +1,10 @@
 #include "core/atlas/layout/sheet.h"
 
-bool sr_sheet_reset(sr_sheet *sheet, sr_page_size size)
+bool sr_sheet_reset(sr_sheet *sheet, uint32_t page, sr_page_size size)
 {
     static const uint32_t patience[SR_EFFORTS] = {8, 24, 64};
     const sr_layout_opts *opts = sheet->cargo->opts;
+    sheet->page = page;
     sheet->used = (sr_page_size){0, 0};
     if (sheet->cargo->stencils) {
         return sr_nest_reset(sheet->arena, &sheet->nest, size, opts, patience[opts->effort]);
@@ -32,7 +33,7 @@ static bool find_turned(sr_sheet *sheet, uint32_t piece, int32_t last_y, sr_spot
 {
     const sr_cargo *cargo = sheet->cargo;
     if (cargo->stencils) {
-        return sr_nest_find(&sheet->nest, sr_cargo_stencil(cargo, piece, spot->rotated), last_y,
+        return sr_nest_find(&sheet->nest, sr_cargo_stencil(cargo, piece, spot->rotated), 0, last_y,
                             spot);
     }
     sr_page_size size = sr_piece_size(&cargo->pieces[piece], spot->rotated);
@@ -53,7 +54,7 @@ bool sr_sheet_find(sr_sheet *sheet, sr_entry *entry)
 {
     const sr_piece *piece = &sheet->cargo->pieces[entry->piece];
     bool turns = piece->may_rotate && (sheet->cargo->stencils || piece->width != piece->height);
-    sr_spot first = {.page = entry->spot.page, .rotated = turns && entry->turn == SR_TURN_ROTATED};
+    sr_spot first = {.page = sheet->page, .rotated = turns && entry->turn == SR_TURN_ROTATED};
     bool found = find_turned(sheet, entry->piece, INT32_MAX, &first);
     if (found) {
         entry->spot = first;

@@ -9,16 +9,17 @@
 typedef struct sr_sheet {
     sr_arena *arena;
     const sr_cargo *cargo;
+    uint32_t page;
     sr_page_size used; /* From the page's corner to the far edges of its pieces. */
     sr_gaps gaps;
     sr_nest nest;
 } sr_sheet;
 
 /* These two are false when memory runs out. */
-bool sr_sheet_reset(sr_sheet *sheet, sr_page_size size);
+bool sr_sheet_reset(sr_sheet *sheet, uint32_t page, sr_page_size size);
 bool sr_sheet_take(sr_sheet *sheet, const sr_entry *entry);
 
-/* If there is room for the entry, sets all of its spot but the page. */
+/* If there is room for the entry, sets its spot. */
 bool sr_sheet_find(sr_sheet *sheet, sr_entry *entry);
 
 /* The work done so far. A step is about a nanosecond. */

@@ -43,13 +43,17 @@ static sartor_status run_trial(sr_walker *walker, sr_plan_limits limits, bool *c
     return SARTOR_OK;
 }
 
-sartor_status sr_walker_scout(sr_walker *walker, sartor_error *error)
+sartor_status sr_walker_scout(sr_walker *walker, uint32_t shortlist_length, sartor_error *error)
 {
     const sr_cargo *cargo = walker->planner.sheet.cargo;
     sr_plan *trial = &walker->trial;
     sr_plan_copy(trial, &walker->best);
     sr_move_reshape(cargo->opts, trial, &walker->random);
-    sr_order order = (sr_order)sr_random_below(&walker->random, SR_ORDER_COUNT);
+    trial->shortlist.length = shortlist_length;
+    trial->shortlist.height = 0.25F + 0.6F * sr_random_unit(&walker->random);
+    trial->shortlist.size = 0.5F + 1.5F * sr_random_unit(&walker->random);
+    uint32_t orders = shortlist_length > 0 ? SR_ORDER_BOX_AREA + 1 : SR_ORDER_COUNT;
+    sr_order order = (sr_order)sr_random_below(&walker->random, orders);
     if (!sr_order_entries(&walker->arena, cargo, order, trial->entries, trial->count)) {
         return SR_FAIL_MEMORY(error);
     }

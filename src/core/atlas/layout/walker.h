@@ -23,7 +23,7 @@ bool sr_walker_start(sr_walker *walker, const sr_plan *plan);
 uint64_t sr_walker_steps(const sr_walker *walker);
 
 /* Each of the rest tries one plan. This one, a standard order on pages of new proportions. */
-sartor_status sr_walker_scout(sr_walker *walker, sartor_error *error);
+sartor_status sr_walker_scout(sr_walker *walker, uint32_t shortlist_length, sartor_error *error);
 
 /* A skyline on pages a little smaller than the best so far. For boxes only. */
 sartor_status sr_walker_squeeze(sr_walker *walker, sartor_error *error);
