@@ -23,6 +23,7 @@
     X(paint) \
     /* Looking at files */ \
     X(render) \
+    X(info) \
     /* The end */
 /* clang-format on */
 

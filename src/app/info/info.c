@@ -1,0 +1,46 @@
+#include "app/info/info.h"
+
+#include "app/model/model_files.h"
+#include "core/image/image.h"
+#include "io/file/file.h"
+#include "io/image/codecs.h"
+
+/* The first that matches describes the file. */
+static const struct {
+    const char *noun;
+    bool (*matches)(const char *path);
+    sartor_status (*describe)(sr_app *app, const char *path);
+} kinds[] = {
+    {"3D models", sr_is_model_path, sr_info_model},
+    {"PNG or JPEG images", sr_is_image_name, sr_info_image},
+};
+
+sartor_status sr_info_image(sr_app *app, const char *path)
+{
+    sartor_image image;
+    SR_TRY(sr_app_read_image(app, path, &image));
+    sartor_box box = sr_image_visible_box(&image, 0);
+    sr_app_say(app, "%s: an image of %u x %u pixels, with %d x %d visible from %d,%d", path,
+               image.width, image.height, box.width, box.height, box.x, box.y);
+    return sr_app_report(app, json_pack("{s:s, s:i, s:i, s:[i,i,i,i]}", "type", "image", "width",
+                                        (int)image.width, "height", (int)image.height, "visible",
+                                        box.x, box.y, box.width, box.height));
+}
+
+sartor_status sr_info_run(sr_app *app, const sr_info_job *job)
+{
+    for (size_t i = 0; i < SR_COUNT_OF(kinds); i++) {
+        if (kinds[i].matches(job->path)) {
+            return kinds[i].describe(app, job->path);
+        }
+    }
+    if (sr_os_info(job->path).kind == SR_FILE_MISSING) {
+        return SR_FAIL_MISSING(&app->error, job->path);
+    }
+    sr_error_set(&app->error, SARTOR_ERROR_UNSUPPORTED,
+                 "%s: by its name, this is not a file that `info` describes:", job->path);
+    for (size_t i = 0; i < SR_COUNT_OF(kinds); i++) {
+        sr_error_append(&app->error, "%s %s", i > 0 ? "," : "", kinds[i].noun);
+    }
+    return SARTOR_ERROR_UNSUPPORTED;
+}
