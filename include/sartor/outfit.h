@@ -117,6 +117,26 @@ SARTOR_API sartor_status sartor_outfit_merge(const sartor_host *host,
                                              sartor_error *error);
 SARTOR_API void sartor_outfit_destroy(sartor_outfit *outfit);
 
+/* One draw call ------------------------------------------------------------------------------ */
+
+typedef struct sartor_bake_opts {
+    uint32_t struct_size;
+    uint32_t max_size; /* The atlas's longest side, in pixels: at least 16. */
+} sartor_bake_opts;
+
+#define SARTOR_BAKE_OPTS_DEFAULT                                                                   \
+    {                                                                                              \
+        sizeof(sartor_bake_opts), SARTOR_MAX_IMAGE_SIDE                                            \
+    }
+
+/* Bakes a model's materials into one atlas, and joins the primitives of each mesh that can then be
+ * drawn together. The images that it reads must have `pixels`; the atlas's have nothing else.
+ * `*out` borrows from `model` until sartor_model_destroy. `*scale` is 1 unless `max_size` made
+ * textures shrink; `scale` may be NULL. */
+SARTOR_API sartor_status sartor_model_bake(const sartor_host *host, const sartor_model *model,
+                                           const sartor_bake_opts *opts, sartor_model **out,
+                                           float *scale, sartor_error *error);
+
 SARTOR_END_DECLS
 
 #endif

@@ -18,6 +18,10 @@ cli_value_parser cli_parse_bone_pair;
         CLI_FLAG("keep-attachments", &(options)->keep_attachments,                                 \
                  "Leave attachments as child nodes of their bones"),                               \
         CLI_FLAG("join-animations", &(options)->join_animations,                                   \
-                 "Move parts' own bones in the skeleton's clips")
+                 "Move parts' own bones in the skeleton's clips"),                                 \
+        CLI_FLAG("atlas", &(options)->atlas,                                                       \
+                 "Bake all textures into one atlas, for one draw call"),                           \
+        CLI_UINT("atlas-size", "N", &(options)->atlas_size, 16, SARTOR_MAX_IMAGE_SIDE,             \
+                 "The same, shrunk if need be to N px a side")
 
 #endif

@@ -74,6 +74,7 @@ sartor_status sr_assembly_merge(sr_app *app, const sr_outfit_recipe *recipe, sr_
 
 void sr_assembly_end(sr_assembly *assembly)
 {
+    sartor_model_destroy(assembly->baked);
     sartor_outfit_destroy(assembly->outfit);
     for (uint32_t i = 0; i < assembly->part_count; i++) {
         sartor_part_destroy(assembly->parts[i]);
@@ -119,7 +120,9 @@ static sartor_status run(sr_app *app, const sr_outfit_recipe *recipe, const char
     SR_TRY(sr_assembly_load(app, recipe, assembly));
     SR_TRY(sr_assembly_prepare(app, recipe, assembly));
     SR_TRY(sr_assembly_merge(app, recipe, assembly));
-    return sr_outfit_write(app, output, assembly->outfit->model);
+    const sartor_model *model = assembly->outfit->model;
+    SR_TRY(sr_assembly_bake(app, recipe, assembly, &model));
+    return sr_outfit_write(app, output, model);
 }
 
 sartor_status sr_merge_run(sr_app *app, const sr_outfit_recipe *recipe, const char *output)

@@ -16,6 +16,8 @@ typedef struct sr_outfit_options {
     SR_ARRAY(sartor_bone_pair) bone_pairs;
     uint32_t max_influences;
     bool exact_bones, keep_attachments, join_animations;
+    bool atlas;
+    uint32_t atlas_size; /* 0: as large as it takes. Any other implies `atlas`. */
 } sr_outfit_options;
 
 typedef struct sr_outfit_recipe {
@@ -34,6 +36,7 @@ typedef struct sr_assembly {
     sartor_part **parts;
     uint32_t part_count;
     sartor_outfit *outfit;
+    sartor_model *baked;
 } sr_assembly;
 
 /* Reads each file once, and of a part no animations of the skeleton's bones. Call sr_assembly_end
@@ -43,6 +46,10 @@ sartor_status sr_assembly_prepare(sr_app *app, const sr_outfit_recipe *recipe,
                                   sr_assembly *assembly);
 /* Replaces any earlier outfit. */
 sartor_status sr_assembly_merge(sr_app *app, const sr_outfit_recipe *recipe, sr_assembly *assembly);
+/* If the options ask for an atlas, replaces `*model`, a form of the outfit's, with one that the
+ * assembly owns until the next call; and tells of it in the summary and the report. */
+sartor_status sr_assembly_bake(sr_app *app, const sr_outfit_recipe *recipe, sr_assembly *assembly,
+                               const sartor_model **model);
 void sr_assembly_end(sr_assembly *assembly);
 
 /* Writes a merged model, and tells of it in the summary and the report. */

@@ -121,7 +121,7 @@ bool sr_primitive_flip(sr_arena *arena, sartor_primitive *primitive)
     return indices != NULL;
 }
 
-/* Flat normals ------------------------------------------------------------------------------- */
+/* Picking vertices --------------------------------------------------------------------------- */
 
 /* Element `picks[i]` of `source` for each i. */
 static const void *pick(mover *self, const void *source, size_t size, const uint32_t *picks,
@@ -135,56 +135,77 @@ static const void *pick(mover *self, const void *source, size_t size, const uint
 }
 
 /* `entries` has an element for each old vertex: all 0, and left so. */
-static void unweld_morph(mover *self, sartor_morph *morph, uint32_t *entries)
+static void pick_morph(mover *self, sartor_morph *morph, const uint32_t *picks, uint32_t count,
+                       uint32_t *entries)
 {
-    const sartor_primitive *from = self->from;
-    SR_ARRAY(uint32_t) corners = {0}, picks = {0};
+    SR_ARRAY(uint32_t) moved = {0}, kept = {0};
     for (uint32_t i = 0; i < morph->count; i++) {
         entries[morph->vertices[i]] = i + 1;
     }
-    for (uint32_t i = 0; morph->count > 0 && i < 3 * from->triangle_count; i++) {
-        uint32_t entry = entries[from->indices[i]];
+    for (uint32_t i = 0; morph->count > 0 && i < count; i++) {
+        uint32_t entry = entries[picks[i]];
         if (entry > 0 && !self->failed) {
             self->failed =
-                !SR_PUSH(self->arena, &corners, i) || !SR_PUSH(self->arena, &picks, entry - 1);
+                !SR_PUSH(self->arena, &moved, i) || !SR_PUSH(self->arena, &kept, entry - 1);
         }
     }
     for (uint32_t i = 0; i < morph->count; i++) {
         entries[morph->vertices[i]] = 0;
     }
-    const sartor_vec3 *moves =
-        pick(self, morph->positions, sizeof *moves, picks.items, picks.count);
-    *morph = (sartor_morph){(uint32_t)picks.count, corners.items, moves, NULL, NULL};
+    const sartor_morph from = kept.count > 0 ? *morph : (sartor_morph){0};
+    *morph = (sartor_morph){.count = (uint32_t)kept.count, .vertices = moved.items};
+    morph->positions = pick(self, from.positions, sizeof(sartor_vec3), kept.items, kept.count);
+    morph->normals = pick(self, from.normals, sizeof(sartor_vec3), kept.items, kept.count);
+    morph->tangents = pick(self, from.tangents, sizeof(sartor_vec3), kept.items, kept.count);
 }
 
-static void unweld_attributes(mover *self, sartor_primitive *to)
+static void pick_attributes(mover *self, sartor_primitive *to, const uint32_t *picks)
 {
-    const sartor_primitive *from = self->from;
-    const uint32_t *picks = from->indices;
-    size_t count = to->vertex_count, influences = from->influence_count;
-    to->positions = pick(self, from->positions, sizeof *from->positions, picks, count);
-    to->joints = pick(self, from->joints, influences * sizeof *from->joints, picks, count);
-    to->weights = pick(self, from->weights, influences * sizeof *from->weights, picks, count);
-    for (uint32_t i = 0; i < from->uv_count; i++) {
-        to->uvs[i] = pick(self, from->uvs[i], sizeof(sartor_vec2), picks, count);
+    size_t count = to->vertex_count, influences = to->influence_count;
+    to->positions = pick(self, to->positions, sizeof *to->positions, picks, count);
+    to->normals = pick(self, to->normals, sizeof *to->normals, picks, count);
+    to->tangents = pick(self, to->tangents, sizeof *to->tangents, picks, count);
+    to->joints = pick(self, to->joints, influences * sizeof *to->joints, picks, count);
+    to->weights = pick(self, to->weights, influences * sizeof *to->weights, picks, count);
+    for (uint32_t i = 0; i < to->uv_count; i++) {
+        to->uvs[i] = pick(self, to->uvs[i], sizeof(sartor_vec2), picks, count);
     }
-    for (uint32_t i = 0; i < from->color_count; i++) {
-        to->colors[i] = pick(self, from->colors[i], sizeof(sartor_vec4), picks, count);
+    for (uint32_t i = 0; i < to->color_count; i++) {
+        to->colors[i] = pick(self, to->colors[i], sizeof(sartor_vec4), picks, count);
     }
+}
+
+bool sr_primitive_pick_vertices(sr_arena *arena, sartor_primitive *primitive, uint32_t morph_count,
+                                const uint32_t *picks, uint32_t count)
+{
+    mover self = {.arena = arena};
+    uint32_t *entries = SR_NEW(arena, uint32_t, primitive->vertex_count);
+    sartor_morph *morphs = sr_arena_copy(arena, primitive->morphs, morph_count, sizeof *morphs);
+    if (!entries || !morphs) {
+        return false;
+    }
+    primitive->vertex_count = count;
+    primitive->morphs = morphs;
+    pick_attributes(&self, primitive, picks);
+    for (uint32_t i = 0; i < morph_count; i++) {
+        morphs[i].normals = primitive->normals ? morphs[i].normals : NULL;
+        morphs[i].tangents = primitive->tangents ? morphs[i].tangents : NULL;
+        pick_morph(&self, &morphs[i], picks, count, entries);
+    }
+    sr_arena_free(arena, entries);
+    return !self.failed;
 }
 
 bool sr_primitive_add_flat_normals(sr_arena *arena, sartor_primitive *primitive,
                                    uint32_t morph_count)
 {
-    const sartor_primitive from = *primitive;
-    mover self = {.arena = arena, .from = &from};
-    uint32_t count = primitive->vertex_count = 3 * from.triangle_count;
+    uint32_t count = 3 * primitive->triangle_count;
     uint32_t *indices = SR_NEW(arena, uint32_t, count);
-    uint32_t *entries = SR_NEW(arena, uint32_t, from.vertex_count);
     sartor_vec3 *normals = SR_NEW(arena, sartor_vec3, count);
-    sartor_morph *morphs = sr_arena_copy(arena, from.morphs, morph_count, sizeof *morphs);
-    unweld_attributes(&self, primitive);
-    if (!indices || !entries || !normals || !morphs || self.failed) {
+    primitive->normals = NULL;
+    primitive->tangents = NULL;
+    if (!indices || !normals ||
+        !sr_primitive_pick_vertices(arena, primitive, morph_count, primitive->indices, count)) {
         return false;
     }
     for (uint32_t i = 0; i < count; i += 3) {
@@ -194,14 +215,9 @@ bool sr_primitive_add_flat_normals(sr_arena *arena, sartor_primitive *primitive,
             normals[corner] = sr_dot(normal, normal) > 0 ? normal : (sartor_vec3){0, 1, 0};
         }
     }
-    for (uint32_t i = 0; i < morph_count; i++) {
-        unweld_morph(&self, &morphs[i], entries);
-    }
     primitive->indices = indices;
     primitive->normals = normals;
-    primitive->tangents = NULL;
-    primitive->morphs = morphs;
-    return !self.failed;
+    return true;
 }
 
 /* Tangents ----------------------------------------------------------------------------------- */

@@ -15,6 +15,10 @@ bool sr_primitive_transform(sr_arena *arena, sartor_primitive *primitive, uint32
 /* Swaps the front and back of every triangle. */
 bool sr_primitive_flip(sr_arena *arena, sartor_primitive *primitive);
 
+/* Vertex i becomes a copy of old vertex `picks[i]`. The caller renumbers the indices. */
+bool sr_primitive_pick_vertices(sr_arena *arena, sartor_primitive *primitive, uint32_t morph_count,
+                                const uint32_t *picks, uint32_t count);
+
 /* Gives each triangle its own vertices and normal: how glTF shades what has no normals. */
 bool sr_primitive_add_flat_normals(sr_arena *arena, sartor_primitive *primitive,
                                    uint32_t morph_count);

@@ -1,0 +1,124 @@
+/* Finding the largest scale at which every region fits on one page. */
+#include "core/base/host.h"
+#include "core/outfit/bake/chart.h"
+
+#include <math.h>
+
+enum {
+    USUAL_SIDE = 4096, /* In texels. Every GPU takes it, so a page is longer only if it must be. */
+    MOST_ATTEMPTS = 40
+};
+
+#define HOPED_FILL 0.9  /* The share of a page that regions may fill. */
+#define LEAST_STEP 0.97 /* Of the scale, from one attempt to the next. */
+
+/* Larger pages have more mipmaps, and can better afford wide gutters. */
+static uint32_t choose_cell(const sr_baker *baker, uint32_t max_size)
+{
+    uint32_t longest = 0;
+    for (size_t i = 0; i < baker->recipes.count; i++) {
+        const sr_recipe *recipe = &baker->recipes.items[i];
+        longest = SR_MAX(longest, SR_MAX(recipe->width, recipe->height));
+    }
+    if (max_size < 512) {
+        return 4;
+    }
+    return SR_MIN(longest, max_size) < 2048 ? 8 : 16;
+}
+
+static sartor_status make_regions(sr_baker *baker)
+{
+    sr_arena_clear(&baker->attempt);
+    baker->regions.items = NULL;
+    baker->regions.count = baker->regions.capacity = 0;
+    for (uint32_t i = 0; i < baker->recipes.count; i++) {
+        SR_TRY(baker->recipes.items[i].aligned ? sr_chart_aligned(baker, i)
+                                               : sr_chart_islands(baker, i));
+    }
+    return SARTOR_OK;
+}
+
+/* In cells: no square page with a shorter side is worth a try. */
+static double least_side(const sr_baker *baker)
+{
+    double area = 0, longest = 0;
+    for (size_t i = 0; i < baker->regions.count; i++) {
+        const sr_mask *cells = &baker->regions.items[i].cells;
+        area += (double)sr_mask_count(cells);
+        longest = SR_MAX(longest, SR_MAX(cells->width, cells->height));
+    }
+    return SR_MAX(longest, sqrt(area));
+}
+
+/* Engines that work tangents out from UVs would misread a turned normal map. An extension may
+ * depend on them as well. */
+static bool may_turn(const sr_baker *baker, const sr_region *region)
+{
+    const sr_recipe *recipe = &baker->recipes.items[region->recipe];
+    return !sr_layer_is_textured(&recipe->layers[SARTOR_MAP_NORMAL]) &&
+           !baker->classes.items[recipe->draw_class].material.extras.extensions;
+}
+
+/* `side` is in cells. */
+static sartor_status try_page(sr_baker *baker, uint32_t side, bool *fits)
+{
+    uint32_t count = (uint32_t)baker->regions.count;
+    sr_piece *pieces = SR_NEW(&baker->attempt, sr_piece, count);
+    if (!pieces) {
+        return SR_FAIL_MEMORY(baker->error);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        const sr_region *region = &baker->regions.items[i];
+        pieces[i] = (sr_piece){.width = region->cells.width,
+                               .height = region->cells.height,
+                               .footprint = &region->cells,
+                               .may_rotate = may_turn(baker, region)};
+    }
+    sr_layout_opts opts = {.max_size = side, .multiple = 1};
+    sr_page_sizes pages = {0};
+    SR_TRY(sr_layout(&baker->attempt, pieces, count, &opts, &pages, baker->error));
+    *fits = pages.count == 1;
+    baker->size = pages.items[0];
+    for (uint32_t i = 0; i < count; i++) {
+        baker->regions.items[i].spot = pieces[i].spot;
+    }
+    return SARTOR_OK;
+}
+
+static sartor_status try_pages(sr_baker *baker, uint32_t max_size, double needed, bool *fits)
+{
+    for (uint32_t side = USUAL_SIDE; !*fits; side *= 2) {
+        uint32_t cells = SR_MIN(side, max_size) / baker->cell;
+        if (cells >= needed) {
+            SR_TRY(try_page(baker, cells, fits));
+        }
+        if (side >= max_size) {
+            break;
+        }
+    }
+    return SARTOR_OK;
+}
+
+sartor_status sr_bake_arrange(sr_baker *baker, uint32_t max_size)
+{
+    baker->cell = choose_cell(baker, max_size);
+    uint32_t side = max_size / baker->cell;
+    bool fits = baker->recipes.count == 0;
+    for (uint32_t attempt = 0; !fits; attempt++) {
+        SR_TRY(make_regions(baker));
+        double needed = least_side(baker);
+        SR_TRY(try_pages(baker, max_size, needed, &fits));
+        if (fits) {
+            break;
+        }
+        if (attempt == MOST_ATTEMPTS || baker->scale * SARTOR_MAX_IMAGE_SIDE < 1) {
+            return SR_FAIL(baker->error, SARTOR_ERROR_LIMIT,
+                           "%zu regions do not fit an atlas of %u px at any scale; allow a larger "
+                           "one",
+                           baker->regions.count, max_size);
+        }
+        double hoped = side * sqrt(HOPED_FILL) / needed;
+        baker->scale *= (float)SR_MIN(hoped, LEAST_STEP);
+    }
+    return SARTOR_OK;
+}

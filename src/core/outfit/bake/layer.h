@@ -1,0 +1,44 @@
+/* One map of a material, with the material's factors folded in. */
+#ifndef SR_OUTFIT_BAKE_LAYER_H
+#define SR_OUTFIT_BAKE_LAYER_H
+
+#include "core/geometry/raster.h"
+#include "core/image/srgb.h"
+
+#include <sartor/model.h>
+
+/* A value is what a page stores for it, decoded: texel * scale + bias. */
+typedef struct sr_layer {
+    sartor_texture texture; /* Has no image if the value is `bias` everywhere. */
+    sr_linear scale, bias;
+    float cutoff;   /* Rounding must take no alpha across it. 0: none. */
+    bool normalize; /* The value is a direction, and has lost its length. */
+} sr_layer;
+
+/* `cutoff` is the one that a masked material will be drawn with. */
+sr_layer sr_layer_make(const sartor_material *material, sartor_map map, float cutoff);
+
+/* Drops the texture, as if all of it were `texel`. */
+void sr_layer_flatten(sr_layer *layer, sr_linear texel);
+
+static inline bool sr_layer_is_textured(const sr_layer *layer)
+{
+    return layer->texture.image != SARTOR_NONE;
+}
+
+/* The bits of a sartor_color that the value depends on. */
+uint32_t sr_layer_bits(const sr_layer *layer);
+
+sr_linear sr_layer_value(const sr_layer *layer, sr_linear texel);
+sartor_color sr_layer_encode(const sr_layer *layer, sr_linear value, sr_encoding encoding);
+
+sr_encoding sr_map_encoding(sartor_map map);
+
+/* Where a triangle's corners lie on a texture, after its transform. */
+void sr_texture_corners(const sartor_texture *texture, const sartor_primitive *primitive,
+                        uint32_t triangle, sr_point out[3]);
+
+/* The texel that stands at any whole `index` along a side of a wrapped texture. */
+uint32_t sr_wrap_texel(int32_t index, uint32_t side, sartor_wrap wrap);
+
+#endif

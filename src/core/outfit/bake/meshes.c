@@ -1,0 +1,269 @@
+/* The result's meshes: new UVs, and one primitive for each material. */
+#include "core/model/model.h"
+#include "core/outfit/bake/chart.h"
+#include "core/outfit/bones.h"
+#include "core/outfit/join.h"
+#include "core/outfit/reshape.h"
+
+/* Of one vertex, the copies that are searched for a match. More is rare, and only costs a vertex.
+ */
+enum { MOST_COPIES_SEARCHED = 16 };
+
+/* One primitive of the source. */
+typedef struct member {
+    sartor_primitive primitive;
+    const sr_facet *facets;
+    const sr_layer *normal_layer;
+    uint32_t next; /* In its batch. */
+} member;
+
+/* What becomes one primitive. */
+typedef struct batch {
+    uint32_t first, last, count; /* Members. */
+} batch;
+
+typedef struct mesher {
+    sr_baker *baker;
+    const sr_facet *next_facet;
+    uint32_t *batch_of_class;
+    uint16_t *same_joints;
+
+    /* Of the mesh in hand. */
+    const sartor_mesh *mesh;
+    member *members;
+    uint32_t *same_morphs;
+} mesher;
+
+/* New UVs ------------------------------------------------------------------------------------ */
+
+static sartor_vec2 atlas_uv(const sr_baker *baker, const sr_facet *facet, size_t corner)
+{
+    const sr_region *region = &baker->regions.items[facet->region];
+    sr_point at = {0.5, 0.5};
+    if (!region->is_swatch) {
+        at = (sr_point){(double)facet->corners[corner].x / baker->cell - region->box.x,
+                        (double)facet->corners[corner].y / baker->cell - region->box.y};
+    }
+    if (region->spot.rotated) {
+        at = (sr_point){region->box.height - at.y, at.x};
+    }
+    return (sartor_vec2){(float)((region->spot.x + at.x) / baker->size.width),
+                         (float)((region->spot.y + at.y) / baker->size.height)};
+}
+
+/* The new vertices. Those that copy one old vertex are linked, the latest first. */
+typedef struct splitter {
+    uint32_t count;
+    uint32_t *latest; /* For each old vertex. */
+    uint32_t *picks, *earlier;
+    sartor_vec2 *uvs;
+    bool *mirrored;
+} splitter;
+
+static uint32_t find_or_add(splitter *self, uint32_t vertex, sartor_vec2 uv, bool mirrored)
+{
+    uint32_t at = self->latest[vertex];
+    for (size_t i = 0; at != SARTOR_NONE && i < MOST_COPIES_SEARCHED; i++) {
+        if (self->uvs[at].x == uv.x && self->uvs[at].y == uv.y && self->mirrored[at] == mirrored) {
+            return at;
+        }
+        at = self->earlier[at];
+    }
+    at = self->count++;
+    self->picks[at] = vertex;
+    self->earlier[at] = self->latest[vertex];
+    self->uvs[at] = uv;
+    self->mirrored[at] = mirrored;
+    return self->latest[vertex] = at;
+}
+
+/* A vertex is split where its triangles went to different places, and where its tangent is yet to
+ * be made and they mirror a normal map. Returns the new UVs, or NULL when memory runs out. */
+static const sartor_vec2 *split_vertices(const mesher *self, member *from)
+{
+    sr_arena *arena = &self->baker->scratch;
+    sartor_primitive *primitive = &from->primitive;
+    size_t corners = 3 * (size_t)primitive->triangle_count;
+    splitter split = {.latest = sr_new_index_map(arena, primitive->vertex_count),
+                      .picks = SR_NEW(arena, uint32_t, corners),
+                      .earlier = SR_NEW(arena, uint32_t, corners),
+                      .uvs = SR_NEW(arena, sartor_vec2, corners),
+                      .mirrored = SR_NEW(arena, bool, corners)};
+    uint32_t *indices = SR_NEW(arena, uint32_t, corners);
+    if (!split.latest || !split.picks || !split.earlier || !split.uvs || !split.mirrored ||
+        !indices) {
+        return NULL;
+    }
+    for (uint32_t i = 0; i < primitive->triangle_count; i++) {
+        sr_point on_map[3] = {{0, 0}};
+        if (!primitive->tangents && sr_layer_is_textured(from->normal_layer)) {
+            sr_texture_corners(&from->normal_layer->texture, primitive, i, on_map);
+        }
+        for (size_t k = 0, at = 3 * (size_t)i; k < 3; k++, at++) {
+            indices[at] =
+                find_or_add(&split, primitive->indices[at],
+                            atlas_uv(self->baker, &from->facets[i], k), sr_double_area(on_map) < 0);
+        }
+    }
+    bool done = sr_primitive_pick_vertices(arena, primitive, self->mesh->morph_count, split.picks,
+                                           split.count);
+    primitive->indices = indices;
+    return done ? split.uvs : NULL;
+}
+
+/* Along the normal map as it lay in the source, which is how the page's texels are to be read. */
+static bool add_tangents(sr_arena *arena, member *to)
+{
+    const sartor_texture *texture = &to->normal_layer->texture;
+    sartor_primitive on_map = to->primitive;
+    sartor_vec2 *uvs = SR_NEW(arena, sartor_vec2, on_map.vertex_count);
+    for (uint32_t i = 0; uvs && on_map.uvs[texture->uv_set] && i < on_map.vertex_count; i++) {
+        uvs[i] = sr_texture_uv(texture, on_map.uvs[texture->uv_set][i]);
+    }
+    on_map.uvs[0] = uvs;
+    on_map.uv_count = 1;
+    bool done = uvs && sr_primitive_add_tangents(arena, &on_map, 0);
+    to->primitive.tangents = on_map.tangents;
+    return done;
+}
+
+static bool remap(const mesher *self, member *source, bool with_normals, bool with_tangents)
+{
+    sr_arena *arena = &self->baker->scratch;
+    sartor_primitive *primitive = &source->primitive;
+    primitive->tangents = with_tangents && primitive->normals ? primitive->tangents : NULL;
+    if (with_normals && !primitive->normals &&
+        !sr_primitive_add_flat_normals(arena, primitive, self->mesh->morph_count)) {
+        return false;
+    }
+    const sartor_vec2 *uvs = split_vertices(self, source);
+    if (!uvs || (with_tangents && !primitive->tangents && !add_tangents(arena, source))) {
+        return false;
+    }
+    primitive->uvs[0] = uvs;
+    primitive->uv_count = SR_MAX(primitive->uv_count, 1);
+    return true;
+}
+
+/* Joining ------------------------------------------------------------------------------------ */
+
+/* Swatches have no UVs to work tangents out from, so a normal page always comes with tangents. */
+static sr_join_source *remap_batch(const mesher *self, batch group, sartor_primitive *out)
+{
+    sr_baker *baker = self->baker;
+    bool has_normal_page = baker->classes.items[out->material].reads[SARTOR_MAP_NORMAL];
+    bool any_normals = has_normal_page, all_tangents = true;
+    for (uint32_t i = group.first; i != SARTOR_NONE; i = self->members[i].next) {
+        const sartor_primitive *from = &self->members[i].primitive;
+        any_normals |= from->normals != NULL;
+        all_tangents &= from->normals && from->tangents;
+        sr_bake_keep_json(baker, &out->extras.extensions, from->extras.extensions,
+                          "extensions of a primitive of", self->mesh->name);
+        sr_bake_keep_json(baker, &out->extras.extras, from->extras.extras,
+                          "extras of a primitive of", self->mesh->name);
+    }
+    sr_join_source *sources = SR_NEW(&baker->scratch, sr_join_source, group.count), *next = sources;
+    for (uint32_t i = group.first; sources && i != SARTOR_NONE; i = self->members[i].next) {
+        if (!remap(self, &self->members[i], any_normals, has_normal_page || all_tangents)) {
+            return NULL;
+        }
+        *next++ = (sr_join_source){self->members[i].primitive, self->same_joints,
+                                   self->mesh->morph_count, self->same_morphs};
+    }
+    return sources;
+}
+
+static bool join_batch(const mesher *self, batch group, sartor_primitive *out)
+{
+    sr_arena *arena = &self->baker->kept;
+    const sr_join_source *sources = remap_batch(self, group, out);
+    if (!sources) {
+        return false;
+    }
+    uint64_t size = sr_join_measure(sources, group.count, out);
+    uint8_t *memory = sr_arena_alloc_raw(arena, (size_t)SR_MIN(size, SIZE_MAX), 1);
+    if (!memory) {
+        return false;
+    }
+    sr_join_vertices(sources, group.count, &memory, out);
+    return sr_join_morphs(arena, sources, group.count, self->mesh->morph_count, out);
+}
+
+/* Gives each primitive of the result a batch, which is empty for one that stays as it is. Returns
+ * their number. */
+static uint32_t make_batches(mesher *self, batch *batches, sartor_primitive *out)
+{
+    const sr_baker *baker = self->baker;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < self->mesh->primitive_count; i++) {
+        const sartor_primitive *from = &self->mesh->primitives[i];
+        uint32_t slot = sr_material_slot(baker->source, from), material = baker->material_of[slot];
+        if (from->triangle_count == 0) {
+            continue;
+        }
+        if (baker->recipe_of[slot] == SARTOR_NONE) {
+            out[count] = *from;
+            out[count++].material = material;
+            continue;
+        }
+        const sr_recipe *recipe = &baker->recipes.items[baker->recipe_of[slot]];
+        self->members[i] =
+            (member){*from, self->next_facet, &recipe->layers[SARTOR_MAP_NORMAL], SARTOR_NONE};
+        self->next_facet += from->triangle_count;
+        if (self->batch_of_class[material] == SARTOR_NONE) {
+            self->batch_of_class[material] = count;
+            out[count].material = material;
+            batches[count++] = (batch){i, i, 1};
+        } else {
+            batch *group = &batches[self->batch_of_class[material]];
+            self->members[group->last].next = i;
+            *group = (batch){group->first, i, group->count + 1};
+        }
+    }
+    return count;
+}
+
+static bool bake_mesh(mesher *self, sartor_mesh *mesh)
+{
+    sr_baker *baker = self->baker;
+    sartor_primitive *primitives = SR_NEW(&baker->kept, sartor_primitive, mesh->primitive_count);
+    batch *batches = SR_NEW(&baker->scratch, batch, mesh->primitive_count);
+    self->mesh = mesh;
+    self->members = SR_NEW(&baker->scratch, member, mesh->primitive_count);
+    self->same_morphs = SR_NEW(&baker->scratch, uint32_t, mesh->morph_count);
+    if (!primitives || !batches || !self->members || !self->same_morphs) {
+        return false;
+    }
+    for (uint32_t i = 0; i < mesh->morph_count; i++) {
+        self->same_morphs[i] = i;
+    }
+    mesh->primitive_count = make_batches(self, batches, primitives);
+    mesh->primitives = primitives;
+    for (uint32_t i = 0; i < mesh->primitive_count; i++) {
+        if (batches[i].count > 0) {
+            self->batch_of_class[primitives[i].material] = SARTOR_NONE;
+            if (!join_batch(self, batches[i], &primitives[i])) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+sartor_status sr_bake_meshes(sr_baker *baker, sartor_model *out)
+{
+    mesher self = {.baker = baker,
+                   .next_facet = baker->facets.items,
+                   .batch_of_class = sr_new_index_map(&baker->scratch, baker->classes.count),
+                   .same_joints = SR_NEW(&baker->scratch, uint16_t, SARTOR_MAX_JOINTS)};
+    sartor_mesh *meshes = sr_arena_copy(&baker->kept, out->meshes, out->mesh_count, sizeof *meshes);
+    bool done = self.batch_of_class && self.same_joints && meshes;
+    for (uint32_t i = 0; done && i < SARTOR_MAX_JOINTS; i++) {
+        self.same_joints[i] = (uint16_t)i;
+    }
+    for (uint32_t i = 0; done && i < out->mesh_count; i++) {
+        done = bake_mesh(&self, &meshes[i]);
+    }
+    out->meshes = meshes;
+    return done ? SARTOR_OK : SR_FAIL_MEMORY(baker->error);
+}
