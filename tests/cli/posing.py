@@ -2,6 +2,8 @@
 
 import json
 import struct
+from urllib.parse import urljoin
+from urllib.request import urlopen
 
 import numpy as np
 from scipy.spatial import cKDTree
@@ -19,7 +21,8 @@ class Model:
             self.json, self.data = json.loads(data[20:end]), data[end + 8:]
         else:
             self.json = json.loads(data)
-            self.data = (path.parent / self.json["buffers"][0]["uri"]).read_bytes()
+            with urlopen(urljoin(path.resolve().as_uri(), self.json["buffers"][0]["uri"])) as file:
+                self.data = file.read()
 
     def names(self, kind):
         return [item.get("name") for item in self.json.get(kind, [])]
