@@ -1,6 +1,5 @@
 """Real models, read and written again."""
 
-import os
 import subprocess
 
 import pytest
@@ -13,18 +12,6 @@ def convert(build, tmp_path):
         done = subprocess.run(words, capture_output=True, text=True)
         assert done.returncode == 0, done.stderr
         return done
-
-    return run
-
-
-@pytest.fixture
-def validate(root):
-    environment = {"PEER_MODULES": str(root / "build" / "peers"), **os.environ}
-
-    def run(files):
-        words = ["node", root / "tests" / "cli" / "validate_gltf.mjs", *files]
-        done = subprocess.run(words, capture_output=True, text=True, env=environment)
-        assert done.returncode == 0, done.stdout + done.stderr
 
     return run
 
@@ -44,7 +31,7 @@ def test_every_model_is_written_valid_and_poses_as_before(
         after = convert(tmp_path / f"{number}{suffix}", "again.glb")
         assert (before.stderr, after.stderr) == ("", ""), source
         assert after.stdout == before.stdout, source
-    validate(models_in(tmp_path))
+    validate(*models_in(tmp_path))
 
 
 @pytest.mark.parametrize(

@@ -110,11 +110,13 @@ sartor_status sr_intake_text(sr_intake *intake, const char **text)
 
 sartor_status sr_intake_labels(sr_intake *intake, const char **name, sartor_extras *extras)
 {
-    if (name) {
-        SR_TRY(sr_intake_text(intake, name));
+    const char **texts[] = {name, &extras->extensions, &extras->extras};
+    for (size_t i = 0; i < SR_COUNT_OF(texts); i++) {
+        if (texts[i]) {
+            SR_TRY(sr_intake_text(intake, texts[i]));
+        }
     }
-    SR_TRY(sr_intake_text(intake, &extras->extensions));
-    return sr_intake_text(intake, &extras->extras);
+    return SARTOR_OK;
 }
 
 sartor_status sr_intake_index(sr_intake *intake, const char *noun, uint32_t index, uint32_t count)

@@ -45,7 +45,7 @@ static void write_bounds(sr_writer *out, sr_gltf_array array, bool with_zero)
     const float *values = array.data;
     float low[3] = {0}, high[3] = {0};
     for (size_t axis = 0; axis < array.components; axis++) {
-        low[axis] = high[axis] = with_zero ? 0 : values[axis];
+        low[axis] = high[axis] = with_zero || array.count == 0 ? 0 : values[axis];
         for (size_t i = 0; i < array.count; i++) {
             low[axis] = SR_MIN(low[axis], values[i * array.components + axis]);
             high[axis] = SR_MAX(high[axis], values[i * array.components + axis]);
@@ -114,7 +114,7 @@ uint32_t sr_gltf_add_morph(sr_gltf_writer *writer, const sartor_morph *morph,
                            const sartor_vec3 *deltas, uint32_t vertex_count, sr_gltf_use use)
 {
     sr_gltf_array array = {deltas, deltas ? morph->count : 0, 3, SR_NUMBER_FLOAT, use};
-    if (array.count == vertex_count) {
+    if (deltas && array.count == vertex_count) {
         return sr_gltf_add_accessor(writer, array);
     }
     sr_writer *out = &writer->accessors;
