@@ -243,17 +243,13 @@ static sartor_status bind_skinned(binder *self)
     } else {
         self->to_old_space = SR_MAT4_IDENTITY;
     }
-    size_t graft_count = fitting->part->grafts.count;
     for (uint32_t i = 0; i < self->mesh->primitive_count; i++) {
         SR_TRY(reweigh(self, &self->primitives[i]));
     }
-    if (fitting->part->grafts.count > graft_count) {
-        SR_TRY(sr_fitting_graft_offshoots(fitting));
-        /* Engines take only joints for bones, so grafts stay joints even without weight. */
-        for (uint32_t i = 0; i < self->skin->joint_count; i++) {
-            if (fitting->grafted[self->skin->joints[i]] != SARTOR_NONE) {
-                SR_TRY(bind_skin_joint(self, i));
-            }
+    /* Engines take only joints for bones, so grafts stay joints even without weight. */
+    for (uint32_t i = 0; i < self->skin->joint_count; i++) {
+        if (sr_fitting_wants_graft(fitting, self->skin->joints[i])) {
+            SR_TRY(bind_skin_joint(self, i));
         }
     }
     sr_arena_free(&fitting->scratch, self->joints);
@@ -318,28 +314,19 @@ static sartor_status fix_to_bone(const binder *self, uint32_t bone, const sartor
     return weigh_rigidly(self, joint);
 }
 
-/* Follows the nearest node that can move. Those on the way to it need not become bones. */
 static sartor_status bind_rigid(const binder *self, uint32_t node)
 {
     sr_fitting *fitting = self->fitting;
-    const sr_bone *own = fitting->own.nodes;
-    sartor_mat4 placement = SR_MAT4_IDENTITY, bind = SR_MAT4_IDENTITY;
-    bool mirrored = false;
-    while (node != SARTOR_NONE && fitting->shared[node] == SARTOR_NONE && !own[node].is_joint &&
-           !own[node].animated) {
-        const sartor_node *step = &fitting->own.model->nodes[node];
-        sartor_mat4 local = sr_mat4_from_transform(&step->transform);
-        placement = sr_mat4_multiply(&local, &placement);
-        mirrored = mirrored != sr_transform_mirrors(&step->transform);
-        node = step->parent;
-    }
+    const sr_lineage *lineage = &fitting->lineages[node];
     uint32_t bone;
-    SR_TRY(sr_fitting_bone(fitting, node, &bone));
-    if (node != SARTOR_NONE) {
-        bool shared = fitting->shared[node] != SARTOR_NONE;
-        bind = shared ? fitting->part->skeleton->bones.nodes[bone].bind : own[node].bind;
+    SR_TRY(sr_fitting_bone(fitting, lineage->carrier, &bone));
+    sartor_mat4 bind = SR_MAT4_IDENTITY;
+    if (bone < fitting->part->skeleton->model->node_count) {
+        bind = fitting->part->skeleton->bones.nodes[bone].bind;
+    } else if (bone != SARTOR_NONE) {
+        bind = fitting->own.nodes[lineage->carrier].bind;
     }
-    return fix_to_bone(self, bone, &bind, &placement, mirrored);
+    return fix_to_bone(self, bone, &bind, &lineage->placement, lineage->mirrored);
 }
 
 /* Attachments -------------------------------------------------------------------------------- */

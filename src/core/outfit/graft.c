@@ -1,5 +1,50 @@
 /* Taking over the bones that a part has and its skeleton lacks. */
+#include "core/geometry/matrix.h"
 #include "core/outfit/part.h"
+
+static uint32_t limb_of(const sr_fitting *fitting, uint32_t node)
+{
+    const sartor_node *nodes = fitting->own.model->nodes;
+    uint32_t parent = nodes[node].parent;
+    if (parent == SARTOR_NONE || fitting->shared[node] != SARTOR_NONE) {
+        return SARTOR_NONE;
+    }
+    if (fitting->shared[parent] == SARTOR_NONE) {
+        return fitting->lineages[parent].limb;
+    }
+    bool is_armature = !fitting->own.nodes[parent].is_joint && nodes[parent].parent == SARTOR_NONE;
+    return is_armature ? SARTOR_NONE : node;
+}
+
+static sr_lineage trace(const sr_fitting *fitting, uint32_t index)
+{
+    const sartor_node *node = &fitting->own.model->nodes[index];
+    const sr_bone *bone = &fitting->own.nodes[index];
+    sr_lineage lineage = {.carrier = SARTOR_NONE, .placement = SR_MAT4_IDENTITY};
+    if (fitting->shared[index] != SARTOR_NONE || bone->is_joint || bone->animated) {
+        lineage.carrier = index;
+    } else {
+        lineage = node->parent == SARTOR_NONE ? lineage : fitting->lineages[node->parent];
+        sartor_mat4 local = sr_mat4_from_transform(&node->transform);
+        lineage.placement = sr_mat4_multiply(&lineage.placement, &local);
+        lineage.mirrored = lineage.mirrored != sr_transform_mirrors(&node->transform);
+    }
+    lineage.limb = limb_of(fitting, index);
+    return lineage;
+}
+
+sartor_status sr_fitting_trace_lineages(sr_fitting *fitting)
+{
+    const sartor_model *model = fitting->own.model;
+    fitting->lineages = SR_NEW(&fitting->scratch, sr_lineage, model->node_count);
+    if (!fitting->lineages) {
+        return SR_FAIL_MEMORY(fitting->error);
+    }
+    for (uint32_t i = 0; i < model->node_count; i++) {
+        fitting->lineages[model->node_order[i]] = trace(fitting, model->node_order[i]);
+    }
+    return SARTOR_OK;
+}
 
 static uint32_t known_bone(const sr_fitting *fitting, uint32_t node)
 {
@@ -47,28 +92,19 @@ sartor_status sr_fitting_bone(sr_fitting *fitting, uint32_t node, uint32_t *out)
     return SARTOR_OK;
 }
 
-sartor_status sr_fitting_graft_offshoots(sr_fitting *fitting)
+bool sr_fitting_wants_graft(const sr_fitting *fitting, uint32_t node)
 {
-    const sartor_model *model = fitting->own.model;
-    /* Grafts that hang from no joint of the skeleton are the trunk of some other rig, whose limbs
-     * are of no use. */
-    bool *on_rig = SR_NEW(&fitting->scratch, bool, model->node_count);
-    if (!on_rig) {
-        return SR_FAIL_MEMORY(fitting->error);
-    }
-    for (uint32_t i = 0; i < model->node_count; i++) {
-        uint32_t node = model->node_order[i], parent = model->nodes[node].parent;
-        if (parent == SARTOR_NONE) {
-            continue;
-        }
-        on_rig[node] =
-            on_rig[parent] || fitting->shared[node] != SARTOR_NONE ||
-            (fitting->shared[parent] != SARTOR_NONE && fitting->own.nodes[parent].is_joint);
-        if (on_rig[parent] && fitting->grafted[parent] != SARTOR_NONE &&
-            fitting->own.nodes[node].is_bone && known_bone(fitting, node) == SARTOR_NONE) {
-            SR_TRY(graft(fitting, node));
+    uint32_t limb = fitting->lineages[node].limb;
+    return fitting->grafted[limb == SARTOR_NONE ? node : limb] != SARTOR_NONE;
+}
+
+sartor_status sr_fitting_complete_limbs(sr_fitting *fitting)
+{
+    for (uint32_t node = 0; node < fitting->own.model->node_count; node++) {
+        uint32_t bone;
+        if (fitting->own.nodes[node].is_bone && sr_fitting_wants_graft(fitting, node)) {
+            SR_TRY(sr_fitting_bone(fitting, node, &bone));
         }
     }
-    sr_arena_free(&fitting->scratch, on_rig);
     return SARTOR_OK;
 }

@@ -16,33 +16,32 @@ typedef SR_ARRAY(offer) offer_list;
 
 typedef struct animator {
     sr_merger *merger;
-    SR_ARRAY(sartor_animation) clips;
-    SR_ARRAY(offer_list) offers; /* For each clip, in the order of the parts. */
-    sr_name_map added;           /* The clips that are not the skeleton's, by key. */
-    uint32_t *last_clips;        /* The last to drive each property of each node. */
+    /* Both have room for the skeleton's clips, and two for each of a part's. */
+    sartor_animation *clips;
+    offer_list *offers; /* For each clip, in the order of the parts. */
+    uint32_t clip_count;
+    sr_name_map added;    /* The clips that are not the skeleton's, by key. */
+    uint32_t *last_clips; /* The last to drive each property of each node. */
 } animator;
 
-static bool add_clip(animator *self, sartor_animation clip)
+static uint32_t find_clip(const animator *self, const char *key)
 {
-    sr_merger *merger = self->merger;
-    return SR_PUSH(&merger->arena, &self->clips, clip) &&
-           SR_PUSH(&merger->scratch, &self->offers, (offer_list){0});
+    uint32_t clip = sr_name_map_get(&self->merger->skeleton->clips_by_key, key);
+    return clip != SARTOR_NONE ? clip : sr_name_map_get(&self->added, key);
 }
 
 /* The clip of that key, added in the likeness of `like` if there is none. SARTOR_NONE when memory
  * runs out. */
 static uint32_t clip_for(animator *self, const char *key, sartor_animation like)
 {
-    uint32_t clip = SR_MIN(sr_name_map_get(&self->merger->skeleton->clips_by_key, key),
-                           sr_name_map_get(&self->added, key));
+    uint32_t clip = find_clip(self, key);
     if (clip != SARTOR_NONE) {
         return clip;
     }
-    clip = (uint32_t)self->clips.count;
-    like.channel_count = 0;
-    bool added =
-        add_clip(self, like) && sr_name_map_put(&self->merger->scratch, &self->added, key, clip);
-    return added ? clip : SARTOR_NONE;
+    clip = self->clip_count++;
+    self->clips[clip] = like;
+    self->clips[clip].channel_count = 0;
+    return sr_name_map_put(&self->merger->scratch, &self->added, key, clip) ? clip : SARTOR_NONE;
 }
 
 /* `*apart` gets the name of the clip that keeps the motions of grafts, if one had to be made. */
@@ -58,8 +57,8 @@ static bool offer_clip(animator *self, const sr_wearing *worn, uint32_t index, c
     for (uint32_t i = 0; layer.name && i < from->channel_count; i++) {
         bool layered = keep_apart && from->channels[i].property != SARTOR_PROPERTY_WEIGHTS;
         uint32_t clip = layered ? clip_for(self, layer.name, layer) : clip_for(self, key, *from);
-        if (clip == SARTOR_NONE || !SR_PUSH(&merger->scratch, &self->offers.items[clip],
-                                            (offer){worn, &from->channels[i]})) {
+        if (clip == SARTOR_NONE ||
+            !SR_PUSH(&merger->scratch, &self->offers[clip], (offer){worn, &from->channels[i]})) {
             return false;
         }
         *apart = layered ? layer.name : *apart;
@@ -114,8 +113,8 @@ static bool merge_weights(sr_merger *merger, const offer *offers, size_t count, 
 static bool accept_offers(animator *self, uint32_t index)
 {
     sr_merger *merger = self->merger;
-    sartor_animation *clip = &self->clips.items[index];
-    const offer_list *offers = &self->offers.items[index];
+    sartor_animation *clip = &self->clips[index];
+    const offer_list *offers = &self->offers[index];
     sartor_channel *channels =
         SR_NEW(&merger->arena, sartor_channel, clip->channel_count + offers->count);
     if (!channels) {
@@ -148,8 +147,7 @@ static void tell_of_lost_clips(const animator *self)
     const sartor_skeleton *skeleton = self->merger->skeleton;
     for (uint32_t i = 0; i < skeleton->source->animation_count; i++) {
         const char *name = skeleton->source->animations[i].name;
-        if (sr_is_named(name) && sr_name_map_get(&skeleton->clips_by_key, name) == SARTOR_NONE &&
-            sr_name_map_get(&self->added, name) == SARTOR_NONE) {
+        if (sr_is_named(name) && find_clip(self, name) == SARTOR_NONE) {
             sr_notify(&self->merger->arena.host, SARTOR_NOTICE_SKIPPED,
                       "the skeleton's animation \"%s\" is left out, as it drives only meshes that "
                       "are not worn",
@@ -162,18 +160,25 @@ static bool merge_clips(animator *self)
 {
     sr_merger *merger = self->merger;
     const sartor_model *skeleton = merger->skeleton->model;
+    size_t most = self->clip_count = skeleton->animation_count;
+    for (uint32_t i = 0; i < merger->worn_count; i++) {
+        most += 2 * (size_t)merger->worn[i].part->clips.count;
+    }
+    self->clips = SR_NEW(&merger->arena, sartor_animation, most);
+    self->offers = SR_NEW(&merger->scratch, offer_list, most);
+    if (!self->clips || !self->offers) {
+        return false;
+    }
     for (uint32_t i = 0; i < skeleton->animation_count; i++) {
-        if (!add_clip(self, skeleton->animations[i])) {
-            return false;
-        }
+        self->clips[i] = skeleton->animations[i];
     }
     for (uint32_t i = 0; i < merger->worn_count; i++) {
         if (!offer_part(self, &merger->worn[i])) {
             return false;
         }
     }
-    for (uint32_t i = 0; i < self->clips.count; i++) {
-        if (self->offers.items[i].count > 0 && !accept_offers(self, i)) {
+    for (uint32_t i = 0; i < self->clip_count; i++) {
+        if (self->offers[i].count > 0 && !accept_offers(self, i)) {
             return false;
         }
     }
@@ -188,7 +193,7 @@ sartor_status sr_merge_animations(sr_merger *merger)
         return SR_FAIL_MEMORY(merger->error);
     }
     tell_of_lost_clips(&self);
-    merger->model.animations = self.clips.items;
-    merger->model.animation_count = (uint32_t)self.clips.count;
+    merger->model.animations = self.clips;
+    merger->model.animation_count = self.clip_count;
     return SARTOR_OK;
 }

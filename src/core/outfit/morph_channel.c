@@ -2,14 +2,13 @@
 
 #include "core/model/model.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 /* Where kinds of key are mixed, all become linear: a curve as so many lines, and a step as a ramp
  * over this share of the time since the last key. */
 enum { CURVE_LINES = 8 };
 #define STEP_RAMP 1e-4F
-
-typedef SR_ARRAY(float) time_list;
 
 static int compare_times(const void *a, const void *b)
 {
@@ -28,54 +27,50 @@ static bool keyed_alike(const sartor_channel *a, const sartor_channel *b)
     return key == a->key_count;
 }
 
-/* Adds the times at which keys of kind `as` are needed to follow `channel`. */
-static bool add_times(sr_arena *arena, time_list *times, const sartor_channel *channel,
-                      sartor_interpolation as)
+/* Writes the times at which keys of kind `as` are needed to follow `channel`: at most CURVE_LINES
+ * for each of its own. Returns their end. */
+static float *write_times(float *times, const sartor_channel *channel, sartor_interpolation as)
 {
-    if (!SR_RESERVE(arena, times, times->count + (size_t)channel->key_count * CURVE_LINES)) {
-        return false;
-    }
     for (uint32_t key = 0; key < channel->key_count; key++) {
         float time = channel->times[key], span = key > 0 ? time - channel->times[key - 1] : 0;
-        times->items[times->count++] = time;
+        *times++ = time;
         if (channel->interpolation == SARTOR_INTERPOLATION_CUBIC) {
             for (int line = 1; line < CURVE_LINES; line++) {
-                times->items[times->count++] = time - span * (float)line / CURVE_LINES;
+                *times++ = time - span * (float)line / CURVE_LINES;
             }
         } else if (channel->interpolation != as && key > 0) {
-            times->items[times->count++] =
-                SR_MIN(time - span * STEP_RAMP, time - time * 0x1p-23F); /* A float apart. */
+            *times++ = SR_MIN(time - span * STEP_RAMP, nextafterf(time, 0));
         }
     }
-    return true;
+    return times;
 }
 
 static bool unite_keys(sr_arena *arena, const sr_morph_track *tracks, size_t count,
                        sartor_channel *out)
 {
+    size_t key_count = 0;
     out->interpolation = SARTOR_INTERPOLATION_STEP;
     for (size_t i = 0; i < count; i++) {
+        key_count += tracks[i].channel->key_count;
         if (tracks[i].channel->interpolation != SARTOR_INTERPOLATION_STEP) {
             out->interpolation = SARTOR_INTERPOLATION_LINEAR;
         }
     }
-    time_list times = {0};
-    for (size_t i = 0; i < count; i++) {
-        if (!add_times(arena, &times, tracks[i].channel, out->interpolation)) {
-            return false;
-        }
-    }
-    if (!times.items) {
+    float *times = sr_arena_alloc_raw(arena, key_count, CURVE_LINES * sizeof *times), *end = times;
+    if (!times) {
         return false;
     }
-    qsort(times.items, times.count, sizeof *times.items, compare_times);
+    for (size_t i = 0; i < count; i++) {
+        end = write_times(end, tracks[i].channel, out->interpolation);
+    }
+    qsort(times, (size_t)(end - times), sizeof *times, compare_times);
     out->key_count = 1;
-    for (size_t i = 1; i < times.count; i++) {
-        if (times.items[i] > times.items[out->key_count - 1]) {
-            times.items[out->key_count++] = times.items[i];
+    for (const float *time = times + 1; time < end; time++) {
+        if (*time > times[out->key_count - 1]) {
+            times[out->key_count++] = *time;
         }
     }
-    out->times = times.items;
+    out->times = times;
     return true;
 }
 

@@ -10,6 +10,8 @@
 
 #include <string.h>
 
+#define ODD_SCALE 20.0F
+
 /* From the model's nodes and materials to the part's, or SARTOR_NONE. */
 typedef struct selection {
     uint32_t *pieces;
@@ -233,6 +235,19 @@ static void tell_of_grafts(const sr_fitting *fitting)
     }
 }
 
+/* Rigs from FBX often carry their units as a scale, which makes a sword a speck or a tower. */
+static void tell_of_mount_scale(const sartor_part *part)
+{
+    const sr_bones *bones = &part->skeleton->bones;
+    float scale = sr_length(sr_mat4_column(&bones->nodes[part->mount].world, 0));
+    bool odd = scale > ODD_SCALE || (scale > 0 && scale < 1 / ODD_SCALE);
+    if (odd && part->offset.scale.x == 1) {
+        sr_notify(&part->arena.host, SARTOR_NOTICE_CAUTION,
+                  "%s: bone \"%s\" scales it by %.3g; scale it by %.3g if it should keep its size",
+                  part->name, bones->model->nodes[part->mount].name, (double)scale, 1.0 / scale);
+    }
+}
+
 static void tell_of_losses(const sr_fitting *fitting, const selection *chosen)
 {
     const sartor_part *part = fitting->part;
@@ -301,6 +316,31 @@ static sartor_status allocate_maps(sr_fitting *fitting, selection *chosen)
     return all ? SARTOR_OK : SR_FAIL_MEMORY(fitting->error);
 }
 
+static sartor_status fit_pieces(sr_fitting *fitting, selection *chosen)
+{
+    for (size_t i = 0; i < fitting->part->pieces.count; i++) {
+        SR_TRY(fit_piece(fitting, chosen, &fitting->part->pieces.items[i]));
+    }
+    return SARTOR_OK;
+}
+
+static sartor_status fit_attachment(sr_fitting *fitting, selection *chosen)
+{
+    SR_TRY(sr_fitting_find_mount(fitting));
+    tell_of_mount_scale(fitting->part);
+    return fit_pieces(fitting, chosen);
+}
+
+static sartor_status fit_worn(sr_fitting *fitting, selection *chosen)
+{
+    SR_TRY(sr_fitting_match_bones(fitting));
+    SR_TRY(sr_fitting_trace_lineages(fitting));
+    SR_TRY(fit_pieces(fitting, chosen));
+    SR_TRY(sr_fitting_complete_limbs(fitting));
+    tell_of_grafts(fitting);
+    return SARTOR_OK;
+}
+
 static sartor_status fit(sr_fitting *fitting, const sartor_part_opts *opts)
 {
     sartor_part *part = fitting->part;
@@ -309,16 +349,12 @@ static sartor_status fit(sr_fitting *fitting, const sartor_part_opts *opts)
     SR_TRY(allocate_maps(fitting, &chosen));
     SR_TRY(sr_bones_survey(&fitting->scratch, part->model, &fitting->own, fitting->error));
     SR_TRY(choose_pieces(fitting, &chosen));
-    SR_TRY(fitting->opts.mount ? sr_fitting_find_mount(fitting) : sr_fitting_match_bones(fitting));
-    for (size_t i = 0; i < part->pieces.count; i++) {
-        SR_TRY(fit_piece(fitting, &chosen, &part->pieces.items[i]));
-    }
+    SR_TRY(fitting->opts.mount ? fit_attachment(fitting, &chosen) : fit_worn(fitting, &chosen));
     for (uint32_t i = 0; i < fitting->opts.tint_count; i++) {
         SR_TRY(check_tint(fitting, &fitting->opts.tints[i]));
     }
     SR_TRY(sr_extract_clips(&part->arena, part->model, fitting->grafted, chosen.pieces,
                             &part->clips, fitting->error));
-    tell_of_grafts(fitting);
     tell_of_losses(fitting, &chosen);
     return SARTOR_OK;
 }

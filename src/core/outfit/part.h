@@ -48,6 +48,18 @@ struct sartor_part {
 
 sartor_status sr_check_outfit_size(uint64_t triangles, uint64_t vertices, sartor_error *error);
 
+/* How one node of a part's model hangs from the rig. */
+typedef struct sr_lineage {
+    /* The nearest of the node and its ancestors that can move, or SARTOR_NONE. A rigid mesh follows
+     * that, so the nodes between them need not become bones. */
+    uint32_t carrier;
+    sartor_mat4 placement; /* In the carrier's space. */
+    bool mirrored;         /* By `placement`. */
+    /* The first of the part's own nodes on the way down from a shared bone, such as the root of a
+     * wing. SARTOR_NONE for shared bones, and for the trunk of some other rig. */
+    uint32_t limb;
+} sr_lineage;
+
 /* The work of preparing a part. Arrays have an element for each node of its model. */
 typedef struct sr_fitting {
     sartor_part *part;
@@ -55,8 +67,9 @@ typedef struct sr_fitting {
     sr_arena scratch;
     sartor_error *error;
     sr_bones own;
-    uint32_t *shared;  /* The skeleton's bone that the node is, or SARTOR_NONE. */
-    uint32_t *grafted; /* The bone that the node became by grafting, or SARTOR_NONE. */
+    uint32_t *shared;     /* The skeleton's bone that the node is, or SARTOR_NONE. */
+    uint32_t *grafted;    /* The bone that the node became by grafting, or SARTOR_NONE. */
+    sr_lineage *lineages; /* Not for an attachment. */
     SR_ARRAY(bool) graft_mirrored;
     /* The bindings of each bone, as linked lists. */
     uint32_t *first_binding;
@@ -70,10 +83,13 @@ sartor_status sr_fitting_find_mount(sr_fitting *fitting);
 
 /* graft.c */
 
+/* After matching. */
+sartor_status sr_fitting_trace_lineages(sr_fitting *fitting);
 /* The bone for a node, which is grafted with its ancestors if the skeleton lacks it. */
 sartor_status sr_fitting_bone(sr_fitting *fitting, uint32_t node, uint32_t *out);
-/* Grafts the bones that hang from grafts, such as the tips of wings, though they move nothing. */
-sartor_status sr_fitting_graft_offshoots(sr_fitting *fitting);
+/* A limb comes whole, with the tips and sockets that move no vertex. */
+bool sr_fitting_wants_graft(const sr_fitting *fitting, uint32_t node);
+sartor_status sr_fitting_complete_limbs(sr_fitting *fitting);
 bool sr_fitting_bone_mirrored(const sr_fitting *fitting, uint32_t bone);
 
 /* bind.c: makes `primitives`, which are copies of the node's, follow the part's bindings. */

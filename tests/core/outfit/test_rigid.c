@@ -99,6 +99,16 @@ static void bones_of_no_size_do_no_harm(void **state)
     assert_moves_like_its_parts(self, NULL);
 }
 
+static void a_bone_in_other_units_is_pointed_out(void **state)
+{
+    studio *self = *state;
+    figure *rig = figure_rig(self, NULL);
+    rig->nodes[ARMATURE].transform.scale = (sartor_vec3){0.01F, 0.01F, 0.01F};
+    studio_rig(self, rig);
+    studio_attach(self, sword(self), "Head");
+    assert_contains(self->watcher.notices, "scale it by 100");
+}
+
 static void rigid_meshes_follow_their_parents_or_stand_in_the_scene(void **state)
 {
     studio *self = *state;
@@ -154,6 +164,7 @@ int main(void)
         STUDIO_TEST(a_skinned_attachment_is_frozen_at_rest),
         STUDIO_TEST(mirrored_bones_keep_fronts_in_front),
         STUDIO_TEST(bones_of_no_size_do_no_harm),
+        STUDIO_TEST(a_bone_in_other_units_is_pointed_out),
         STUDIO_TEST(rigid_meshes_follow_their_parents_or_stand_in_the_scene),
         STUDIO_TEST(unknown_mounts_and_meshes_get_suggestions),
         STUDIO_TEST(offsets_that_are_no_numbers_are_refused),
