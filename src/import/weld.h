@@ -1,5 +1,5 @@
-/* Assimp gives each corner of a face its own vertex. Its own welding overlooks weights and morphs,
- * and so would join a closed mouth's lips. */
+/* Assimp gives each corner of a face its own vertex. Welding them must compare weights and morphs
+ * too, or it would join a closed mouth's lips. */
 #ifndef IMPORT_WELD_H
 #define IMPORT_WELD_H
 
