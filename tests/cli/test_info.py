@@ -86,5 +86,8 @@ def test_a_missing_image_is_a_warning_and_missing_data_an_error(sartor, folder):
 
 def test_other_files_are_described_or_refused(sartor, folder):
     assert sartor.json("info", "kit/art/布.png")["width"] == 4
+    sartor("pack", "kit/art", "-o", "atlas.json")
+    assert sartor.json("info", "atlas.json")["type"] == "atlas"
+    assert "布" in sartor("info", "atlas.json").stdout
     assert "3D models" in sartor.error("info", "kit/flag data.bin")
     assert "flag.gltf" in sartor.error("info", "kit/flog.gltf")

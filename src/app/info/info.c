@@ -1,9 +1,24 @@
 #include "app/info/info.h"
 
+#include "app/atlas/read.h"
 #include "app/model/model_files.h"
+#include "core/base/text.h"
 #include "core/image/image.h"
 #include "io/file/file.h"
+#include "io/file/path.h"
 #include "io/image/codecs.h"
+
+static bool is_atlas_path(const char *path)
+{
+    return sr_text_ends_with_any_case(path, ".json") &&
+           !sr_text_equal_any_case(sr_path_name(path), "wardrobe.json");
+}
+
+static sartor_status describe_atlas(sr_app *app, const char *path)
+{
+    SR_TRY(sr_atlas_list_run(app, &(sr_atlas_read_job){.path = path}));
+    return sr_app_report(app, json_pack("{s:s}", "type", "atlas"));
+}
 
 /* The first that matches describes the file. */
 static const struct {
@@ -12,6 +27,7 @@ static const struct {
     sartor_status (*describe)(sr_app *app, const char *path);
 } kinds[] = {
     {"3D models", sr_is_model_path, sr_info_model},
+    {"atlases", is_atlas_path, describe_atlas},
     {"PNG or JPEG images", sr_is_image_name, sr_info_image},
 };
 

@@ -16,8 +16,9 @@ const cli_command cli_info = {
     .name = "info",
     .arguments = "FILE",
     .summary = "List what is in a file",
-    .details = "For a model: its meshes, morphs, bones, materials, images and animations, under\n"
-               "the names that other commands take.",
+    .details =
+        "For a model: its meshes, morphs, bones, materials, images and animations, under\n"
+        "the names that other commands take. For an atlas: its sprites. For an image: its size.",
     .example = "sartor info knight.glb",
     .run = run,
 };
