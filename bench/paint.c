@@ -101,8 +101,7 @@ static sartor_status paint_stroke(bench *self, sartor_painter *painter, double c
         }
     }
     sartor_painter_end(painter);
-    keep_fastest(cold_start > 0 ? &self->new_stroke : &self->old_stroke,
-                 cold_start > 0 ? cold_start : start);
+    keep_fastest(cold_start > 0 ? &self->new_stroke : &self->old_stroke, start);
     sartor_painter_stats(painter, &self->stats);
     sartor_painter_undo(painter);
     upload(self, painter);

@@ -191,7 +191,7 @@ SARTOR_API void sartor_painter_cancel(sartor_painter *painter);
 SARTOR_API bool sartor_painter_undo(sartor_painter *painter);
 SARTOR_API bool sartor_painter_redo(sartor_painter *painter);
 
-/* One tile that has changed since it was last taken; false if there is none. */
+/* The box around what has changed in one tile since it was last taken; false if nothing has. */
 SARTOR_API bool sartor_painter_take_tile(sartor_painter *painter, sartor_box *tile);
 
 /* Fills the space beyond the bleed from the nearest island, so that mipmaps show no seams. `image`

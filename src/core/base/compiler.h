@@ -9,10 +9,12 @@
 #define SR_ALWAYS_INLINE inline __attribute__((always_inline))
 /* Before a short loop that should be vectorised, which unrolling it first would prevent. */
 #define SR_KEEP_LOOP _Pragma("GCC unroll 1")
+#define SR_PREFETCH(address) __builtin_prefetch(address)
 #else
 #define SR_PRINTF(format_at, first_at)
 #define SR_ALWAYS_INLINE inline
 #define SR_KEEP_LOOP
+#define SR_PREFETCH(address) ((void)(address))
 #endif
 
 /* Code under `#if SR_AVX2` is marked SR_TARGET_AVX2, and runs only if sr_has_avx2(). */

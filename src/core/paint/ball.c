@@ -9,6 +9,7 @@ enum {
     PARALLEL_WORK = 6000,
     SHARD_WORK = 3,
     BUILD_WORK = 1000,
+    PREFETCHED_BLOCKS = 12,
     /* More regions than this, beyond a few for each group, means UVs that repeat endlessly. */
     MAX_SPARE_TASKS = 1 << 19,
     TASKS_FOR_EACH_GROUP = 16
@@ -131,16 +132,28 @@ static bool plan_group(void *context, uint32_t node)
     return group && plan_strengths(self) && plan_region(self, &group->root);
 }
 
+/* Regions are small and lie scattered in memory, so waiting for one costs more than painting it. */
+static void prefetch(const sr_samples *samples)
+{
+    for (uint32_t i = 0; i < SR_MIN(samples->point_blocks, PREFETCHED_BLOCKS); i++) {
+        SR_PREFETCH(&samples->points[i].points.x);
+        SR_PREFETCH(&samples->points[i].points.z);
+    }
+}
+
 static void paint_tile(const planning *self, sr_tile_tasks *tile, uint32_t worker)
 {
     const sartor_painter *painter = self->painter;
     const sr_paint_stroke *stroke = &painter->stroke;
     const sr_paint_scene *scene = painter->scene;
-    sr_blend blend = {&painter->canvas, &stroke->brush, self->ball, tile->tile, NULL, false};
+    sr_blend blend = {&painter->canvas, &stroke->brush, self->ball, .tile = tile->tile};
     bool painted = true;
     for (uint32_t at = tile->first; painted && at != SARTOR_NONE;) {
         const sr_paint_task *task = &painter->plan.tasks.items[at];
         blend.strengths = painter->plan.strengths.items + task->strengths;
+        if (task->next != SARTOR_NONE) {
+            prefetch(&painter->plan.tasks.items[task->next].region->samples);
+        }
         sr_samples samples;
         painted = sr_cache_samples(&scene->cache, worker, task->group, task->region, &samples) &&
                   (stroke->brush.decal ? sr_decal_stamp(&stroke->decal, &blend, &scene->layout,
@@ -148,6 +161,7 @@ static void paint_tile(const planning *self, sr_tile_tasks *tile, uint32_t worke
                                        : sr_blend_samples(&blend, &samples));
         at = task->next;
     }
+    sr_blend_finish(&blend);
     tile->changed = blend.changed;
     tile->failed = !painted;
 }

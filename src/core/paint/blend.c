@@ -95,21 +95,6 @@ static uint32_t word_of(const void *color)
     return word;
 }
 
-/* Bytes 0 and 2 of a word, each with room for a product. */
-static uint64_t spread(uint32_t word)
-{
-    return (word & 0xFF) | (uint64_t)(word & 0xFF0000) << 16;
-}
-
-static uint32_t mix_two_bytes(uint32_t from, uint32_t to, uint32_t coverage)
-{
-    const uint64_t halves = (uint64_t)SR_FULL_COVERAGE / 2 * 0x100000001U;
-    uint64_t mixed =
-        (spread(from) * (SR_FULL_COVERAGE - coverage) + spread(to) * coverage + halves) /
-        SR_FULL_COVERAGE;
-    return (uint32_t)((mixed & 0xFF) | (mixed >> 16 & 0xFF0000));
-}
-
 static uint32_t channel_bits(uint32_t channels)
 {
     uint8_t bytes[4];
@@ -119,29 +104,88 @@ static uint32_t channel_bits(uint32_t channels)
     return word_of(bytes);
 }
 
-/* Blends texels from their value before the stroke, by their coverage so far. */
-static void repaint(sr_blend *blend, const uint16_t *texels, uint32_t count, sartor_color color)
+static SR_ALWAYS_INLINE uint32_t mix_byte(uint32_t from, uint32_t to, uint32_t coverage, int shift)
+{
+    uint32_t old = from >> shift & UINT8_MAX;
+    uint32_t sum = old * SR_FULL_COVERAGE + ((to >> shift & UINT8_MAX) - old) * coverage;
+    return (sum + SR_FULL_COVERAGE / 2) / SR_FULL_COVERAGE << shift;
+}
+
+static SR_ALWAYS_INLINE uint32_t mix(uint32_t from, uint32_t to, uint32_t coverage, uint32_t bits)
+{
+    uint32_t mixed = mix_byte(from, to, coverage, 0) | mix_byte(from, to, coverage, 8) |
+                     mix_byte(from, to, coverage, 16) | mix_byte(from, to, coverage, 24);
+    return (mixed & bits) | (from & ~bits);
+}
+
+/* False if the run is as it was before the stroke. */
+static SR_ALWAYS_INLINE bool mix_run(const sartor_color *restrict from,
+                                     const sartor_color *restrict to,
+                                     const uint16_t *restrict coverages, uint32_t bits,
+                                     uint32_t *restrict out)
+{
+    uint32_t wide[SR_BLEND_RUN];
+    for (size_t i = 0; i < SR_BLEND_RUN; i++) {
+        wide[i] = coverages[i];
+    }
+    uint32_t changes = 0;
+    SR_KEEP_LOOP
+    for (size_t i = 0; i < SR_BLEND_RUN; i++) {
+        out[i] = mix(word_of(&from[i]), word_of(&to[i]), wide[i], bits);
+        changes |= out[i] ^ word_of(&from[i]);
+    }
+    return changes != 0;
+}
+
+/* The image is only written, which spares waiting for rows that lie far apart in memory. */
+static SR_ALWAYS_INLINE void repaint(sr_blend *blend)
 {
     const sr_canvas *canvas = blend->canvas;
     const sr_tile tile = canvas->tiles[blend->tile];
     sartor_image image =
         sr_image_view(&canvas->image, sr_grid_tile_box(&canvas->grid, blend->tile));
-    uint32_t painted_bits = channel_bits(blend->brush->channels);
-    bool erase = blend->brush->erase;
-    uint32_t changes = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t texel = texels[i];
-        uint32_t coverage = tile.coverage[texel];
-        uint32_t from = word_of(&tile.before->texels[texel]);
-        uint32_t to = erase ? word_of(&tile.original->texels[texel]) : word_of(&color);
-        to = (to & painted_bits) | (from & ~painted_bits);
-        uint32_t mixed =
-            mix_two_bytes(from, to, coverage) | mix_two_bytes(from >> 8, to >> 8, coverage) << 8;
-        sartor_color *pixel = sr_image_row(&image, texel / SR_TILE) + texel % SR_TILE;
-        changes |= word_of(pixel) ^ mixed;
-        memcpy(pixel, &mixed, sizeof mixed);
+    uint32_t bits = channel_bits(blend->brush->channels);
+    sartor_color colors[SR_BLEND_RUN];
+    for (size_t i = 0; i < SR_BLEND_RUN; i++) {
+        colors[i] = blend->brush->color;
     }
-    blend->changed |= changes != 0;
+    sr_tile_area changed = blend->changed;
+    for (uint32_t y = 0; y < image.height; y++) {
+        uint64_t risen;
+        memcpy(&risen, &blend->risen[y * SR_TILE / SR_BLEND_RUN], sizeof risen);
+        for (uint32_t x = 0; risen && x < image.width; x += SR_BLEND_RUN) {
+            uint32_t texel = y * SR_TILE + x;
+            uint32_t run[SR_BLEND_RUN];
+            if (!blend->risen[texel / SR_BLEND_RUN] ||
+                !mix_run(&tile.before->texels[texel],
+                         blend->brush->erase ? &tile.original->texels[texel] : colors,
+                         &tile.coverage[texel], bits, run)) {
+                continue;
+            }
+            if (x + SR_BLEND_RUN <= image.width) {
+                memcpy(sr_image_row(&image, y) + x, run, sizeof run);
+            } else {
+                memcpy(sr_image_row(&image, y) + x, run, (image.width - x) * sizeof *run);
+            }
+            changed.rows |= (uint64_t)1 << y;
+            changed.columns |= (((uint64_t)1 << SR_BLEND_RUN) - 1) << x;
+        }
+    }
+    blend->changed = changed;
+}
+
+SR_TARGET_AVX2 static void repaint_avx2(sr_blend *blend)
+{
+    repaint(blend);
+}
+
+void sr_blend_finish(sr_blend *blend)
+{
+    if (sr_has_avx2()) {
+        repaint_avx2(blend);
+    } else {
+        repaint(blend);
+    }
 }
 
 static uint16_t coverage_of(const uint16_t *strengths, uint32_t tag, int32_t weight)
@@ -155,8 +199,7 @@ static bool cover(sr_blend *blend, const void *blocks, size_t block_size, const 
 {
     const uint16_t *strengths = blend->strengths;
     uint16_t *coverages = blend->canvas->tiles[blend->tile].coverage;
-    uint16_t risen[BATCH];
-    uint32_t count = 0;
+    bool *risen = blend->risen;
     for (uint32_t block = 0; block < block_count; block++, weights += SR_SAMPLE_LANES) {
         int32_t any = 0;
         for (size_t i = 0; i < SR_SAMPLE_LANES; i++) {
@@ -177,13 +220,9 @@ static bool cover(sr_blend *blend, const void *blocks, size_t block_size, const 
             uint16_t texel = tags[i] % SR_TILE_TEXELS;
             uint16_t coverage = coverage_of(strengths, tags[i], weights[i]);
             uint16_t so_far = coverages[texel];
-            risen[count] = texel;
-            count += coverage > so_far;
+            risen[coverage > so_far ? texel / SR_BLEND_RUN : SR_BLEND_RUNS] = true;
             coverages[texel] = SR_MAX(coverage, so_far);
         }
-    }
-    if (count > 0) {
-        repaint(blend, risen, count, blend->brush->color);
     }
     return true;
 }
@@ -218,10 +257,18 @@ bool sr_blend_color(sr_blend *blend, uint32_t tag, float weight, sartor_color co
     if (!sr_canvas_open(blend->canvas, blend->tile)) {
         return false;
     }
-    uint16_t *so_far = &blend->canvas->tiles[blend->tile].coverage[texel];
-    if (coverage > *so_far) {
-        *so_far = coverage;
-        repaint(blend, &texel, 1, color);
+    const sr_canvas *canvas = blend->canvas;
+    const sr_tile *tile = &canvas->tiles[blend->tile];
+    if (coverage > tile->coverage[texel]) {
+        tile->coverage[texel] = coverage;
+        uint32_t mixed = mix(word_of(&tile->before->texels[texel]),
+                             word_of(blend->brush->erase ? &tile->original->texels[texel] : &color),
+                             coverage, channel_bits(blend->brush->channels));
+        sartor_image image =
+            sr_image_view(&canvas->image, sr_grid_tile_box(&canvas->grid, blend->tile));
+        memcpy(sr_image_row(&image, texel / SR_TILE) + texel % SR_TILE, &mixed, sizeof mixed);
+        blend->changed.rows |= (uint64_t)1 << texel / SR_TILE;
+        blend->changed.columns |= (uint64_t)1 << texel % SR_TILE;
     }
     return true;
 }

@@ -6,19 +6,27 @@
 #include "core/paint/canvas.h"
 #include "core/paint/samples.h"
 
+/* Texels are blended in runs, of which a row has eight. */
+enum { SR_BLEND_RUN = SR_TILE / 8, SR_BLEND_RUNS = SR_TILE_TEXELS / SR_BLEND_RUN };
+
 typedef struct sr_blend {
     const sr_canvas *canvas;
     const sartor_brush *brush;
     const sr_ball *ball;
     uint32_t tile;
     const uint16_t *strengths; /* For each face, the coverage of a weight of 1. */
-    bool changed;              /* Set if a texel changes. */
+    sr_tile_area changed;
+    /* The runs whose coverage has risen. The last takes the other writes, which saves a branch. */
+    bool risen[SR_BLEND_RUNS + 1];
 } sr_blend;
 
-/* Both are false when memory runs out. */
+/* Raises the coverage. False, here and below, when memory runs out. */
 bool sr_blend_samples(sr_blend *blend, const sr_samples *samples);
 
-/* The same for one sample with a weight from 0 to 1, and a colour of its own. */
+/* Blends what has risen, from its value before the stroke. */
+void sr_blend_finish(sr_blend *blend);
+
+/* Both steps for one sample, with a weight from 0 to 1 and a colour of its own. */
 bool sr_blend_color(sr_blend *blend, uint32_t tag, float weight, sartor_color color);
 
 /* The weight of each point's texel, up to SR_FULL_COVERAGE. A test compares the two paths. */

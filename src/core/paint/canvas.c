@@ -1,5 +1,6 @@
 #include "core/paint/canvas.h"
 
+#include "core/base/bits.h"
 #include "core/image/image.h"
 
 #include <string.h>
@@ -39,6 +40,10 @@ static sr_snapshot *take_snapshot(const sr_canvas *canvas, uint32_t tile)
         snapshot->tile = tile;
         sartor_image to = view_of_snapshot(canvas, snapshot);
         sartor_image from = view_of_tile(canvas, tile);
+        if (from.width < SR_TILE) {
+            /* Whole runs are blended, though only what lies in the image is written. */
+            memset(snapshot->texels, 0, sizeof snapshot->texels);
+        }
         sr_image_copy(&to, &from);
     }
     return snapshot;
@@ -51,12 +56,14 @@ static bool matches_image(const sr_canvas *canvas, sr_snapshot *snapshot)
     return sr_image_equal(&then, &now);
 }
 
-static void mark_changed(sr_canvas *canvas, uint32_t tile)
+static void mark_changed(sr_canvas *canvas, uint32_t tile, sr_tile_area changed)
 {
-    if (!canvas->tiles[tile].untaken) {
-        canvas->tiles[tile].untaken = true;
+    sr_tile_area *untaken = &canvas->tiles[tile].untaken;
+    if (changed.rows && !untaken->rows) {
         canvas->untaken_tiles[canvas->untaken_count++] = tile;
     }
+    untaken->rows |= changed.rows;
+    untaken->columns |= changed.columns;
 }
 
 static void swap_with_image(sr_canvas *canvas, sr_step *step)
@@ -64,15 +71,13 @@ static void swap_with_image(sr_canvas *canvas, sr_step *step)
     for (sr_snapshot *snapshot = step->snapshots; snapshot; snapshot = snapshot->next) {
         sartor_image now = view_of_tile(canvas, snapshot->tile);
         for (uint32_t y = 0; y < now.height; y++) {
-            sartor_color *row = sr_image_row(&now, y);
+            sartor_color swapped[SR_TILE];
             sartor_color *kept = snapshot->texels + (size_t)y * SR_TILE;
-            for (uint32_t x = 0; x < now.width; x++) {
-                sartor_color swapped = row[x];
-                row[x] = kept[x];
-                kept[x] = swapped;
-            }
+            memcpy(swapped, kept, sizeof swapped);
+            memcpy(kept, sr_image_row(&now, y), now.width * sizeof *kept);
+            memcpy(sr_image_row(&now, y), swapped, now.width * sizeof *kept);
         }
-        mark_changed(canvas, snapshot->tile);
+        mark_changed(canvas, snapshot->tile, (sr_tile_area){UINT64_MAX, UINT64_MAX});
     }
 }
 
@@ -152,15 +157,13 @@ bool sr_canvas_open(const sr_canvas *canvas, uint32_t tile)
     return self->coverage;
 }
 
-void sr_canvas_note(sr_canvas *canvas, uint32_t tile, bool changed)
+void sr_canvas_note(sr_canvas *canvas, uint32_t tile, sr_tile_area changed)
 {
     if (canvas->tiles[tile].before && !canvas->tiles[tile].in_stroke) {
         canvas->tiles[tile].in_stroke = true;
         canvas->stroke_tiles[canvas->stroke_tile_count++] = tile;
     }
-    if (changed) {
-        mark_changed(canvas, tile);
-    }
+    mark_changed(canvas, tile, changed);
 }
 
 void sr_canvas_end(sr_canvas *canvas)
@@ -210,8 +213,15 @@ bool sr_canvas_take(sr_canvas *canvas, sartor_box *out)
         return false;
     }
     uint32_t tile = canvas->untaken_tiles[--canvas->untaken_count];
-    canvas->tiles[tile].untaken = false;
-    *out = sr_grid_tile_box(&canvas->grid, tile);
+    sr_tile_area area = canvas->tiles[tile].untaken;
+    canvas->tiles[tile].untaken = (sr_tile_area){0, 0};
+    sartor_box box = sr_grid_tile_box(&canvas->grid, tile);
+    int32_t left = (int32_t)sr_trailing_zeros(area.columns);
+    int32_t top = (int32_t)sr_trailing_zeros(area.rows);
+    int32_t right = SR_TILE - (int32_t)sr_leading_zeros(area.columns);
+    int32_t bottom = SR_TILE - (int32_t)sr_leading_zeros(area.rows);
+    *out =
+        sr_box_intersect(box, (sartor_box){box.x + left, box.y + top, right - left, bottom - top});
     return true;
 }
 

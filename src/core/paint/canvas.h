@@ -14,13 +14,18 @@ typedef struct sr_snapshot {
     sartor_color texels[SR_TILE_TEXELS];
 } sr_snapshot;
 
+/* Part of a tile, as a bit for each row and each column that it has. */
+typedef struct sr_tile_area {
+    uint64_t rows, columns;
+} sr_tile_area;
+
 typedef struct sr_tile {
     /* These two are NULL until the stroke reaches the tile. */
     uint16_t *coverage;
     sr_snapshot *before;
     sr_snapshot *original; /* NULL until any stroke has. */
+    sr_tile_area untaken;  /* Unless it is empty, the tile is in sr_canvas.untaken_tiles. */
     bool in_stroke;        /* Listed in sr_canvas.stroke_tiles. */
-    bool untaken;          /* Listed in sr_canvas.untaken_tiles. */
 } sr_tile;
 
 /* One stroke of the history. Its snapshots hold what the image does not. */
@@ -52,7 +57,7 @@ bool sr_canvas_begin(sr_canvas *canvas);
 /* Gives a tile its coverage and snapshots. Workers may open different tiles at once. */
 bool sr_canvas_open(const sr_canvas *canvas, uint32_t tile);
 /* Back on the calling thread, for each tile that a worker may have opened. */
-void sr_canvas_note(sr_canvas *canvas, uint32_t tile, bool changed);
+void sr_canvas_note(sr_canvas *canvas, uint32_t tile, sr_tile_area changed);
 void sr_canvas_end(sr_canvas *canvas);
 void sr_canvas_cancel(sr_canvas *canvas);
 

@@ -8,7 +8,7 @@
 enum {
     LANES = 8,
     /* Around a face that is narrower than this, scanning its box costs less than rasterising. */
-    NARROW_FACE = 20
+    NARROW_FACE = 12
 };
 
 static uint64_t run_bits(sr_run run)
@@ -70,34 +70,58 @@ SR_TARGET_AVX2 static void measure_avx2(const sr_point corners[3], sr_gutter_sca
     measure(corners, scan);
 }
 
-/* The texels of a tile whose centres lie from `low` to `high`. */
+/* The texels whose centres lie from `low` to `high`, as far as that matters to one tile. */
 static sr_run centres_between(double low, double high)
 {
-    return (sr_run){SR_TILE - (int32_t)SR_CLAMP(SR_TILE + 0.5 - low, 0, SR_TILE),
-                    (int32_t)SR_CLAMP(high + 0.5, 0, SR_TILE)};
+    enum { FAR = SR_TILE + SARTOR_PAINT_MAX_BLEED + 1 };
+    return (sr_run){FAR - (int32_t)SR_CLAMP(FAR + 0.5 - low, 0, 2 * FAR),
+                    (int32_t)SR_CLAMP(FAR + 0.5 + high, 0, 2 * FAR) - FAR};
 }
 
-void sr_gutter_scan_face(const sr_gutter *gutter, const sr_face *face, double margin,
+static sr_run grown_in_tile(sr_run run, int32_t by)
+{
+    return (sr_run){SR_MAX(run.first - by, 0), SR_MIN(run.end + by, SR_TILE)};
+}
+
+/* For each of `rows`, the texels of the gutter that the box around a face may be nearest to. */
+static uint64_t find_candidates(const sr_gutter *gutter, sr_run columns, sr_run rows,
+                                int32_t margin, uint64_t out[SR_TILE])
+{
+    uint64_t open_rows = 0;
+    for (int32_t ring = SR_GUTTER_RINGS; ring >= 0; ring--) {
+        int32_t reach = ring == SR_GUTTER_RINGS ? margin : SR_MIN(ring + 1, margin);
+        uint64_t bits = run_bits(grown_in_tile(columns, reach));
+        sr_run near = grown_in_tile(rows, reach);
+        for (int32_t y = near.first; y < near.end; y++) {
+            uint64_t found = bits & (ring > 0 ? gutter->beyond[ring - 1][y] : gutter->rows[y]);
+            out[y] = ring == SR_GUTTER_RINGS ? found : out[y] | found;
+            open_rows |= (uint64_t)(found != 0) << y;
+        }
+    }
+    return open_rows;
+}
+
+void sr_gutter_scan_face(const sr_gutter *gutter, const sr_face *face, int32_t margin,
                          sr_gutter_scan *out)
 {
-    sr_window extent = sr_window_around(face->texels, 3, margin);
+    sr_window extent = sr_window_around(face->texels, 3, 2 * SR_GAP_TIE);
     sr_run columns = centres_between(extent.low[0], extent.high[0]);
     sr_run rows = centres_between(extent.low[1], extent.high[1]);
-    uint64_t box_bits = run_bits(columns);
-    bool narrow = columns.end - columns.first < NARROW_FACE;
-    sr_raster raster = {0};
-    if (!narrow) {
-        raster = sr_raster_begin(face->texels, SR_RASTER_TOUCH, margin - 0.5,
-                                 (sartor_box){0, 0, SR_TILE, SR_TILE});
+    uint64_t candidates[SR_TILE];
+    uint64_t open_rows = find_candidates(gutter, columns, rows, margin, candidates);
+    if (open_rows && columns.end - columns.first >= NARROW_FACE) {
+        sr_raster raster = sr_raster_begin(face->texels, SR_RASTER_TOUCH, margin - 0.5,
+                                           (sartor_box){0, 0, SR_TILE, SR_TILE});
+        for (uint64_t left = open_rows; left; left &= left - 1) {
+            uint32_t y = sr_trailing_zeros(left);
+            candidates[y] &= run_bits(sr_raster_row(&raster, (int32_t)y));
+        }
     }
     uint32_t count = 0;
-    for (int32_t y = rows.first; y < rows.end; y++) {
-        uint64_t bits = gutter->rows[y] & box_bits;
-        if (bits && !narrow) {
-            bits &= run_bits(sr_raster_row(&raster, y));
-        }
-        for (; bits; bits &= bits - 1) {
-            out->texels[count++] = y * SR_TILE + (int32_t)sr_trailing_zeros(bits);
+    for (; open_rows; open_rows &= open_rows - 1) {
+        uint32_t y = sr_trailing_zeros(open_rows);
+        for (uint64_t bits = candidates[y]; bits; bits &= bits - 1) {
+            out->texels[count++] = (int32_t)(y * SR_TILE + sr_trailing_zeros(bits));
         }
     }
     out->count = count;
@@ -112,7 +136,7 @@ typedef struct building {
     sr_gutter *gutter;
     sartor_box box;
     uint64_t open_rows; /* A bit for each row that still has a texel in no face. */
-    double margin;
+    int32_t margin;
     sr_gutter_scan *scan;
 } building;
 
@@ -145,6 +169,23 @@ static bool narrow_gaps(void *context, uint32_t triangle, const sr_face *face)
     return true;
 }
 
+static void find_rings(sr_gutter *gutter, sartor_box box)
+{
+    uint64_t in_box = run_bits((sr_run){0, box.width});
+    for (int32_t radius = 1; radius <= SR_GUTTER_RINGS; radius++) {
+        uint64_t *beyond = gutter->beyond[radius - 1];
+        memcpy(beyond, gutter->rows, sizeof gutter->rows);
+        for (int32_t dy = -radius; dy <= radius; dy++) {
+            for (int32_t dx = 0; dx * dx + dy * dy <= radius * radius; dx++) {
+                for (int32_t y = SR_MAX(-dy, 0); y < box.height - SR_MAX(dy, 0); y++) {
+                    uint64_t inside = in_box & ~gutter->rows[y + dy];
+                    beyond[y] &= ~(inside << dx | inside >> dx);
+                }
+            }
+        }
+    }
+}
+
 void sr_gutter_build(const sr_layout *layout, uint32_t tile, sr_gutter_scan *scratch,
                      sr_gutter *out)
 {
@@ -157,7 +198,9 @@ void sr_gutter_build(const sr_layout *layout, uint32_t tile, sr_gutter_scan *scr
     for (int32_t y = 0; y < SR_TILE; y++) {
         out->rows[y] = y < box.height ? run_bits((sr_run){0, box.width}) : 0;
     }
-    if (sr_layout_visit(layout, tile, cover, &self)) {
+    bool has_gutter = sr_layout_visit(layout, tile, cover, &self);
+    find_rings(out, box);
+    if (has_gutter) {
         memset(out->gaps, UINT8_MAX, sizeof out->gaps);
         sr_layout_visit(layout, tile, narrow_gaps, &self);
     }

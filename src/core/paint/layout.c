@@ -3,6 +3,8 @@
 #include "core/base/error.h"
 #include "core/base/host.h"
 
+enum { LOOK_AHEAD = 8 }; /* Faces; those of a tile may lie anywhere in the mesh. */
+
 /* By axis, the tiles from `first` to `first + more`, which may run round the image's edge. */
 typedef struct tile_span {
     uint8_t first[2], more[2];
@@ -84,7 +86,7 @@ sartor_status sr_layout_build(sr_arena *arena, const sr_paint_mesh *mesh, sr_gri
     if (!starts || !entries || !spans) {
         return SR_FAIL_MEMORY(error);
     }
-    *out = (sr_layout){*mesh, grid, bleed, SR_MAX(bleed, 1), starts, entries};
+    *out = (sr_layout){*mesh, grid, (int32_t)bleed, (int32_t)SR_MAX(bleed, 1), starts, entries};
     sr_parallel_for(&arena->host, find_spans, &(spanning){out, spans}, count);
     for (uint32_t i = 0; i < count; i++) {
         starts[bucket_of(out, i, spans[i]) + 2]++;
@@ -141,9 +143,9 @@ static bool visit_copies(const tile_visit *self, uint32_t triangle, const sr_fac
     }
     int32_t reach_x = face->wraps[0] == SARTOR_WRAP_CLAMP ? 0 : 2 * SARTOR_PAINT_MAX_UV;
     int32_t reach_y = face->wraps[1] == SARTOR_WRAP_CLAMP ? 0 : 2 * SARTOR_PAINT_MAX_UV;
-    sr_raster raster =
-        sr_raster_begin(corners, SR_RASTER_TOUCH, self->layout->margin / SR_MIN(size[0], size[1]),
-                        (sartor_box){-reach_x, -reach_y, 2 * reach_x + 1, 2 * reach_y + 1});
+    sr_raster raster = sr_raster_begin(
+        corners, SR_RASTER_TOUCH, (double)self->layout->margin / SR_MIN(size[0], size[1]),
+        (sartor_box){-reach_x, -reach_y, 2 * reach_x + 1, 2 * reach_y + 1});
     for (int32_t y = raster.top; y < raster.bottom; y++) {
         sr_run run = sr_raster_row(&raster, y);
         for (int32_t x = run.first; x < run.end; x++) {
@@ -158,7 +160,7 @@ static bool visit_copies(const tile_visit *self, uint32_t triangle, const sr_fac
 static bool visit_face(const tile_visit *self, uint32_t triangle)
 {
     const sr_grid *grid = &self->layout->grid;
-    sr_face face = {0};
+    sr_face face;
     sr_face_read_texels(&self->layout->mesh, grid, triangle, &face);
     sr_window extent = sr_window_around(face.texels, 3, self->layout->margin);
     if (extent.low[0] < 0 || extent.low[1] < 0 || extent.high[0] >= grid->size[0] ||
@@ -179,8 +181,13 @@ static bool spans_tile(const tile_visit *self, tile_span span, int axis)
 static bool visit_bucket(const tile_visit *self, uint32_t bucket)
 {
     const sr_layout *layout = self->layout;
-    for (uint32_t i = layout->bucket_starts[bucket]; i < layout->bucket_starts[bucket + 1]; i++) {
+    uint32_t end = layout->bucket_starts[bucket + 1];
+    for (uint32_t i = layout->bucket_starts[bucket]; i < end; i++) {
         sr_layout_entry entry = layout->entries[i];
+        if (i + LOOK_AHEAD < end) {
+            const uint32_t *indices = layout->mesh.bvh.triangles.indices;
+            SR_PREFETCH(&indices[3 * (size_t)layout->entries[i + LOOK_AHEAD].triangle]);
+        }
         if (spans_tile(self, entry.span, 0) && spans_tile(self, entry.span, 1) &&
             !visit_face(self, entry.triangle)) {
             return false;

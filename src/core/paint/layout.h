@@ -7,8 +7,8 @@
 typedef struct sr_layout {
     sr_paint_mesh mesh;
     sr_grid grid;
-    uint32_t bleed;
-    double margin; /* No face paints a texel that lies further from it. */
+    int32_t bleed;
+    int32_t margin; /* No face paints a texel that lies further from it. */
     /* A bucket for each tile, of the small faces that start in it, then one of all large faces. */
     const uint32_t *bucket_starts;
     const struct sr_layout_entry *entries;

@@ -33,7 +33,8 @@ typedef struct sr_paint_task {
 
 typedef struct sr_tile_tasks {
     uint32_t tile, first;
-    bool changed, failed;
+    sr_tile_area changed;
+    bool failed;
 } sr_tile_tasks;
 
 /* The work of one ball, by tile, so that threads never share a texel. Kept for its memory. */

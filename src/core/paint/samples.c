@@ -2,9 +2,6 @@
 
 #include "core/geometry/triangle.h"
 
-/* Texels. What is this close to being the nearest face, or to touching a texel, counts. */
-static const double TIE = 1.0 / 64;
-
 typedef struct sampling {
     sr_gatherer *gatherer;
     const sr_sample_site *site;
@@ -68,12 +65,13 @@ static void add_inside(const sampling *self)
 
 static bool add_touched(const sampling *self)
 {
-    sr_raster raster = sr_raster_begin(self->face->texels, SR_RASTER_TOUCH, TIE, self->site->box);
+    sr_raster raster =
+        sr_raster_begin(self->face->texels, SR_RASTER_TOUCH, SR_GAP_TIE, self->site->box);
     for (int32_t y = raster.top; y < raster.bottom; y++) {
         sr_run run = sr_raster_row(&raster, y);
         for (int32_t x = run.first; x < run.end; x++) {
             sr_point centre = {x + 0.5, y + 0.5};
-            if (!add_part(self, y * SR_TILE + x, sr_window_around(&centre, 1, 0.5 + TIE))) {
+            if (!add_part(self, y * SR_TILE + x, sr_window_around(&centre, 1, 0.5 + SR_GAP_TIE))) {
                 return false;
             }
         }
@@ -86,11 +84,12 @@ static bool add_bleed(const sampling *self, bool thin)
     const sr_gutter *gutter = self->site->gutter;
     const sr_gutter_scan *scan = &self->gatherer->scan;
     const sr_point *t = self->face->texels;
-    int32_t furthest = (int32_t)self->site->layout->bleed * SR_GAP_STEPS;
+    int32_t furthest = self->site->layout->bleed * SR_GAP_STEPS;
     sr_gutter_scan_face(gutter, self->face, self->site->layout->bleed, &self->gatherer->scan);
     for (uint32_t i = 0; i < scan->count; i++) {
         int32_t texel = scan->texels[i];
-        if (scan->gaps[i] > SR_MIN(furthest, gutter->gaps[texel] + (int32_t)(TIE * SR_GAP_STEPS))) {
+        if (scan->gaps[i] >
+            SR_MIN(furthest, gutter->gaps[texel] + (int32_t)(SR_GAP_TIE * SR_GAP_STEPS))) {
             continue;
         }
         float v = scan->v[i];
@@ -116,8 +115,8 @@ static bool add_overhang(const sampling *self, int axis, bool at_end)
     const int32_t size[2] = {self->site->box.width, self->site->box.height};
     const int32_t step[2] = {1, SR_TILE};
     sr_window window;
-    window.low[axis] = at_end ? size[axis] + TIE : -HUGE_VAL;
-    window.high[axis] = at_end ? HUGE_VAL : -TIE;
+    window.low[axis] = at_end ? size[axis] + SR_GAP_TIE : -HUGE_VAL;
+    window.high[axis] = at_end ? HUGE_VAL : -SR_GAP_TIE;
     sr_window extent = sr_window_around(self->face->texels, 3, 0);
     if (extent.high[axis] <= window.low[axis] || extent.low[axis] >= window.high[axis]) {
         return true;
