@@ -23,8 +23,8 @@ sartor_status sr_brush_read(const sartor_brush *given, sartor_brush *out, sartor
     SR_TRY(check_range("radius", out->radius, 1e-12F, 1e12F, error));
     SR_TRY(check_range("intensity", out->intensity, 0, 1, error));
     SR_TRY(check_range("focal_shift", out->focal_shift, -1, 1, error));
-    SR_TRY(check_range("fade_start", out->fade_start, 0, 180, error));
-    SR_TRY(check_range("fade_end", out->fade_end, out->fade_start, 180, error));
+    SR_TRY(check_range("fade_end", out->fade_end, 0, 180, error));
+    SR_TRY(check_range("fade_start", out->fade_start, 0, out->fade_end, error));
     SR_TRY(check_range("pressure_radius", out->pressure_radius, 0, 1, error));
     SR_TRY(check_range("pressure_intensity", out->pressure_intensity, 0, 1, error));
     if (out->spacing != 0) {

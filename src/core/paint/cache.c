@@ -162,8 +162,7 @@ static void grow_region(const sr_layout *layout, const sr_group *group, uint32_t
 
 static sr_cell first_cell(const sr_layout *layout, const sr_region *region, int axis)
 {
-    return sr_grid_cell(&layout->grid, axis, (sartor_wrap)(region->wraps >> 2 * axis & 3),
-                        region->low[axis]);
+    return sr_grid_cell(&layout->grid, axis, sr_trait_wrap(region->wraps, axis), region->low[axis]);
 }
 
 static sr_region region_of(const sr_layout *layout, const sr_group *group, uint64_t faces,

@@ -21,8 +21,8 @@ static inline void sr_face_read_texels(const sr_paint_mesh *mesh, const sr_grid 
         sartor_vec2 uv = mesh->uvs[corners[i]];
         face->texels[i] = (sr_point){(double)uv.x * grid->size[0], (double)uv.y * grid->size[1]};
     }
-    face->wraps[0] = (sartor_wrap)(mesh->traits[corners[0]] & 3);
-    face->wraps[1] = (sartor_wrap)(mesh->traits[corners[0]] >> 2 & 3);
+    face->wraps[0] = sr_trait_wrap(mesh->traits[corners[0]], 0);
+    face->wraps[1] = sr_trait_wrap(mesh->traits[corners[0]], 1);
 }
 
 static inline sr_face sr_face_read(const sr_paint_mesh *mesh, const sr_grid *grid,

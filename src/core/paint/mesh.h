@@ -13,6 +13,11 @@ enum {
     SR_TRAIT_UNMAPPED = 32
 };
 
+static inline sartor_wrap sr_trait_wrap(uint32_t traits, int axis)
+{
+    return (sartor_wrap)(traits >> 2 * axis & 3);
+}
+
 typedef struct sr_paint_mesh {
     sr_bvh bvh;
     const sartor_vec2 *uvs; /* With the texture's transform applied. */

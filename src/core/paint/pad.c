@@ -13,6 +13,22 @@ typedef struct padding {
     uint32_t *distances;   /* For each texel; 0 where it is kept. */
 } padding;
 
+/* Takes the texels that a thin face touches out of the gutter. Any bleed covers them anyway. */
+static bool keep_touched(void *context, uint32_t triangle, const sr_face *face)
+{
+    (void)triangle;
+    sr_gutter *gutter = context;
+    sr_raster raster = sr_raster_begin(face->texels, SR_RASTER_TOUCH, SR_GAP_TIE,
+                                       (sartor_box){0, 0, SR_TILE, SR_TILE});
+    for (int32_t y = sr_face_is_thin(face) ? raster.top : raster.bottom; y < raster.bottom; y++) {
+        sr_run run = sr_raster_row(&raster, y);
+        for (int32_t x = run.first; x < run.end; x++) {
+            gutter->gaps[y * SR_TILE + x] = 0;
+        }
+    }
+    return true;
+}
+
 static void find_islands(void *job, uint32_t first, uint32_t end, uint32_t worker)
 {
     const padding *self = job;
@@ -20,15 +36,43 @@ static void find_islands(void *job, uint32_t first, uint32_t end, uint32_t worke
     for (uint32_t tile = first; tile < end; tile++) {
         sr_gutter gutter;
         sr_gutter_build(self->layout, tile, &self->scans[worker], &gutter);
+        if (self->layout->bleed == 0) {
+            sr_layout_visit(self->layout, tile, keep_touched, &gutter);
+        }
         sartor_box box = sr_grid_tile_box(grid, tile);
         for (int32_t y = 0; y < box.height; y++) {
             uint32_t *row = self->distances + (size_t)(box.y + y) * (size_t)grid->size[0] + box.x;
             for (int32_t x = 0; x < box.width; x++) {
                 bool empty = (gutter.rows[y] >> x & 1) &&
-                             gutter.gaps[y * SR_TILE + x] > self->layout->margin * SR_GAP_STEPS;
+                             gutter.gaps[y * SR_TILE + x] > self->layout->bleed * SR_GAP_STEPS;
                 row[x] = empty ? UNREACHED : 0;
             }
         }
+    }
+}
+
+/* An edge that a clamp stretches over UVs beyond it is in use, though no island lies on it. */
+static void keep_stretched_edges(const padding *self)
+{
+    const sr_paint_mesh *mesh = &self->layout->mesh;
+    bool left = false, right = false, top = false, bottom = false;
+    for (uint32_t i = 0; i < mesh->bvh.triangles.vertex_count; i++) {
+        bool clamps_u = sr_trait_wrap(mesh->traits[i], 0) == SARTOR_WRAP_CLAMP;
+        bool clamps_v = sr_trait_wrap(mesh->traits[i], 1) == SARTOR_WRAP_CLAMP;
+        left |= clamps_u & (mesh->uvs[i].x < 0);
+        right |= clamps_u & (mesh->uvs[i].x > 1);
+        top |= clamps_v & (mesh->uvs[i].y < 0);
+        bottom |= clamps_v & (mesh->uvs[i].y > 1);
+    }
+    size_t width = (size_t)self->layout->grid.size[0];
+    size_t height = (size_t)self->layout->grid.size[1];
+    for (size_t y = 0; y < height; y++) {
+        self->distances[y * width] *= !left;
+        self->distances[y * width + width - 1] *= !right;
+    }
+    for (size_t x = 0; x < width; x++) {
+        self->distances[x] *= !top;
+        self->distances[(height - 1) * width + x] *= !bottom;
     }
 }
 
@@ -72,6 +116,7 @@ sartor_status sartor_painter_pad(const sartor_painter *painter, const sartor_ima
     bool ready = self.scans && self.distances;
     if (ready) {
         sr_parallel_for(&arena.host, find_islands, &self, sr_grid_tile_count(&self.layout->grid));
+        keep_stretched_edges(&self);
         sweep(image, self.distances, 1);
         sweep(image, self.distances, -1);
     }

@@ -57,9 +57,21 @@ static bool are_rays(const sr_landing *a, const sr_landing *b)
     return sr_dab_is_ray(&a->dab) && sr_dab_is_ray(&b->dab);
 }
 
-static float distance_between(const sr_landing *a, const sr_landing *b)
+/* Where it landed; or for a ray that missed, where it passes the middle of the model. */
+static sartor_vec3 place_of(const sr_bvh *bvh, const sr_landing *landing)
 {
-    return sr_length(sr_subtract(b->position, a->position));
+    if (landing->on_surface) {
+        return landing->position;
+    }
+    sartor_vec3 middle = sr_lerp(bvh->nodes[0].bounds.low, bvh->nodes[0].bounds.high, 0.5F);
+    sartor_vec3 origin = landing->dab.position;
+    return sr_add(origin, sr_scale(sr_normalize(landing->dab.direction),
+                                   sr_length(sr_subtract(middle, origin))));
+}
+
+static float distance_between(const sr_bvh *bvh, const sr_landing *a, const sr_landing *b)
+{
+    return sr_length(sr_subtract(place_of(bvh, b), place_of(bvh, a)));
 }
 
 /* Between rays, where the ray between them lands, as if the pointer had been slower. Between
@@ -75,7 +87,7 @@ static sr_landing land_midway(const sr_bvh *bvh, const sr_landing *a, const sr_l
     }
     sr_hit_filter filter = {faces_the_same_way, &(facing){bvh, sr_add(a->normal, b->normal)}};
     sr_hit hit;
-    if (sr_bvh_nearest(bvh, sr_lerp(a->position, b->position, 0.5F), distance_between(a, b),
+    if (sr_bvh_nearest(bvh, sr_lerp(a->position, b->position, 0.5F), distance_between(bvh, a, b),
                        &filter, &hit)) {
         land_on(bvh, &hit, &middle);
     }
@@ -93,7 +105,7 @@ static sartor_status start_at(sr_path *path, const sr_landing *landing, sartor_e
 static sartor_status walk_straight(sr_path *path, const sr_landing *to, sartor_error *error)
 {
     sr_landing from = path->last;
-    float length = distance_between(&from, to);
+    float length = distance_between(path->bvh, &from, to);
     path->last = *to;
     /* Rounding must not drop the dab at the end of a whole number of steps. */
     if (length == 0 || length + path->step / 1024 < path->ahead) {
@@ -115,11 +127,13 @@ static sartor_status walk(sr_path *path, const sr_landing *to, int halvings, sar
 {
     const sr_landing *from = &path->last;
     bool both = from->on_surface && to->on_surface;
-    if (both && distance_between(from, to) <= path->step) {
+    bool short_way = distance_between(path->bvh, from, to) <= path->step;
+    if (both && short_way) {
         return walk_straight(path, to, error);
     }
-    bool crosses_outline = are_rays(from, to) && from->on_surface != to->on_surface;
-    if (halvings == 0 || !(both || crosses_outline)) {
+    /* Between rays that miss lies perhaps the whole model. */
+    bool may_hold_more = both || (are_rays(from, to) && !short_way);
+    if (halvings == 0 || !may_hold_more) {
         return start_at(path, to, error);
     }
     sr_landing middle = land_midway(path->bvh, from, to);
@@ -133,12 +147,8 @@ sartor_status sr_path_add(sr_path *path, const sartor_dab *dab, sartor_error *er
     if (path->step == 0) {
         return start_at(path, &to, error);
     }
-    /* A ray that misses has no position, but the way to it is no longer than the model. */
-    const sr_bounds *model = &path->bvh->nodes[0].bounds;
     bool both = path->last.on_surface && to.on_surface;
-    float length =
-        both ? distance_between(&path->last, &to) : sr_length(sr_subtract(model->high, model->low));
-    float steps = length / path->step;
+    float steps = distance_between(path->bvh, &path->last, &to) / path->step;
     if (both && !(steps <= MAX_STEPS_BETWEEN_DABS)) {
         return SR_FAIL(error, SARTOR_ERROR_LIMIT,
                        "two dabs lie more than %d steps apart; raise the radius or the spacing",

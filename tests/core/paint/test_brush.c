@@ -106,7 +106,7 @@ static void a_path_follows_the_surface_round_a_corner(void **state)
     }
 }
 
-static void a_path_of_rays_runs_to_the_outline_and_does_not_bridge_a_hole(void **state)
+static void a_path_between_rays_that_miss_paints_all_that_it_crosses(void **state)
 {
     easel *e = *state;
     easel_add_card(e, (span){0, 0, 0.4F, 1}, 0, (span){0, 0, 0.4F, 1});
@@ -114,10 +114,7 @@ static void a_path_of_rays_runs_to_the_outline_and_does_not_bridge_a_hole(void *
     e->opts.bleed = 0;
     e->brush.radius = 0.03F;
     e->brush.spacing = 0.25F;
-    easel_stroke(e,
-                 (sartor_dab[]){ray_at(-0.5F, 0.5F), ray_at(0.1F, 0.5F), ray_at(0.9F, 0.5F),
-                                ray_at(1.5F, 0.5F)},
-                 4);
+    easel_stroke(e, (sartor_dab[]){ray_at(-0.5F, 0.5F), ray_at(1.5F, 0.5F)}, 2);
     for (uint32_t x = 0; x < 100; x++) {
         assert_int_equal(easel_red(e, x, 50), x < 40 || x >= 60 ? 255 : 0);
     }
@@ -304,7 +301,7 @@ int main(void)
         EASEL_TEST(a_mesh_without_uvs_stops_rays),
         EASEL_TEST(a_path_is_spaced_by_distance_whatever_the_speed),
         EASEL_TEST(a_path_follows_the_surface_round_a_corner),
-        EASEL_TEST(a_path_of_rays_runs_to_the_outline_and_does_not_bridge_a_hole),
+        EASEL_TEST(a_path_between_rays_that_miss_paints_all_that_it_crosses),
         EASEL_TEST(paint_fades_with_the_angle_of_the_surface),
         EASEL_TEST(a_connected_brush_crosses_seams_but_not_gaps),
         EASEL_TEST(mirrors_repeat_the_dab_about_their_origin),

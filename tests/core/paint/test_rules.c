@@ -312,6 +312,26 @@ static void padding_fills_the_gutter_from_the_nearest_island(void **state)
     easel_destroy(&e);
 }
 
+static void padding_without_bleed_keeps_every_texel_that_shows(void **state)
+{
+    (void)state;
+    easel e;
+    easel_init(&e, 100, 100);
+    easel_add_card(&e, UNIT, 0, (span){0.1F, 0.1F, 0.3F, 0.3F});
+    easel_add_card(&e, UNIT, 9, (span){0.355F, 0.202F, 0.355F, 0.202F});
+    e.textures[easel_add_card(&e, UNIT, 9, (span){2, 0.1F, 3, 0.3F})].wrap_u = SARTOR_WRAP_CLAMP;
+    e.opts.bleed = 0;
+    e.brush.radius = 2;
+    easel_dab(&e, 0.5F, 0.5F);
+    sr_image_row(&e.image, 20)[35].r = 35;
+    sr_image_row(&e.image, 20)[99].r = 99;
+    assert_ok(sartor_painter_pad(e.painter, &e.image, NULL));
+    assert_int_equal(easel_red(&e, 0, 20), 255);
+    assert_int_equal(easel_red(&e, 35, 20), 35);
+    assert_int_equal(easel_red(&e, 99, 20), 99);
+    easel_destroy(&e);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -328,6 +348,7 @@ int main(void)
             a_floor_that_repeats_a_million_times_takes_a_small_dab_and_refuses_a_vast_one),
         cmocka_unit_test(random_triangles_are_painted_as_a_search_of_all_of_them_says),
         cmocka_unit_test(padding_fills_the_gutter_from_the_nearest_island),
+        cmocka_unit_test(padding_without_bleed_keeps_every_texel_that_shows),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
