@@ -36,7 +36,7 @@ def carve(points: Floats) -> Floats:
 
 def make_mesh() -> tuple[Floats, Floats, Floats]:
     """Positions, normals and UVs, three of each for a triangle."""
-    points, uvs = map(np.concatenate, zip(*map(cube_side, range(6))))
+    points, uvs = (np.concatenate(part) for part in zip(*map(cube_side, range(6))))
     positions = carve(points)
     a, b, c = positions.reshape(-1, 3, 3).transpose(1, 0, 2)
     vertex = np.unique(points.round(6), axis=0, return_inverse=True)[1]
@@ -57,8 +57,8 @@ def make_texture(dark: list[int], light: list[int], roughness: float) -> Image.I
 def make_gltf() -> dict[str, object]:
     positions, normals, uvs = (array.astype("<f4") for array in make_mesh())
     data = positions.tobytes() + normals.tobytes() + uvs.tobytes()
-    common = {"bufferView": 0, "componentType": 5126, "count": len(positions)}
-    extent = {"min": positions.min(axis=0).tolist(), "max": positions.max(axis=0).tolist()}
+    common = dict[str, object](bufferView=0, componentType=5126, count=len(positions))
+    low, high = positions.min(axis=0).tolist(), positions.max(axis=0).tolist()
     attributes = {"POSITION": 0, "NORMAL": 1, "TEXCOORD_0": 2}
     surface = {"baseColorTexture": {"index": 0}, "metallicFactor": 0}
     uri = "data:application/octet-stream;base64," + base64.b64encode(data).decode()
@@ -71,9 +71,9 @@ def make_gltf() -> dict[str, object]:
         "textures": [{"source": 0}],
         "images": [{"uri": "rock.png"}],
         "accessors": [
-            {**common, "type": "VEC3", **extent},
-            {**common, "type": "VEC3", "byteOffset": positions.nbytes},
-            {**common, "type": "VEC2", "bufferView": 1},
+            dict(common, type="VEC3", min=low, max=high),
+            dict(common, type="VEC3", byteOffset=positions.nbytes),
+            dict(common, type="VEC2", bufferView=1),
         ],
         "bufferViews": [
             {"buffer": 0, "byteLength": 2 * positions.nbytes, "byteStride": 12},

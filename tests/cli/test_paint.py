@@ -47,7 +47,7 @@ def write_cards(folder, materials, attributes=("TEXCOORD_0", "TEXCOORD_1"), **fi
         "materials": materials,
         "textures": [{"source": 0}, {"source": 1, "sampler": 0}],
         "samplers": [{"wrapS": 33648}],
-        "images": [{"uri": data_uri(grey_png(size), "image/png")} for size in [(100, 50), (40, 40)]],
+        "images": [{"uri": data_uri(grey_png(s), "image/png")} for s in [(100, 50), (40, 40)]],
         "accessors": [{"bufferView": 0, "componentType": 5126, "count": 6, **a} for a in accessors],
         "bufferViews": [{"buffer": 0, "byteLength": len(data)}],
         "buffers": [{"byteLength": len(data), "uri": data_uri(data)}],
@@ -87,7 +87,7 @@ def read_glb(path):
     data = path.read_bytes()
     size = struct.unpack_from("<I", data, 12)[0]
     model, blob = json.loads(data[20 : 20 + size]), data[28 + size :]
-    views = [blob[view.get("byteOffset", 0) :][: view["byteLength"]] for view in model["bufferViews"]]
+    views = [blob[v.get("byteOffset", 0) :][: v["byteLength"]] for v in model["bufferViews"]]
     return model, views
 
 
@@ -118,10 +118,10 @@ def test_blank_and_texture_paint_all_meshes_unless_a_material_is_named(paint, tm
 
 def test_several_textures_need_a_material_and_are_listed(paint, tmp_path):
     write_cards(tmp_path, [textured("Skin"), textured("Skin", 1), {"name": "Bare"}])
-    assert '--material: "Skin", "#1"\n' in paint(code=1).stderr
+    assert '--material: "Skin", 1\n' in paint(code=1).stderr
     assert '"Skin"' in paint("--material", "skn", code=1).stderr
     assert "--blank" in paint("--material", "Bare", code=1).stderr
-    paint("--material", "#1")
+    paint("--material", 1)
     image = picture(tmp_path / "out/p.png")
     assert (image.size, at(image, 0.2, 0.7), at(image, 0.8, 0.3)) == ((40, 40), GREY, RED)
 
@@ -154,7 +154,7 @@ def test_a_new_texture_in_a_glb_shows_the_paint_where_it_was_put(paint, tmp_path
     paint("--blank", 64, *options, output="p.glb")
     model, _ = read_glb(tmp_path / "p.glb")
     uses = [material.get("pbrMetallicRoughness") for material in model["materials"]]
-    sources = [use and model["textures"][use["baseColorTexture"]["index"]]["source"] for use in uses]
+    sources = [u and model["textures"][u["baseColorTexture"]["index"]]["source"] for u in uses]
     assert sources == ([1, 2, None] if "--material" in options else [2, 2, 2])
     # The same hard strokes on the result change nothing, if it is mapped as it was painted.
     paint("--material", "Hat", model="p.glb")

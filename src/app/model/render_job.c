@@ -5,29 +5,13 @@
 #include "core/image/image.h"
 #include "core/model/model.h"
 
-#include <stdlib.h>
-#include <string.h>
-
-/* A number counts only if no animation has it as its name. */
-static sartor_status find_animation(const sartor_model *model, const char *name, uint32_t *out,
-                                    sartor_error *error)
-{
-    sartor_status status = sr_model_find_animation(model, name, out, error);
-    bool is_number = *name && name[strspn(name, "0123456789")] == '\0';
-    if (status != SARTOR_OK && is_number && strtoul(name, NULL, 10) < model->animation_count) {
-        *out = (uint32_t)strtoul(name, NULL, 10);
-        return SARTOR_OK;
-    }
-    return status;
-}
-
 static sartor_status strike_pose(sr_app *app, const sr_shot *shot, sartor_pose *pose)
 {
     if (!shot->animation) {
         return SARTOR_OK;
     }
     uint32_t index;
-    SR_TRY(find_animation(pose->model, shot->animation, &index, &app->error));
+    SR_TRY(sr_model_find_animation(pose->model, shot->animation, &index, &app->error));
     float duration = sartor_animation_duration(&pose->model->animations[index]);
     if (shot->time > duration + 1e-3F) {
         sr_notify(&app->host, SARTOR_NOTICE_CAUTION,

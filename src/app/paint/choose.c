@@ -13,22 +13,7 @@ static uint32_t base_image_of(const sartor_model *model, uint32_t material)
     return sr_model_material(model, material).maps[SARTOR_MAP_BASE_COLOR].image;
 }
 
-/* A material without a name, or with another's, is known by its number: "#2". */
-static sartor_status find_material(const sartor_model *model, const char *name, uint32_t *out,
-                                   sartor_error *error)
-{
-    sartor_status status = sr_model_find_material(model, name, out, error);
-    for (uint32_t i = 0; status != SARTOR_OK && i < model->material_count; i++) {
-        char number[16];
-        snprintf(number, sizeof number, "#%u", i);
-        if (strcmp(number, name) == 0) {
-            *out = i;
-            return SARTOR_OK;
-        }
-    }
-    return status;
-}
-
+/* A material without a name, or with another's, is known by its index. */
 static void append_material(const sartor_model *model, uint32_t material, sartor_error *error)
 {
     const char *name = model->materials[material].name;
@@ -37,7 +22,7 @@ static void append_material(const sartor_model *model, uint32_t material, sartor
         found == material) {
         sr_error_append(error, "\"%s\"", name);
     } else {
-        sr_error_append(error, "\"#%u\"", material);
+        sr_error_append(error, "%u", material);
     }
 }
 
@@ -217,7 +202,7 @@ sartor_status sr_paint_choose(sr_app *app, const sartor_model *model, const sr_p
                        "the model has no UVs to paint on; unwrap it and export it with its UVs");
     }
     if (choice->material) {
-        SR_TRY(find_material(model, choice->material, &out->target.material, &app->error));
+        SR_TRY(sr_model_find_material(model, choice->material, &out->target.material, &app->error));
     }
     SR_TRY(choice->mask ? choose_mask(model, choice->mask, out, &app->error)
                         : choose_base_color(app, model, choice, out));

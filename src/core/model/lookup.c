@@ -3,6 +3,7 @@
 #include "core/model/model.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* Nodes, materials and animations all start with their name. */
@@ -23,6 +24,18 @@ static sartor_status find(const void *items, uint32_t count, size_t size, const 
     return SR_FAIL_UNKNOWN(error, noun, &nearest);
 }
 
+/* For things that files often leave unnamed. */
+static sartor_status or_by_number(sartor_status status, const char *name, uint32_t count,
+                                  uint32_t *out)
+{
+    bool is_number = *name && name[strspn(name, "0123456789")] == '\0';
+    if (status != SARTOR_OK && is_number && strtoul(name, NULL, 10) < count) {
+        *out = (uint32_t)strtoul(name, NULL, 10);
+        return SARTOR_OK;
+    }
+    return status;
+}
+
 sartor_status sr_model_find_node(const sartor_model *model, const char *name, uint32_t *out,
                                  sartor_error *error)
 {
@@ -32,15 +45,17 @@ sartor_status sr_model_find_node(const sartor_model *model, const char *name, ui
 sartor_status sr_model_find_material(const sartor_model *model, const char *name, uint32_t *out,
                                      sartor_error *error)
 {
-    return find(model->materials, model->material_count, sizeof(sartor_material), "material", name,
-                out, error);
+    sartor_status status = find(model->materials, model->material_count, sizeof(sartor_material),
+                                "material", name, out, error);
+    return or_by_number(status, name, model->material_count, out);
 }
 
 sartor_status sr_model_find_animation(const sartor_model *model, const char *name, uint32_t *out,
                                       sartor_error *error)
 {
-    return find(model->animations, model->animation_count, sizeof(sartor_animation), "animation",
-                name, out, error);
+    sartor_status status = find(model->animations, model->animation_count, sizeof(sartor_animation),
+                                "animation", name, out, error);
+    return or_by_number(status, name, model->animation_count, out);
 }
 
 sartor_material sr_model_material(const sartor_model *model, uint32_t index)

@@ -19,7 +19,8 @@ sartor_status sr_model_adopt_trusted(sr_arena *arena, const sartor_model *descri
 /* Makes `model` destroy `source`, from which it borrows, when it is itself destroyed. */
 void sr_model_keep(sartor_model *model, sartor_model *source);
 
-/* The first of that name. The error lists the nearest names. */
+/* The first of that name. The error lists the nearest names. A material or an animation is also
+ * found by its index, unless one has that number as its name. */
 sartor_status sr_model_find_node(const sartor_model *model, const char *name, uint32_t *out,
                                  sartor_error *error);
 sartor_status sr_model_find_material(const sartor_model *model, const char *name, uint32_t *out,

@@ -83,7 +83,7 @@ static sr_run grown_in_tile(sr_run run, int32_t by)
     return (sr_run){SR_MAX(run.first - by, 0), SR_MIN(run.end + by, SR_TILE)};
 }
 
-/* For each of `rows`, the texels of the gutter that the box around a face may be nearest to. */
+/* By row, the texels that a face within a box may be nearest to. Returns the rows with any. */
 static uint64_t find_candidates(const sr_gutter *gutter, sr_run columns, sr_run rows,
                                 int32_t margin, uint64_t out[SR_TILE])
 {
@@ -107,7 +107,7 @@ void sr_gutter_scan_face(const sr_gutter *gutter, const sr_face *face, int32_t m
     sr_window extent = sr_window_around(face->texels, 3, 2 * SR_GAP_TIE);
     sr_run columns = centres_between(extent.low[0], extent.high[0]);
     sr_run rows = centres_between(extent.low[1], extent.high[1]);
-    uint64_t candidates[SR_TILE];
+    uint64_t *candidates = out->candidates;
     uint64_t open_rows = find_candidates(gutter, columns, rows, margin, candidates);
     if (open_rows && columns.end - columns.first >= NARROW_FACE) {
         sr_raster raster = sr_raster_begin(face->texels, SR_RASTER_TOUCH, margin - 0.5,

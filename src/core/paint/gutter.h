@@ -23,6 +23,7 @@ typedef struct sr_gutter {
 
 /* Texels of a gutter, each with the nearest point of one face's outline. */
 typedef struct sr_gutter_scan {
+    uint64_t candidates[SR_TILE]; /* Scratch. */
     uint32_t count;
     int32_t texels[SR_TILE_TEXELS];
     int32_t gaps[SR_TILE_TEXELS];
