@@ -14,7 +14,7 @@ enum { WALKERS = 4, ROUNDS = 16, SCOUTING_ROUNDS = 3 };
 
 /* The steps of a search at each effort, for pieces that fill a square of FULL_SIDE pixels or more.
  * Smaller jobs are quicker in every other stage too, and get fewer. */
-static const double BOX_STEPS[SR_EFFORTS] = {1e7, 2.5e8, 6e9};
+static const double BOX_STEPS[SR_EFFORTS] = {1e7, 1.2e8, 6e9};
 static const double SHAPE_STEPS[SR_EFFORTS] = {1e8, 1.6e9, 2.4e10};
 static const double FULL_SIDE = 2500;
 
