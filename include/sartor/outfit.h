@@ -117,6 +117,40 @@ SARTOR_API sartor_status sartor_outfit_merge(const sartor_host *host,
                                              sartor_error *error);
 SARTOR_API void sartor_outfit_destroy(sartor_outfit *outfit);
 
+/* Hiding what is covered --------------------------------------------------------------------- */
+
+/* Says outright what one part hides; it then hides nothing else. In a name, * stands for any text
+ * and ? for one character. */
+typedef struct sartor_hide_rule {
+    uint32_t part; /* In the `parts` that were merged. */
+    uint32_t mesh_count, bone_count;
+    const char *const *meshes; /* Mesh nodes of any other part. They need not be worn. */
+    const char *const *bones;  /* The skin that these move, in the parts before it. */
+} sartor_hide_rule;
+
+typedef struct sartor_hide_opts {
+    uint32_t struct_size;
+    uint32_t rule_count;
+    uint32_t rule_stride; /* sizeof(sartor_hide_rule) */
+    /* Metres that cloth may lie above or beneath what it hides. 0: to suit the model's size. */
+    float distance;
+    const sartor_hide_rule *rules;
+    bool rules_only; /* A part without a rule hides nothing. */
+} sartor_hide_opts;
+
+#define SARTOR_HIDE_OPTS_DEFAULT                                                                   \
+    {                                                                                              \
+        sizeof(sartor_hide_opts), 0, sizeof(sartor_hide_rule), 0, NULL, false                      \
+    }
+
+/* Removes the triangles that later parts cover, and the vertices and materials that only they
+ * used. This gives the outfit a new `model` and new `spans`, as many as before; an emptied span
+ * has SARTOR_NONE for its `primitive`. The old ones last as long as the outfit, and a failure
+ * leaves it as it was. Finding what is covered takes far longer than a frame; rules alone are as
+ * quick as a merge. */
+SARTOR_API sartor_status sartor_outfit_hide(const sartor_host *host, sartor_outfit *outfit,
+                                            const sartor_hide_opts *opts, sartor_error *error);
+
 /* One draw call ------------------------------------------------------------------------------ */
 
 typedef struct sartor_bake_opts {

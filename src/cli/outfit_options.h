@@ -15,6 +15,10 @@ cli_value_parser cli_parse_bone_pair;
         CLI_FLAG("exact-bones", &(options)->exact_bones, "Match bones only by their exact names"), \
         CLI_UINT("max-influences", "N", &(options)->max_influences, 1, SARTOR_MAX_INFLUENCES,      \
                  "Keep each vertex's N strongest joints (default: all)"),                          \
+        CLI_FLAG("hide-covered", &(options)->hide_covered,                                         \
+                 "Remove the triangles that later parts cover"),                                   \
+        CLI_FLOAT("hide-distance", "METRES", &(options)->hide_distance, 1e-6, 1e6,                 \
+                  "The same, with cloth at most this far above or beneath"),                       \
         CLI_FLAG("keep-attachments", &(options)->keep_attachments,                                 \
                  "Leave attachments as child nodes of their bones"),                               \
         CLI_FLAG("join-animations", &(options)->join_animations,                                   \

@@ -15,6 +15,8 @@ typedef struct sr_outfit_item {
      * signs, so this is divided only when the names in the files are known. */
     const char *selector;
     bool selects_bone;
+    /* What it hides, with or without `hide_covered`; or NULL. Its `part` is not read. */
+    const sartor_hide_rule *hides;
 } sr_outfit_item;
 
 /* The whole of a file, as a part. */

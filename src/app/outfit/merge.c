@@ -1,6 +1,7 @@
 #include "app/outfit/merge.h"
 
 #include "app/model/model_files.h"
+#include "app/outfit/hide.h"
 #include "core/base/host.h"
 #include "core/base/suggest.h"
 #include "core/base/text.h"
@@ -67,9 +68,10 @@ sartor_status sr_assembly_merge(sr_app *app, const sr_outfit_recipe *recipe, sr_
     sartor_merge_opts opts = SARTOR_MERGE_OPTS_DEFAULT;
     opts.join_animations = recipe->options.join_animations;
     sartor_outfit_destroy(assembly->outfit);
-    return sartor_outfit_merge(&app->host, assembly->skeleton,
+    SR_TRY(sartor_outfit_merge(&app->host, assembly->skeleton,
                                (const sartor_part *const *)assembly->parts, assembly->part_count,
-                               &opts, &assembly->outfit, &app->error);
+                               &opts, &assembly->outfit, &app->error));
+    return sr_assembly_hide(app, recipe, assembly);
 }
 
 void sr_assembly_end(sr_assembly *assembly)

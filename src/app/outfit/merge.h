@@ -15,6 +15,8 @@
 typedef struct sr_outfit_options {
     SR_ARRAY(sartor_bone_pair) bone_pairs;
     uint32_t max_influences;
+    float hide_distance; /* 0: to suit the model. Any other implies `hide_covered`. */
+    bool hide_covered;
     bool exact_bones, keep_attachments, join_animations;
     bool atlas;
     uint32_t atlas_size; /* 0: as large as it takes. Any other implies `atlas`. */
@@ -44,7 +46,8 @@ typedef struct sr_assembly {
 sartor_status sr_assembly_load(sr_app *app, const sr_outfit_recipe *recipe, sr_assembly *out);
 sartor_status sr_assembly_prepare(sr_app *app, const sr_outfit_recipe *recipe,
                                   sr_assembly *assembly);
-/* Replaces any earlier outfit. */
+/* Replaces any earlier outfit, and hides in it what the recipe asks; and tells of that in the
+ * summary and the report. */
 sartor_status sr_assembly_merge(sr_app *app, const sr_outfit_recipe *recipe, sr_assembly *assembly);
 /* If the options ask for an atlas, replaces `*model`, a form of the outfit's, with one that the
  * assembly owns until the next call; and tells of it in the summary and the report. */

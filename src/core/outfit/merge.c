@@ -6,12 +6,6 @@
 
 #include <string.h>
 
-/* Lives in its model's arena. */
-typedef struct owned_outfit {
-    sartor_outfit outfit;
-    sartor_model *model;
-} owned_outfit;
-
 static bool allocate_maps(sr_arena *arena, sr_wearing *worn)
 {
     const sartor_part *part = worn->part;
@@ -111,14 +105,16 @@ static sartor_status add_kept_attachments(sr_merger *merger)
 
 static sartor_status merge(sr_merger *merger, const sartor_part *const *parts, sartor_outfit **out)
 {
-    owned_outfit *self = SR_NEW(&merger->arena, owned_outfit, 1);
+    sr_outfit *self = SR_NEW(&merger->arena, sr_outfit, 1);
     merger->worn = SR_NEW(&merger->scratch, sr_wearing, merger->worn_count);
     if (!self || !merger->worn) {
         return SR_FAIL_MEMORY(merger->error);
     }
     SR_TRY(list_parts(merger, parts, &self->outfit.span_count));
     merger->spans = SR_NEW(&merger->arena, sartor_outfit_span, self->outfit.span_count);
-    if (!merger->spans) {
+    self->parts = sr_arena_copy(&merger->arena, parts, merger->worn_count, sizeof(sartor_part *));
+    self->part_count = merger->worn_count;
+    if (!merger->spans || !self->parts) {
         return SR_FAIL_MEMORY(merger->error);
     }
     SR_TRY(sr_merge_rig(merger));
@@ -134,6 +130,7 @@ static sartor_status merge(sr_merger *merger, const sartor_part *const *parts, s
     SR_TRY(sr_model_adopt_trusted(&merger->arena, &merger->model, &self->model, merger->error));
     self->outfit.model = self->model;
     self->outfit.spans = merger->spans;
+    self->joint_bones = merger->joint_bones;
     *out = &self->outfit;
     return SARTOR_OK;
 }
@@ -164,6 +161,6 @@ sartor_status sartor_outfit_merge(const sartor_host *host, const sartor_skeleton
 void sartor_outfit_destroy(sartor_outfit *outfit)
 {
     if (outfit) {
-        sartor_model_destroy(((owned_outfit *)outfit)->model);
+        sartor_model_destroy(((sr_outfit *)outfit)->model);
     }
 }

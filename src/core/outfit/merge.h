@@ -4,6 +4,15 @@
 
 #include "core/outfit/part.h"
 
+/* What a sartor_outfit is the start of. Destroying the model frees it. */
+typedef struct sr_outfit {
+    sartor_outfit outfit;
+    sartor_model *model;
+    const sartor_part *const *parts;
+    uint32_t part_count;
+    const uint32_t *joint_bones; /* The node of each joint, or the bone that it stands in for. */
+} sr_outfit;
+
 /* Where one part's things are in the outfit. */
 typedef struct sr_wearing {
     const sartor_part *part;
@@ -29,6 +38,7 @@ typedef struct sr_merger {
     sr_namer node_names;
     sr_palette palette;
     sartor_outfit_span *spans;
+    uint32_t *joint_bones;
 } sr_merger;
 
 /* The outfit's node for one of a part's bones. */

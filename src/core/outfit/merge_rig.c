@@ -87,6 +87,7 @@ static uint32_t add_joint(rigger *self, uint32_t node, uint32_t bone, const sart
 {
     uint32_t joint = self->joint_count++;
     self->joints[joint] = node;
+    self->merger->joint_bones[joint] = bone;
     self->binds[joint] = *bind;
     self->uses[joint] = (joint_use){self->first_joints[bone], SARTOR_NONE};
     self->first_joints[bone] = joint;
@@ -209,7 +210,9 @@ static sartor_status make_skin(sr_merger *merger, size_t binding_count)
                    .first_joints = sr_new_index_map(&merger->scratch, merger->nodes.count + 1),
                    .root = SARTOR_NONE};
     sartor_skin *skin = SR_NEW(&merger->arena, sartor_skin, 1);
-    if (!self.joints || !self.binds || !self.uses || !self.first_joints || !skin) {
+    merger->joint_bones = sr_arena_alloc_raw(&merger->arena, most, sizeof(uint32_t));
+    if (!self.joints || !self.binds || !self.uses || !self.first_joints || !skin ||
+        !merger->joint_bones) {
         return SR_FAIL_MEMORY(merger->error);
     }
     /* What hangs from the scene follows a root, which is the last place in `first_joints`. */

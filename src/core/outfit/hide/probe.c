@@ -1,0 +1,269 @@
+/* Which probes are covered in one pose.
+ *
+ * A probe pokes through if a later part's cloth lies just beneath it and faces the same way. It is
+ * buried if such cloth lies above it, and no ray from it gets out. Rays are few at first, and many
+ * beside a probe that is not covered, so what is seen through an opening spreads from there. */
+#include "core/base/host.h"
+#include "core/geometry/triangle.h"
+#include "core/outfit/hide/scene.h"
+
+#define TOUCHING 1e-4F /* Of the outfit's size: surfaces nearer than this coincide. */
+#define GRAZING 0.07F  /* The sine of the flattest angle from which a surface is looked at. */
+
+enum { DIRECTION_COUNT = 509, RAYS_AT_REST = 12, RAYS_IN_POSE = 1, RAYS_WHEN_WATCHED = 24 };
+
+typedef struct prober {
+    sr_hide_scene *scene;
+    sr_arena arena;
+    uint32_t trial;
+    sr_bounds region;
+    sr_bvh bvh;
+    sartor_vec3 *face_normals, *corner_normals; /* Not of unit length. */
+    bool *buried;                               /* For each probe. */
+    uint32_t *queue;
+    uint32_t queued;
+    sartor_vec3 directions[DIRECTION_COUNT];
+} prober;
+
+/* One probe in this pose, and the ray that it is casting. */
+typedef struct lookout {
+    const prober *self;
+    const sr_facet *facet;
+    sartor_vec3 point, normal, direction;
+    float touching;
+} lookout;
+
+/* Any run of them is spread evenly over the sphere: they follow Roberts's R2 sequence. */
+static void spread_directions(sartor_vec3 *directions)
+{
+    const double step = 0.7548776662466927, cosine = -0.9052538583, sine = -0.4248711006;
+    double x = 1, y = 0, height = 0.5;
+    for (size_t i = 0; i < DIRECTION_COUNT; i++) {
+        double z = 2 * height - 1, radius = sqrt(1 - z * z), turned = x * cosine - y * sine;
+        directions[i] = (sartor_vec3){(float)(x * radius), (float)(y * radius), (float)z};
+        y = x * sine + y * cosine;
+        x = turned;
+        height += height + step < 1 ? step : step - 1;
+    }
+}
+
+static void find_normals(prober *self)
+{
+    for (uint32_t i = 0; i < self->bvh.triangles.count; i++) {
+        const sr_facet *facet = &self->scene->facets[i];
+        sartor_vec3 corners[3];
+        sr_triangle_corners(&self->bvh.triangles, i, corners);
+        self->face_normals[i] = sr_triangle_normal(corners);
+        for (size_t j = 0; facet->removable && j < 3; j++) {
+            sartor_vec3 *sum = &self->corner_normals[facet->corners[j]];
+            *sum = sr_add(*sum, self->face_normals[i]);
+        }
+    }
+}
+
+static lookout lookout_of(const prober *self, uint32_t index)
+{
+    const sr_hide_scene *scene = self->scene;
+    const sr_probe *probe = &scene->probes.items[index];
+    sartor_vec3 corners[3];
+    sr_triangle_corners(&self->bvh.triangles, probe->triangle, corners);
+    return (lookout){.self = self,
+                     .facet = &scene->facets[probe->triangle],
+                     .point = sr_triangle_point(corners, probe->weights),
+                     .normal = index < scene->corner_count
+                                   ? sr_normalize(self->corner_normals[index])
+                                   : self->face_normals[probe->triangle],
+                     .touching = TOUCHING * scene->size};
+}
+
+static const sr_facet *facet_hit(const lookout *from, const sr_hit *hit)
+{
+    return &from->self->scene->facets[hit->triangle];
+}
+
+static bool faces_along(const lookout *from, const sr_hit *hit, sartor_vec3 direction)
+{
+    return sr_dot(from->self->face_normals[hit->triangle], direction) > 0;
+}
+
+static bool is_later_cloth(void *context, const sr_hit *hit)
+{
+    const lookout *from = context;
+    return facet_hit(from, hit)->cloth && facet_hit(from, hit)->part > from->facet->part;
+}
+
+/* Cloth that lies past the probe's own part is not inside it: a belt has not burst through the
+ * trousers that it rests on. */
+static bool ends_inward_ray(void *context, const sr_hit *hit)
+{
+    const lookout *from = context;
+    const sr_facet *facet = facet_hit(from, hit);
+    return is_later_cloth(context, hit) || (facet->removable && facet->part == from->facet->part &&
+                                            hit->distance > 2 * from->touching);
+}
+
+static bool pokes_through(lookout *from, float *gap)
+{
+    sr_ray ray = {sr_add(from->point, sr_scale(from->normal, from->touching)),
+                  sr_scale(from->normal, -1), from->self->scene->depth + from->touching};
+    sr_hit hit;
+    if (!sr_bvh_cast(&from->self->bvh, ray, &(sr_hit_filter){ends_inward_ray, from}, &hit)) {
+        return false;
+    }
+    *gap = hit.distance;
+    return is_later_cloth(from, &hit) && faces_along(from, &hit, from->normal);
+}
+
+static bool has_cloth_above(lookout *from)
+{
+    sr_ray ray = {from->point, from->normal, from->self->scene->reach};
+    return sr_bvh_blocks(&from->self->bvh, ray, &(sr_hit_filter){is_later_cloth, from});
+}
+
+/* What may be removed cannot be relied on to block a view of the front. The back needs no such
+ * care: it shows only where it did before. */
+static bool blocks_view(void *context, const sr_hit *hit)
+{
+    const lookout *from = context;
+    const sr_facet *facet = facet_hit(from, hit);
+    bool of_back = sr_dot(from->direction, from->normal) < 0;
+    bool stays = !facet->removable || (facet->shows && !facet->pokes);
+    return facet->cloth && (stays || of_back) && hit->distance > from->touching &&
+           (facet->two_sided || faces_along(from, hit, from->direction));
+}
+
+static bool is_seen_from(lookout *from, sartor_vec3 direction)
+{
+    from->direction = direction;
+    sr_ray ray = {from->point, direction, INFINITY};
+    return !sr_bvh_blocks(&from->self->bvh, ray, &(sr_hit_filter){blocks_view, from});
+}
+
+static bool is_seen(const prober *self, uint32_t index)
+{
+    lookout from = lookout_of(self, index);
+    uint32_t count = self->trial == 0 ? RAYS_AT_REST : RAYS_IN_POSE;
+    count = self->scene->probes.items[index].watched ? RAYS_WHEN_WATCHED : count;
+    uint32_t first = index * RAYS_AT_REST + self->trial * RAYS_WHEN_WATCHED;
+    for (uint32_t i = 0; i < count; i++) {
+        sartor_vec3 direction = self->directions[(first + i) % DIRECTION_COUNT];
+        float rise = sr_dot(direction, from.normal);
+        if (fabsf(rise) >= GRAZING && is_seen_from(&from, sr_scale(direction, rise < 0 ? -1 : 1))) {
+            return true;
+        }
+    }
+    return from.facet->two_sided && is_seen_from(&from, sr_scale(from.normal, -1));
+}
+
+static void look_for_cloth(const prober *self, uint32_t index)
+{
+    sr_probe *probe = &self->scene->probes.items[index];
+    lookout from = lookout_of(self, index);
+    float gap = 0;
+    if (sr_bounds_distance_squared(&self->region, from.point) > 0) {
+        return;
+    }
+    if (pokes_through(&from, &gap)) {
+        if (self->trial == 0) {
+            probe->pokes = true;
+            probe->gap = gap;
+        }
+        return;
+    }
+    self->buried[index] = has_cloth_above(&from);
+    probe->cover = self->buried[index] ? SR_COVER_KEPT : SR_COVER_LOST;
+    if (self->trial == 0 && !self->buried[index]) {
+        sr_hit hit;
+        bool near = sr_bvh_nearest(&self->bvh, from.point, self->scene->depth,
+                                   &(sr_hit_filter){is_later_cloth, &from}, &hit);
+        probe->gap = near ? hit.distance : self->scene->depth;
+        probe->cover = near ? SR_COVER_LOST : SR_COVER_REMOTE;
+    }
+}
+
+static void look_for_cloth_job(void *job, uint32_t first, uint32_t end, uint32_t worker)
+{
+    (void)worker;
+    const prober *self = job;
+    for (uint32_t i = first; i < end; i++) {
+        if (self->scene->probes.items[i].cover == SR_COVER_KEPT) {
+            look_for_cloth(self, i);
+        }
+    }
+}
+
+static void look_out_job(void *job, uint32_t first, uint32_t end, uint32_t worker)
+{
+    (void)worker;
+    const prober *self = job;
+    for (uint32_t i = first; i < end; i++) {
+        if (is_seen(self, self->queue[i])) {
+            self->scene->probes.items[self->queue[i]].cover = SR_COVER_LOST;
+        }
+    }
+}
+
+/* Brings the facets up to date, and queues the buried probes that this puts under watch. */
+static void watch_borders(prober *self)
+{
+    const sr_hide_scene *scene = self->scene;
+    self->queued = 0;
+    for (uint32_t i = 0; i < self->bvh.triangles.count; i++) {
+        sr_facet *facet = &scene->facets[i];
+        uint32_t count = facet->shows ? 0 : sr_facet_probe_count(facet);
+        for (uint32_t j = 0; j < count; j++) {
+            facet->shows |= sr_facet_probe(scene, facet, j)->cover != SR_COVER_KEPT;
+            facet->pokes |= sr_facet_probe(scene, facet, j)->pokes;
+        }
+        for (uint32_t j = 0; facet->shows && j < SR_MIN(count, 3); j++) {
+            sr_probe *probe = sr_facet_probe(scene, facet, j);
+            if (!probe->watched && probe->cover == SR_COVER_KEPT &&
+                self->buried[facet->corners[j]]) {
+                self->queue[self->queued++] = facet->corners[j];
+            }
+            probe->watched = true;
+        }
+    }
+}
+
+static sartor_status probe_all(prober *self, const sartor_surface *surface)
+{
+    const sr_hide_scene *scene = self->scene;
+    uint32_t count = (uint32_t)scene->probes.count;
+    self->face_normals = SR_NEW(&self->arena, sartor_vec3, surface->triangle_count);
+    self->corner_normals = SR_NEW(&self->arena, sartor_vec3, scene->corner_count);
+    self->buried = SR_NEW(&self->arena, bool, count);
+    self->queue = SR_NEW(&self->arena, uint32_t, count);
+    if (!self->face_normals || !self->corner_normals || !self->buried || !self->queue) {
+        return SR_FAIL_MEMORY(scene->hider->error);
+    }
+    SR_TRY(
+        sr_bvh_build(&self->arena, sr_surface_triangles(surface), &self->bvh, scene->hider->error));
+    spread_directions(self->directions);
+    find_normals(self);
+    sr_parallel_for(&self->arena.host, look_for_cloth_job, self, count);
+    watch_borders(self);
+    self->queued = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        if (self->buried[i]) {
+            self->queue[self->queued++] = i;
+        }
+    }
+    while (self->queued > 0) {
+        sr_parallel_for(&self->arena.host, look_out_job, self, self->queued);
+        watch_borders(self);
+    }
+    return SARTOR_OK;
+}
+
+sartor_status sr_hide_probe(sr_hide_scene *scene, const sartor_surface *surface, sr_bounds region,
+                            uint32_t trial)
+{
+    prober self = {.scene = scene,
+                   .arena = sr_arena_make(&scene->hider->scratch.host),
+                   .trial = trial,
+                   .region = region};
+    sartor_status status = probe_all(&self, surface);
+    sr_arena_clear(&self.arena);
+    return status;
+}

@@ -1,0 +1,72 @@
+/* An outfit as the search for covered triangles sees it: what each triangle can do, and the probes,
+ * which are points on the triangles that might go. */
+#ifndef SR_OUTFIT_HIDE_SCENE_H
+#define SR_OUTFIT_HIDE_SCENE_H
+
+#include "core/geometry/bvh.h"
+#include "core/outfit/hide/hide.h"
+
+typedef struct sr_facet {
+    uint32_t part;
+    uint32_t corners[3];               /* Probes, if it is `removable`. */
+    uint32_t first_inner, inner_count; /* Further probes, spread over a large triangle. */
+    bool two_sided;
+    bool removable; /* Skinned, and under some part that hides. */
+    bool cloth;     /* Skinned and opaque, and its part has no rule. */
+    bool pokes;     /* At rest, some probe of it lies outside cloth. */
+    bool shows;     /* Some probe of it is not covered. */
+} sr_facet;
+
+typedef enum sr_cover {
+    SR_COVER_KEPT,   /* Covered in every pose so far. */
+    SR_COVER_LOST,   /* Bare, or seen through an opening, in some pose. */
+    SR_COVER_REMOTE, /* At rest, no cloth is within reach. */
+} sr_cover;
+
+typedef struct sr_probe {
+    uint32_t triangle;
+    sartor_vec3 weights; /* Of the triangle's corners. */
+    float gap;           /* At rest, how far outside the cloth it lies; 0 beneath it. */
+    sr_cover cover;
+    bool pokes;   /* At rest. */
+    bool watched; /* Next to one that has lost its cover, and so worth more rays. */
+} sr_probe;
+
+typedef struct sr_hide_scene {
+    sr_hider *hider;
+    sr_facet *facets;          /* For each triangle. */
+    SR_ARRAY(sr_probe) probes; /* The corners come first: one for each place in each part. */
+    uint32_t corner_count;
+    float size;         /* The longest side of the box around all that is skinned. */
+    float depth, reach; /* How far cloth may lie beneath what it hides, and above. */
+} sr_hide_scene;
+
+static inline sr_triangles sr_surface_triangles(const sartor_surface *surface)
+{
+    return (sr_triangles){surface->positions, surface->indices, surface->vertex_count,
+                          surface->triangle_count};
+}
+
+static inline uint32_t sr_facet_probe_count(const sr_facet *facet)
+{
+    return facet->removable ? 3 + facet->inner_count : 0;
+}
+
+static inline sr_probe *sr_facet_probe(const sr_hide_scene *scene, const sr_facet *facet,
+                                       uint32_t index)
+{
+    return &scene->probes.items[index < 3 ? facet->corners[index] : facet->first_inner + index - 3];
+}
+
+/* scene.c: `rest` is the outfit's surface at rest. */
+sartor_status sr_hide_scene_make(sr_hider *hider, const sartor_surface *rest, sr_hide_scene *out);
+
+/* probe.c: finds the probes within `region` that lose their cover in a pose. Trial 0 is the rest
+ * pose, and comes first. */
+sartor_status sr_hide_probe(sr_hide_scene *scene, const sartor_surface *surface, sr_bounds region,
+                            uint32_t trial);
+
+/* choose.c: marks the triangles to remove. */
+sartor_status sr_hide_choose(const sr_hide_scene *scene, const sartor_surface *rest);
+
+#endif
