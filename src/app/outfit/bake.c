@@ -141,9 +141,8 @@ static sartor_status tell(sr_app *app, const sartor_model *source, const sartor_
                (unsigned long long)before.texels, before.images, SR_PLURAL(before.images),
                (unsigned long long)after.texels, after.images);
     if (scale < 1) {
-        sr_app_say(app,
-                   "Atlas: %u x %u px, with textures scaled down to %.3g%% to fit --atlas-size",
-                   page.width, page.height, SR_MIN(100 * (double)scale, 99));
+        sr_app_say(app, "Atlas: %u x %u px, with textures scaled down to %.3g%% to fit", page.width,
+                   page.height, SR_MIN(100 * (double)scale, 99));
     } else if (page.pixels) {
         sr_app_say(app, "Atlas: %u x %u px, at full resolution", page.width, page.height);
     }

@@ -1,19 +1,50 @@
 /* Images, samplers, textures and materials. */
+#include "core/base/host.h"
 #include "io/gltf/names.h"
 #include "io/gltf/writer.h"
 
 #include <sartor/io/image.h>
 #include <stdio.h>
 
-static sartor_status write_image(sr_gltf_writer *writer, const sartor_model_image *image)
+typedef struct encoding {
+    const sartor_model_image *images;
+    sartor_bytes *files; /* For each image; empty unless it has pixels alone. */
+} encoding;
+
+static sartor_status encode_image(const sartor_host *host, void *context, uint32_t index,
+                                  sartor_error *error)
 {
-    sr_slice file = {image->bytes, image->size};
-    if (!file.data) {
-        sartor_bytes png;
-        SR_TRY(sartor_image_encode(&writer->arena.host, &image->pixels, &png, writer->error));
-        sr_arena_adopt(&writer->arena, png.data);
-        file = (sr_slice){png.data, png.size};
+    const encoding *job = context;
+    const sartor_model_image *image = &job->images[index];
+    return !image->bytes && image->pixels.pixels
+               ? sartor_image_encode(host, &image->pixels, &job->files[index], error)
+               : SARTOR_OK;
+}
+
+/* The writer's arena owns the files. */
+static sartor_status encode_images(sr_gltf_writer *writer, sartor_bytes **out)
+{
+    uint32_t count = writer->model->image_count;
+    encoding job = {writer->model->images, SR_NEW(&writer->arena, sartor_bytes, count)};
+    *out = job.files;
+    if (!job.files) {
+        return SR_FAIL_MEMORY(writer->error);
     }
+    sartor_status status =
+        sr_parallel_tasks(&writer->arena.host, encode_image, &job, count, writer->error);
+    for (uint32_t i = 0; i < count; i++) {
+        if (job.files[i].data) {
+            sr_arena_adopt(&writer->arena, job.files[i].data);
+        }
+    }
+    return status;
+}
+
+static sartor_status write_image(sr_gltf_writer *writer, const sartor_model_image *image,
+                                 sartor_bytes encoded)
+{
+    sr_slice file = image->bytes ? (sr_slice){image->bytes, image->size}
+                                 : (sr_slice){encoded.data, encoded.size};
     const char *mime_type = sr_gltf_mime_type(file.data, file.size);
     if (!mime_type) {
         return SR_FAIL(writer->error, SARTOR_ERROR_UNSUPPORTED,
@@ -28,6 +59,8 @@ static sartor_status write_image(sr_gltf_writer *writer, const sartor_model_imag
 
 sartor_status sr_gltf_write_images(sr_gltf_writer *writer)
 {
+    sartor_bytes *encoded;
+    SR_TRY(encode_images(writer, &encoded));
     uint32_t count = 0;
     for (uint32_t i = 0; i < writer->model->image_count; i++) {
         const sartor_model_image *image = &writer->model->images[i];
@@ -35,7 +68,7 @@ sartor_status sr_gltf_write_images(sr_gltf_writer *writer)
         writer->image_numbers[i] = present ? count : SARTOR_NONE;
         if (present) {
             sr_gltf_open_item(writer, "images", &count);
-            SR_TRY(write_image(writer, image));
+            SR_TRY(write_image(writer, image, encoded[i]));
         }
     }
     sr_gltf_close_list(writer, count);

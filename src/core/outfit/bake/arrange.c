@@ -56,7 +56,7 @@ static bool may_turn(const sr_baker *baker, const sr_region *region)
 {
     const sr_recipe *recipe = &baker->recipes.items[region->recipe];
     return !sr_layer_is_textured(&recipe->layers[SARTOR_MAP_NORMAL]) &&
-           !baker->classes.items[recipe->draw_class].material.extras.extensions;
+           !baker->classes.items[recipe->draw_class].extended;
 }
 
 /* `side` is in cells. */

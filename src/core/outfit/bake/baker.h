@@ -10,10 +10,11 @@
 
 #include "core/atlas/layout.h"
 #include "core/base/error.h"
+#include "core/base/name_map.h"
 #include "core/geometry/raster.h"
 #include "core/outfit/bake/layer.h"
 
-/* In texels: the longest side of one triangle's place on a chart. */
+/* In texels: the longest side of one triangle's place on a chart, unless its image is longer. */
 enum { SR_LONGEST_FACET = 8192 };
 
 typedef SR_ARRAY(uint32_t) sr_facet_list;
@@ -29,8 +30,10 @@ typedef struct sr_recipe {
 
 typedef struct sr_draw_class {
     sartor_material material;        /* The result. Starts with what its members have in common. */
+    bool extended;                   /* It has extensions that cannot be baked. */
     bool blocky;                     /* Magnified texels stay squares. */
     float least_cutoff, most_cutoff; /* Of its members. */
+    float emissive_strength;         /* The greatest of theirs. */
     bool reads[SARTOR_MAP_COUNT];    /* From a page. Otherwise a factor will do. */
     sr_linear values[SARTOR_MAP_COUNT];
 } sr_draw_class;
@@ -73,6 +76,7 @@ typedef struct sr_baker {
     uint32_t *recipe_of;
     SR_ARRAY(sr_recipe) recipes;
     SR_ARRAY(sr_draw_class) classes;
+    sr_name_map classes_by_key;
     SR_ARRAY(sr_facet) facets; /* Of the primitives that have a recipe, in the model's order. */
 
     float scale;   /* Of charts; below 1 if they had to shrink. */

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-static sr_layer base_color_layer(const sartor_material *material, float cutoff)
+static sr_layer base_color_layer(const sartor_material *material)
 {
     sartor_vec4 factor = material->base_color;
     sr_layer layer = {.scale = {factor.x, factor.y, factor.z, factor.w}};
@@ -13,20 +13,18 @@ static sr_layer base_color_layer(const sartor_material *material, float cutoff)
         layer.scale.a = 0;
         layer.bias.a = 1;
     } else if (material->alpha_mode == SARTOR_ALPHA_MASK) {
-        /* Scaling commutes with filtering and with vertex colours, so edges stay where they are. */
-        layer.scale.a *= cutoff / material->alpha_cutoff;
-        layer.cutoff = cutoff;
+        layer.cutoff = material->alpha_cutoff;
     }
     return layer;
 }
 
-static sr_layer factors_of(const sartor_material *material, sartor_map map, float cutoff)
+static sr_layer factors_of(const sartor_material *material, sartor_map map)
 {
     float tilt = material->normal_scale, strength = material->occlusion_strength;
     sartor_vec3 glow = material->emissive;
     switch (map) {
     case SARTOR_MAP_BASE_COLOR:
-        return base_color_layer(material, cutoff);
+        return base_color_layer(material);
     case SARTOR_MAP_METALLIC_ROUGHNESS:
         return (sr_layer){.scale = {0, material->roughness, material->metallic, 0}, .bias.a = 1};
     case SARTOR_MAP_NORMAL:
@@ -40,13 +38,13 @@ static sr_layer factors_of(const sartor_material *material, sartor_map map, floa
     }
 }
 
-sr_layer sr_layer_make(const sartor_material *material, sartor_map map, float cutoff)
+sr_layer sr_layer_make(const sartor_material *material, sartor_map map)
 {
     const sartor_material plain = sartor_material_default();
     if (material->unlit && map != SARTOR_MAP_BASE_COLOR) {
         material = &plain;
     }
-    sr_layer layer = factors_of(material, map, cutoff);
+    sr_layer layer = factors_of(material, map);
     layer.texture = material->maps[map];
     if (!sr_layer_is_textured(&layer) || sr_layer_bits(&layer) == 0) {
         float across = map == SARTOR_MAP_NORMAL ? 0.5F : 1;

@@ -15,8 +15,7 @@ typedef struct sr_layer {
     bool normalize; /* The value is a direction, and has lost its length. */
 } sr_layer;
 
-/* `cutoff` is the one that a masked material will be drawn with. */
-sr_layer sr_layer_make(const sartor_material *material, sartor_map map, float cutoff);
+sr_layer sr_layer_make(const sartor_material *material, sartor_map map);
 
 /* Drops the texture, as if all of it were `texel`. */
 void sr_layer_flatten(sr_layer *layer, sr_linear texel);

@@ -1,19 +1,18 @@
-/* Sorting materials into classes and recipes, and triangles into facets. */
+/* Turning materials into recipes, unless they must stay apart, and triangles into facets. */
 #include "core/base/hash.h"
-#include "core/base/name_map.h"
 #include "core/image/image.h"
 #include "core/model/model.h"
-#include "core/outfit/bake/baker.h"
 #include "core/outfit/bake/chart.h"
+#include "core/outfit/bake/classes.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
-/* Below this, scaling alpha down to a shared cutoff would leave it too few steps. */
-#define LEAST_SHARED_CUTOFF 0.2F
-/* In texels: the most that is spent on laying out the repeats under one triangle. */
-#define LARGEST_FACET_AREA (4096.0 * 4096.0)
+/* An atlas cannot repeat, so repeats take texels of their own. They may take this many, or else
+ * so many times the image's own. */
+#define AFFORDABLE_TEXELS (4096.0 * 4096.0)
+#define AFFORDABLE_TILES 2.25
 
 typedef struct image_survey {
     bool done;
@@ -23,6 +22,7 @@ typedef struct image_survey {
 typedef struct candidate {
     sartor_material material;
     sr_layer layers[SARTOR_MAP_COUNT];
+    double covered[SARTOR_MAP_COUNT]; /* Texels under its triangles so far, with every repeat. */
     bool used, stays_apart;
     uint32_t draw_class;
 } candidate;
@@ -32,29 +32,12 @@ typedef struct sorter {
     candidate *candidates; /* Indexed as sr_baker.recipe_of. */
     uint32_t count;
     image_survey *surveys;
-    sr_name_map classes, recipes;
+    sr_name_map recipes_by_key;
 } sorter;
-
-static bool has_json(const char *json)
-{
-    return json && strcmp(json, "{}") != 0;
-}
 
 static const char *name_of(const sartor_material *material)
 {
     return material->name ? material->name : "";
-}
-
-void sr_bake_keep_json(const sr_baker *baker, const char **kept, const char *json, const char *noun,
-                       const char *name)
-{
-    if (has_json(json) && !*kept) {
-        *kept = json;
-    } else if (has_json(json) && strcmp(*kept, json) != 0) {
-        sr_notify(&baker->kept.host, SARTOR_NOTICE_SKIPPED,
-                  "the %s \"%s\" are left out, as the atlas has those of another", noun,
-                  name ? name : "");
-    }
 }
 
 /* Layers ------------------------------------------------------------------------------------- */
@@ -75,11 +58,11 @@ static uint32_t varying_bits(const sartor_image *image)
 }
 
 /* An image that is the same all over costs no texels. */
-static sartor_status make_layers(sorter *self, candidate *member, float cutoff)
+static sartor_status make_layers(sorter *self, candidate *member)
 {
     for (sartor_map map = 0; map < SARTOR_MAP_COUNT; map++) {
         sr_layer *layer = &member->layers[map];
-        *layer = sr_layer_make(&member->material, map, cutoff);
+        *layer = sr_layer_make(&member->material, map);
         if (!sr_layer_is_textured(layer)) {
             continue;
         }
@@ -134,19 +117,26 @@ static sr_recipe draft_recipe(const sartor_model *model, const candidate *member
 
 /* What stays apart --------------------------------------------------------------------------- */
 
-/* An atlas cannot repeat, so each repeat under a triangle takes texels of its own. */
-static bool repeats_too_often(const sr_layer *layer, const sr_recipe *recipe,
-                              const sartor_primitive *primitive)
+/* An aligned recipe's triangles share one chart, so only the largest of them counts. */
+static bool repeats_too_often(const sartor_model *model, const sr_recipe *recipe, sartor_map map,
+                              const sartor_primitive *primitive, double *covered)
 {
-    for (uint32_t i = 0; sr_layer_is_textured(layer) && i < primitive->triangle_count; i++) {
+    const sartor_texture *texture = &recipe->layers[map].texture;
+    const sartor_image *image = &model->images[texture->image].pixels;
+    sr_point tile = recipe->aligned ? (sr_point){recipe->width, recipe->height}
+                                    : (sr_point){image->width, image->height};
+    double affordable = SR_MAX(AFFORDABLE_TEXELS, AFFORDABLE_TILES * tile.x * tile.y);
+    for (uint32_t i = 0; i < primitive->triangle_count; i++) {
         sr_point corners[3];
-        sr_texture_corners(&layer->texture, primitive, i, corners);
+        sr_texture_corners(texture, primitive, i, corners);
         sr_extent extent = sr_extent_of(corners);
-        double across = extent.high.x - extent.low.x, down = extent.high.y - extent.low.y;
-        double width = across * recipe->width, height = down * recipe->height;
-        bool is_small = width <= SR_LONGEST_FACET && height <= SR_LONGEST_FACET &&
-                        width * height <= LARGEST_FACET_AREA;
-        if (!is_small && !(across <= 1.5 && down <= 1.5)) {
+        double width = (extent.high.x - extent.low.x) * tile.x;
+        double height = (extent.high.y - extent.low.y) * tile.y;
+        *covered += fabs(sr_double_area(corners)) / 2 * tile.x * tile.y;
+        bool fits = width <= SR_MAX(SR_LONGEST_FACET, tile.x) &&
+                    height <= SR_MAX(SR_LONGEST_FACET, tile.y) && isfinite(*covered) &&
+                    (recipe->aligned ? width * height : *covered) <= affordable;
+        if (!fits) {
             return true;
         }
     }
@@ -176,82 +166,22 @@ static sartor_status consider(sorter *self, const sartor_primitive *primitive)
             keep_apart(self, member, "its extensions have textures, which cannot be baked");
             return SARTOR_OK;
         }
-        SR_TRY(make_layers(self, member, material->alpha_cutoff));
+        SR_TRY(make_layers(self, member));
     }
     if (member->stays_apart) {
         return SARTOR_OK;
     }
     sr_recipe recipe = draft_recipe(model, member);
-    for (size_t map = 0; map < SARTOR_MAP_COUNT && !member->stays_apart; map++) {
-        if (repeats_too_often(&recipe.layers[map], &recipe, primitive)) {
-            keep_apart(self, member, "a texture repeats too often within one triangle");
+    for (sartor_map map = 0; map < SARTOR_MAP_COUNT && !member->stays_apart; map++) {
+        if (sr_layer_is_textured(&recipe.layers[map]) &&
+            repeats_too_often(model, &recipe, map, primitive, &member->covered[map])) {
+            keep_apart(self, member, "a texture repeats too often to be laid out flat");
         }
     }
     return SARTOR_OK;
 }
 
-/* Classes and recipes ------------------------------------------------------------------------ */
-
-/* NULL when memory runs out. */
-static const char *class_key(sorter *self, const sartor_material *material, bool blocky)
-{
-    const char *extensions = material->extras.extensions;
-    return sr_arena_format(&self->baker->scratch, "%d%d%d%d%s", (int)material->alpha_mode,
-                           material->double_sided, material->unlit, blocky,
-                           has_json(extensions) ? extensions : "");
-}
-
-static sr_draw_class class_like(const sartor_material *material, bool blocky)
-{
-    sr_draw_class made = {.material = sartor_material_default(),
-                          .blocky = blocky,
-                          .least_cutoff = material->alpha_cutoff,
-                          .most_cutoff = material->alpha_cutoff};
-    made.material.alpha_mode = material->alpha_mode;
-    made.material.double_sided = material->double_sided;
-    made.material.unlit = material->unlit;
-    if (has_json(material->extras.extensions)) {
-        made.material.name = material->name;
-        made.material.extras.extensions = material->extras.extensions;
-    }
-    return made;
-}
-
-static sartor_status join_class(sorter *self, candidate *member)
-{
-    sr_baker *baker = self->baker;
-    const sartor_material *material = &member->material;
-    const sartor_texture *texture = first_texture(member);
-    /* A swatch looks the same through either filter, so it tries for a blocky class first. */
-    bool blocky = !texture || texture->mag_filter == SARTOR_TEXTURE_FILTER_NEAREST;
-    const char *key = class_key(self, material, blocky);
-    if (key && !texture && sr_name_map_get(&self->classes, key) == SARTOR_NONE) {
-        blocky = false;
-        key = class_key(self, material, blocky);
-    }
-    if (!key) {
-        return SR_FAIL_MEMORY(baker->error);
-    }
-    member->draw_class = sr_name_map_get(&self->classes, key);
-    if (member->draw_class == SARTOR_NONE) {
-        member->draw_class = (uint32_t)baker->classes.count;
-        if (!SR_PUSH(&baker->scratch, &baker->classes, class_like(material, blocky)) ||
-            !sr_name_map_put(&baker->scratch, &self->classes, key, member->draw_class)) {
-            return SR_FAIL_MEMORY(baker->error);
-        }
-    }
-    sr_draw_class *joined = &baker->classes.items[member->draw_class];
-    joined->least_cutoff = SR_MIN(joined->least_cutoff, material->alpha_cutoff);
-    joined->most_cutoff = SR_MAX(joined->most_cutoff, material->alpha_cutoff);
-    sr_bake_keep_json(baker, &joined->material.extras.extras, material->extras.extras,
-                      "extras of the material", material->name);
-    if (joined->material.extras.extensions) {
-        sr_notify(&baker->kept.host, SARTOR_NOTICE_NOTE,
-                  "the material \"%s\" is drawn apart, as its extensions cannot be baked: %s",
-                  name_of(material), material->extras.extensions);
-    }
-    return SARTOR_OK;
-}
+/* Recipes and facets ------------------------------------------------------------------------- */
 
 static uint64_t hash_recipe(const sr_recipe *recipe)
 {
@@ -269,23 +199,20 @@ static uint64_t hash_recipe(const sr_recipe *recipe)
 static sartor_status add_recipe(sorter *self, candidate *member, uint32_t *out)
 {
     sr_baker *baker = self->baker;
-    sr_draw_class *joined = &baker->classes.items[member->draw_class];
-    joined->material.alpha_cutoff = joined->least_cutoff == joined->most_cutoff
-                                        ? joined->least_cutoff
-                                        : SR_CLAMP(joined->least_cutoff, LEAST_SHARED_CUTOFF, 1);
-    SR_TRY(make_layers(self, member, joined->material.alpha_cutoff));
+    sr_class_adapt(baker, member->draw_class, &member->material);
+    SR_TRY(make_layers(self, member));
     sr_recipe recipe = draft_recipe(baker->source, member);
     const char *key = sr_arena_format(&baker->scratch, "%" PRIx64, hash_recipe(&recipe));
     if (!key) {
         return SR_FAIL_MEMORY(baker->error);
     }
-    *out = sr_name_map_get(&self->recipes, key);
+    *out = sr_name_map_get(&self->recipes_by_key, key);
     if (*out != SARTOR_NONE) {
         return SARTOR_OK;
     }
     *out = (uint32_t)baker->recipes.count;
     return SR_PUSH(&baker->scratch, &baker->recipes, recipe) &&
-                   sr_name_map_put(&baker->scratch, &self->recipes, key, *out)
+                   sr_name_map_put(&baker->scratch, &self->recipes_by_key, key, *out)
                ? SARTOR_OK
                : SR_FAIL_MEMORY(baker->error);
 }
@@ -294,8 +221,12 @@ static sartor_status join_classes(sorter *self, bool textured)
 {
     for (uint32_t i = 0; i < self->count; i++) {
         candidate *member = &self->candidates[i];
-        if (member->used && !member->stays_apart && (first_texture(member) != NULL) == textured) {
-            SR_TRY(join_class(self, member));
+        if (!member->used || member->stays_apart) {
+            continue;
+        }
+        const sartor_texture *texture = first_texture(member);
+        if ((texture != NULL) == textured) {
+            SR_TRY(sr_class_join(self->baker, &member->material, texture, &member->draw_class));
         }
     }
     return SARTOR_OK;

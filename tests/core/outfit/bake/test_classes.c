@@ -2,6 +2,7 @@
 #include "judge.h"
 
 #include "core/image/image.h"
+#include "core/model/model.h"
 
 #define CLEARCOAT "{\"KHR_materials_clearcoat\":{\"clearcoatFactor\":1}}"
 
@@ -74,6 +75,52 @@ static void materials_with_the_same_extensions_draw_apart_together(void **state)
     assert_int_equal(self->host.last_kind, SARTOR_NOTICE_NOTE);
 }
 
+static void emissive_strengths_are_baked(void **state)
+{
+    static const char *const EXTENSIONS[] = {
+        NULL, "{\"KHR_materials_emissive_strength\":{\"emissiveStrength\":2.5}}",
+        "{ \"KHR_materials_emissive_strength\": {\n\"emissiveStrength\": 10 } }",
+        "{\"KHR_materials_emissive_strength\":{}}"};
+    static const float STRENGTHS[] = {1, 2.5F, 10, 1};
+    rack *self = *state;
+    for (size_t i = 0; i < SR_COUNT_OF(EXTENSIONS); i++) {
+        sartor_material *material = rack_add_cloth(self)->material;
+        material->maps[SARTOR_MAP_EMISSIVE] = rack_noise(self, 8, 8);
+        material->emissive = (sartor_vec3){1, 0.5F, 0};
+        material->extras.extensions = EXTENSIONS[i];
+    }
+    rack_bake(self, 0);
+    assert_int_equal(rack_draw_calls(self), 1);
+    assert_string_equal(self->baked->materials->extras.extensions, EXTENSIONS[2]);
+    assert_string_equal(self->host.notices, "");
+
+    /* The judge knows no extensions, so it is shown the source as it is at a strength of 10. */
+    sartor_model *baked = self->baked;
+    self->baked = NULL;
+    sartor_model *source = self->source;
+    self->source = NULL;
+    for (size_t i = 0; i < SR_COUNT_OF(STRENGTHS); i++) {
+        self->materials[i].emissive = (sartor_vec3){STRENGTHS[i] / 10, STRENGTHS[i] / 20, 0};
+    }
+    rack_build(self);
+    self->baked = baked;
+    assert_looks_alike(self, COPIED);
+    sr_model_keep(self->baked, source);
+}
+
+static void a_strength_beside_other_extensions_is_left_alone(void **state)
+{
+    rack *self = *state;
+    rack_add_cloth(self);
+    sartor_material *material = rack_add_cloth(self)->material;
+    material->emissive = (sartor_vec3){1, 0.5F, 0};
+    material->extras.extensions = "{\"KHR_materials_emissive_strength\":{\"emissiveStrength\":4},"
+                                  "\"KHR_materials_ior\":{\"ior\":2}}";
+    rack_bake(self, 0);
+    assert_looks_alike(self, COPIED);
+    assert_int_equal(rack_draw_calls(self), 2);
+}
+
 static void a_material_with_textures_in_its_extensions_stays_as_it_is(void **state)
 {
     rack *self = *state;
@@ -100,8 +147,13 @@ static void a_texture_that_repeats_too_often_stays_apart(void **state)
     cloth *mail = add_textured(self);
     mail->material->name = "Chain mail";
     cloth_span_uvs(mail, 0, (sartor_vec2){0, 0}, (sartor_vec2){4000, 1});
+    cloth *lit = add_textured(self);
+    lit->material->name = "Lit tweed";
+    lit->material->maps->scale = (sartor_vec2){400, 400};
+    lit->material->maps[SARTOR_MAP_OCCLUSION] = rack_noise(self, 8, 8);
     rack_bake(self, 0);
     assert_looks_alike(self, COPIED);
+    assert_contains(self->host.notices, "\"Lit tweed\" stays out of the atlas");
     assert_contains(self->host.notices, "\"Chain mail\" stays out of the atlas");
     assert_contains(self->host.notices, "repeats too often");
 }
@@ -247,6 +299,8 @@ int main(void)
         RACK_TEST(a_mask_that_cuts_nothing_is_opaque),
         RACK_TEST(pixel_art_stays_blocky_and_unlit_stays_unlit),
         RACK_TEST(materials_with_the_same_extensions_draw_apart_together),
+        RACK_TEST(emissive_strengths_are_baked),
+        RACK_TEST(a_strength_beside_other_extensions_is_left_alone),
         RACK_TEST(a_material_with_textures_in_its_extensions_stays_as_it_is),
         RACK_TEST(a_texture_that_repeats_too_often_stays_apart),
         RACK_TEST(uvs_of_any_size_are_safe),
