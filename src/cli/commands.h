@@ -13,6 +13,7 @@
     X(atlas_remove) \
     X(atlas_set) \
     X(atlas_extract) \
+    X(atlas_export) \
     /* Wardrobes */ \
     X(dress) \
     X(init) \

@@ -1,5 +1,6 @@
 #include "app/atlas/pack.h"
 
+#include "app/atlas/adapt.h"
 #include "app/atlas/output.h"
 #include "app/atlas/sources.h"
 #include "core/atlas/atlas.h"
@@ -15,7 +16,10 @@ enum { NAMES_SHOWN = 8 };
 typedef struct packer {
     sr_app *app;
     const sr_pack_job *job;
-    sr_atlas_store store;
+    sartor_pack_opts opts;
+    bool exports;         /* The files are not Sartor's own. */
+    sr_exporter exporter; /* If it exports. */
+    sr_atlas_store store; /* Otherwise. */
     sr_sources sources;
     sartor_atlas *earlier, *atlas;
 } packer;
@@ -24,7 +28,8 @@ static sartor_status find_sources(packer *self)
 {
     sr_app *app = self->app;
     sr_strings own = {0};
-    SR_TRY(sr_atlas_own_paths(app, &self->store, &own));
+    SR_TRY(self->exports ? sr_exporter_own_images(&self->exporter, &own)
+                         : sr_atlas_own_paths(app, &self->store, &own));
     if (self->job->preview && !SR_PUSH(&app->arena, &own, self->job->preview)) {
         return SR_FAIL_MEMORY(&app->error);
     }
@@ -35,7 +40,7 @@ static sartor_status read_earlier(packer *self)
 {
     sr_app *app = self->app;
     sr_file_info file = sr_os_info(self->job->output);
-    if (file.kind != SR_FILE_REGULAR || file.size == 0) {
+    if (self->exports || file.kind != SR_FILE_REGULAR || file.size == 0) {
         return SARTOR_OK;
     }
     sartor_status status = sr_atlas_store_read(&self->store, false, &self->earlier, &app->error);
@@ -96,13 +101,13 @@ static sartor_status pack_in_memory(packer *self)
     if (self->earlier) {
         SR_TRY(check_added_sprites(self));
     }
-    if (job->opts.shape == SARTOR_SHAPE_TIGHT && job->opts.extrude > 0) {
+    if (self->opts.shape == SARTOR_SHAPE_TIGHT && self->opts.extrude > 0) {
         sr_notify(&app->host, SARTOR_NOTICE_SKIPPED,
                   "--extrude applies to rectangles only, which in a tight atlas are the sprites "
                   "with borders");
     }
     SR_TRY(sr_atlas_pack_over(&app->host, self->earlier, self->sources.images,
-                              self->sources.files.count, sizeof(sartor_source), &job->opts,
+                              self->sources.files.count, sizeof(sartor_source), &self->opts,
                               &self->atlas, &app->error));
     sr_sources_unload(app, &self->sources);
     return job->pixel_size > 0
@@ -115,8 +120,9 @@ static sartor_status write_preview(const packer *self, const sr_file_set *files)
     sr_app *app = self->app;
     const char *path = self->job->preview;
     const char *folder = sr_path_folder(&app->arena, path);
+    const char *atlas_folder = sr_path_folder(&app->arena, self->job->output);
     bool beside_atlas =
-        folder && sr_same_file(sr_os_info(folder), sr_os_info(self->store.transaction.folder));
+        folder && atlas_folder && sr_same_file(sr_os_info(folder), sr_os_info(atlas_folder));
     for (size_t i = 0; beside_atlas && i < files->count; i++) {
         if (strcmp(files->items[i].name, sr_path_name(path)) == 0) {
             return SR_FAIL(&app->error, SARTOR_ERROR_ARGUMENT,
@@ -129,7 +135,23 @@ static sartor_status write_preview(const packer *self, const sr_file_set *files)
     return sr_app_write_png(app, path, &picture);
 }
 
-static sartor_status pack(packer *self)
+static sartor_status pack_and_export(packer *self)
+{
+    sr_app *app = self->app;
+    const sr_pack_job *job = self->job;
+    sr_file_set files = {0};
+    SR_TRY(sr_exporter_begin(app, sr_path_folder(&app->arena, job->output), job->output,
+                             job->export, &self->exporter));
+    SR_TRY(pack_in_memory(self));
+    SR_TRY(sr_exporter_write(&self->exporter, self->atlas, &files));
+    if (job->preview) {
+        SR_TRY(write_preview(self, &files));
+    }
+    SR_TRY(sr_exporter_commit(&self->exporter, &files));
+    return sr_atlas_summarise(app, self->exporter.target, self->atlas);
+}
+
+static sartor_status pack_and_store(packer *self)
 {
     sr_app *app = self->app;
     sr_file_set files = {0};
@@ -147,11 +169,20 @@ static sartor_status pack(packer *self)
 
 sartor_status sr_pack_run(sr_app *app, const sr_pack_job *job)
 {
-    packer self = {.app = app, .job = job};
-    sartor_status status = pack(&self);
+    const sr_format *format = &SR_FORMATS[job->export.format];
+    packer self = {.app = app, .job = job, .opts = job->opts, .exports = format->write != NULL};
+    sr_adapt_opts(app, format, &self.opts);
+    sartor_status status = self.exports ? pack_and_export(&self) : pack_and_store(&self);
+    if (status == SARTOR_OK) {
+        sr_adapt_warn(app, format, self.atlas);
+    }
     sr_sources_unload(app, &self.sources);
     sartor_atlas_destroy(self.earlier);
     sartor_atlas_destroy(self.atlas);
-    sr_atlas_store_close(&self.store);
+    if (self.exports) {
+        sr_exporter_end(&self.exporter);
+    } else {
+        sr_atlas_store_close(&self.store);
+    }
     return status;
 }

@@ -2,7 +2,7 @@
 #ifndef SR_ATLAS_PACK_H
 #define SR_ATLAS_PACK_H
 
-#include "app/app.h"
+#include "app/atlas/export.h"
 
 #include <sartor/atlas.h>
 
@@ -11,8 +11,9 @@ typedef struct sr_pack_job {
     const char *output;
     const char *preview; /* Or NULL. */
     sartor_pack_opts opts;
-    float pixel_size; /* 0: as the earlier atlas and the scale give it. */
-    bool prune;       /* Drop what only the earlier atlas has. */
+    sr_export_opts export; /* For an engine's own format, only the output's stem counts. */
+    float pixel_size;      /* 0: as the earlier atlas and the scale give it. */
+    bool prune;            /* Drop what only the earlier atlas has. */
 } sr_pack_job;
 
 sartor_status sr_pack_run(sr_app *app, const sr_pack_job *job);

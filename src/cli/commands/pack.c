@@ -5,6 +5,23 @@
 #include "core/base/text.h"
 #include "io/atlas/settings.h"
 
+static bool check_format(cli_context *cli, const sr_pack_job *job)
+{
+    const sr_format *format = &SR_FORMATS[job->export.format];
+    if (!sr_text_ends_with_any_case(job->output, ".json") &&
+        !sr_text_ends_with_any_case(job->output, format->extension)) {
+        cli_bad_usage(cli, "-o names the atlas's %sfile, such as out/atlas%s, and not \"%s\"",
+                      format->write ? "" : "JSON ", format->extension, job->output);
+        return false;
+    }
+    if (job->export.drop_extensions && !format->write) {
+        cli_bad_usage(cli, "--no-extensions needs an engine's own --format, as Sartor's atlases "
+                           "name sprites by their files; `atlas export` takes it with any");
+        return false;
+    }
+    return true;
+}
+
 static int run(cli_context *cli)
 {
     sr_pack_job job = {.opts = SARTOR_PACK_OPTS_DEFAULT};
@@ -40,6 +57,11 @@ static int run(cli_context *cli)
                   "Resize the images, keeping their size on screen"),
         CLI_FLOAT("pixel-size", "X", &job.pixel_size, 1e-6, 1e6,
                   "UI units for each texel (default: 1 / scale)"),
+        CLI_CHOICE(
+            "format", "F", &job.export.format, SR_FORMAT_NAMES,
+            "sartor (default), pixi, phaser, libgdx (Spine too), cocos,\nunity, ngui or godot"),
+        CLI_FLAG("no-extensions", &job.export.drop_extensions,
+                 "With --format: name a sprite \"hat\", not \"hat.png\""),
         CLI_FLAG("prune", &job.prune, "Drop sprites that `atlas add` brought in"),
         CLI_TEXT("preview", "P.png", &job.preview, "Also draw the pages with their meshes"),
         CLI_END};
@@ -50,10 +72,8 @@ static int run(cli_context *cli)
     if (sr_pack_opts_read(opts, &checked, &cli->app.error) != SARTOR_OK) {
         return cli_bad_usage(cli, "%s", cli->app.error.message);
     }
-    if (!sr_text_ends_with_any_case(job.output, ".json")) {
-        return cli_bad_usage(
-            cli, "-o names the atlas's JSON file, such as out/atlas.json, and not \"%s\"",
-            job.output);
+    if (!check_format(cli, &job)) {
+        return cli->exit_code;
     }
     job.sources = cli->operands;
     return cli_finish(cli, sr_pack_run(&cli->app, &job));

@@ -44,6 +44,18 @@ sartor_sprite_vertex sr_sprite_vertex_at(const sartor_sprite *sprite, int32_t x,
     return (sartor_sprite_vertex){(float)x, (float)y, (float)u, (float)v};
 }
 
+bool sr_sprite_is_rigid(const sartor_sprite *sprite)
+{
+    for (uint32_t i = 0; i < sprite->vertex_count; i++) {
+        sartor_sprite_vertex has = sprite->vertices[i];
+        sartor_sprite_vertex rigid = sr_sprite_vertex_at(sprite, (int32_t)has.x, (int32_t)has.y);
+        if (has.x != rigid.x || has.y != rigid.y || has.u != rigid.u || has.v != rigid.v) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static void give_quad(sartor_sprite *sprite, sartor_sprite_vertex corners[4])
 {
     static const uint32_t INDICES[] = {0, 1, 2, 0, 2, 3};

@@ -79,4 +79,7 @@ sartor_box sr_sprite_page_box(const sartor_sprite *sprite);
 /* The vertex at a point of the source, for a sprite that lies on its page in one piece. */
 sartor_sprite_vertex sr_sprite_vertex_at(const sartor_sprite *sprite, int32_t x, int32_t y);
 
+/* Whether its mesh lies on the page in one piece, with every vertex on a pixel's corner. */
+bool sr_sprite_is_rigid(const sartor_sprite *sprite);
+
 #endif

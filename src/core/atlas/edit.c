@@ -47,14 +47,8 @@ static bool can_stay(const sartor_sprite *sprite, const sartor_pack_opts *opts)
     int32_t rim = sprite->tight ? 0 : (int32_t)opts->extrude;
     sartor_box room = {rim, rim, (int32_t)sprite->page_width - 2 * rim,
                        (int32_t)sprite->page_height - 2 * rim};
-    bool regular = sprite->trim.width > 0 && sprite->trim.height > 0 &&
-                   sr_box_contains(room, sr_sprite_page_box(sprite));
-    for (uint32_t i = 0; regular && i < sprite->vertex_count; i++) {
-        sartor_sprite_vertex has = sprite->vertices[i];
-        sartor_sprite_vertex rigid = sr_sprite_vertex_at(sprite, (int32_t)has.x, (int32_t)has.y);
-        regular = has.x == rigid.x && has.y == rigid.y && has.u == rigid.u && has.v == rigid.v;
-    }
-    return regular;
+    return sprite->trim.width > 0 && sprite->trim.height > 0 &&
+           sr_box_contains(room, sr_sprite_page_box(sprite)) && sr_sprite_is_rigid(sprite);
 }
 
 static sartor_status carry_over(edit *self, const sartor_sprite *sprite, sartor_error *error)

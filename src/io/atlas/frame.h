@@ -7,6 +7,18 @@
 
 #include <sartor/sprite.h>
 
+static inline bool sr_frame_has_borders(const sartor_sprite *sprite)
+{
+    sartor_borders sides = sprite->borders;
+    return (sides.left | sides.top | sides.right | sides.bottom) != 0;
+}
+
+static inline bool sr_frame_is_trimmed(const sartor_sprite *sprite)
+{
+    return (uint32_t)sprite->trim.width != sprite->source_width ||
+           (uint32_t)sprite->trim.height != sprite->source_height;
+}
+
 /* Sets all but the sprite's name and page. The arena holds its mesh. */
 sartor_status sr_frame_read(sr_arena *arena, const json_t *frame, sartor_sprite *sprite,
                             sartor_error *error);

@@ -55,8 +55,7 @@ sartor_status sr_atlas_store_read(sr_atlas_store *store, bool pixels, sartor_atl
                              out, error);
 }
 
-/* The "meta" of a JSON file, or NULL if it cannot be read. Free it with json_decref. */
-static json_t *peek_meta(sr_arena *arena, const char *path)
+json_t *sr_atlas_peek_meta(sr_arena *arena, const char *path)
 {
     sartor_bytes bytes;
     json_t *file = NULL;
@@ -114,7 +113,7 @@ sartor_status sr_atlas_store_own_files(sr_atlas_store *store, const sr_strings *
     if (store->knows_own_names) {
         return SARTOR_OK;
     }
-    json_t *meta = peek_meta(&store->transaction.arena, store->path);
+    json_t *meta = sr_atlas_peek_meta(&store->transaction.arena, store->path);
     store->is_foreign = meta && !json_object_get(meta, "sartor");
     store->knows_own_names = list_own_files(store, meta, &store->own_names);
     json_decref(meta);
@@ -128,9 +127,10 @@ static sartor_status refuse_other_atlas(sr_atlas_store *store, const char *name,
     sr_arena *arena = &store->transaction.arena;
     bool is_later_json =
         strcmp(name, store->name) != 0 && !sr_text_ends_with_any_case(name, ".png");
-    json_t *meta = is_later_json
-                       ? peek_meta(arena, sr_path_join(arena, store->transaction.folder, name))
-                       : NULL;
+    json_t *meta =
+        is_later_json
+            ? sr_atlas_peek_meta(arena, sr_path_join(arena, store->transaction.folder, name))
+            : NULL;
     bool is_other = meta && !lists(json_object_get(meta, "related_multi_packs"), store->name);
     json_decref(meta);
     if (is_other) {
@@ -198,7 +198,7 @@ sartor_status sr_atlas_check_replacement(sr_arena *arena, const char *path, cons
                 "%s: the replacement %s leads into a cycle; clear one of the replacements in it",
                 path, replacement);
         }
-        json_t *meta = peek_meta(arena, next);
+        json_t *meta = sr_atlas_peek_meta(arena, next);
         const char *file =
             json_string_value(json_object_get(json_object_get(meta, "sartor"), "replacement"));
         next = file ? path_of_replacement(arena, next, file) : NULL;

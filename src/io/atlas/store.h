@@ -5,6 +5,7 @@
 #include "io/atlas/write.h"
 #include "io/file/transaction.h"
 
+#include <jansson.h>
 #include <sartor/io/atlas.h>
 
 typedef struct sr_atlas_store {
@@ -34,6 +35,9 @@ sartor_status sr_atlas_store_own_files(sr_atlas_store *store, const sr_strings *
 /* Commits the files from sr_atlas_write, and removes the atlas's own that are not among them. */
 sartor_status sr_atlas_store_commit(sr_atlas_store *store, const sr_file_set *files,
                                     sartor_error *error);
+
+/* The "meta" of a JSON file, or NULL if it cannot be read. Free it with json_decref. */
+json_t *sr_atlas_peek_meta(sr_arena *arena, const char *path);
 
 /* sartor_atlas_load, which also appends the path of each file read to `paths`, in `arena`. */
 sartor_status sr_atlas_load(sr_arena *arena, const char *path, const sartor_atlas_load_opts *opts,

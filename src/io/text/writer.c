@@ -95,6 +95,16 @@ void sr_write_float(sr_writer *writer, float value)
     }
 }
 
+void sr_write_pair(sr_writer *writer, const char *opening, float x, const char *between, float y,
+                   const char *closing)
+{
+    sr_write_text(writer, opening);
+    sr_write_float(writer, x);
+    sr_write_text(writer, between);
+    sr_write_float(writer, y);
+    sr_write_text(writer, closing);
+}
+
 void sr_write_json_string(sr_writer *writer, const char *text)
 {
     sr_write_text(writer, "\"");

@@ -21,6 +21,9 @@ void sr_write_format_list(sr_writer *writer, const char *format, va_list argumen
 void sr_write_integer(sr_writer *writer, int64_t value);
 /* The fewest digits that read back as the same finite float. */
 void sr_write_float(sr_writer *writer, float value);
+/* Two floats, between three pieces of text. */
+void sr_write_pair(sr_writer *writer, const char *opening, float x, const char *between, float y,
+                   const char *closing);
 /* In quotes, and escaped. */
 void sr_write_json_string(sr_writer *writer, const char *text);
 

@@ -1,0 +1,260 @@
+#include "app/atlas/adapt.h"
+
+#include "app/atlas/nine_patch.h"
+#include "core/atlas/atlas.h"
+#include "core/base/text.h"
+#include "core/image/alpha.h"
+#include "core/image/image.h"
+#include "io/atlas/frame.h"
+#include "io/file/path.h"
+#include "io/image/codecs.h"
+
+/* The least multiple that suits both the user and the format. */
+static uint32_t page_multiple(const sr_format *format, const sartor_pack_opts *opts)
+{
+    uint32_t multiple = opts->multiple;
+    while (multiple % format->page_multiple != 0) {
+        multiple += opts->multiple;
+    }
+    return multiple;
+}
+
+static uint32_t round_up(uint32_t length, uint32_t multiple)
+{
+    return (length + multiple - 1) / multiple * multiple;
+}
+
+static sartor_pack_opts restricted(const sr_format *format, sartor_pack_opts opts)
+{
+    opts.shape = format->meshes ? opts.shape : SARTOR_SHAPE_RECT;
+    opts.rotate &= format->turn != SR_TURN_NONE;
+    opts.multiple = page_multiple(format, &opts);
+    return opts;
+}
+
+void sr_adapt_opts(sr_app *app, const sr_format *format, sartor_pack_opts *opts)
+{
+    sartor_pack_opts asked = *opts;
+    *opts = restricted(format, asked);
+    opts->premultiply &= format->premultiplied;
+    if (opts->shape != asked.shape) {
+        sr_notify(&app->host, SARTOR_NOTICE_NOTE,
+                  "%s cannot hold tight shapes, so sprites are packed as rectangles",
+                  format->title);
+    }
+    if (opts->rotate != asked.rotate) {
+        sr_notify(&app->host, SARTOR_NOTICE_NOTE,
+                  "%s cannot hold rotation, so sprites are packed upright", format->title);
+    }
+    if (opts->premultiply != asked.premultiply) {
+        sr_notify(&app->host, SARTOR_NOTICE_NOTE,
+                  "%s premultiplies pages as it loads them, so they keep straight alpha",
+                  format->title);
+    }
+}
+
+static bool has_large_page(const sr_format *format, const sr_atlas_content *content)
+{
+    uint32_t multiple = page_multiple(format, &content->opts);
+    for (uint32_t i = 0; i < content->page_count; i++) {
+        uint32_t side = SR_MAX(content->pages[i].width, content->pages[i].height);
+        if (round_up(side, multiple) > SR_MAX(content->opts.max_size, side)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* What in the layout the format cannot hold, or NULL. */
+static const char *obstacle(const sr_format *format, const sr_atlas_content *content)
+{
+    bool shapes = false, rotation = false, odd_meshes = false, odd_borders = false;
+    for (uint32_t i = 0; i < content->sprite_count; i++) {
+        const sartor_sprite *sprite = &content->sprites[i];
+        shapes |= sprite->tight && !format->meshes;
+        rotation |= sprite->rotated && format->turn == SR_TURN_NONE;
+        odd_meshes |= format->write && !sr_sprite_is_rigid(sprite);
+        odd_borders |= format->write && sr_has_borders(sprite->borders) &&
+                       (sprite->tight || sprite->rotated || sr_frame_is_trimmed(sprite));
+    }
+    if (shapes) {
+        return rotation ? "tight shapes or rotation" : "tight shapes";
+    }
+    if (rotation || odd_borders) {
+        return rotation ? "rotation" : "borders on a trimmed or rotated sprite";
+    }
+    if (odd_meshes) {
+        return "meshes that lie between pixels or in pieces";
+    }
+    return has_large_page(format, content) ? "pages of these sizes" : NULL;
+}
+
+sartor_status sr_adapt_layout(sr_app *app, const sr_format *format, sartor_atlas *atlas,
+                              bool *repacked)
+{
+    const sr_atlas_content *content = &atlas->content;
+    const char *reason = obstacle(format, content);
+    *repacked = reason != NULL;
+    if (!reason) {
+        return SARTOR_OK;
+    }
+    sr_notify(&app->host, SARTOR_NOTICE_NOTE,
+              "%s cannot hold %s, so the export is repacked without", format->title, reason);
+    sartor_pack_opts opts = restricted(format, content->opts);
+    /* Another packer's atlas has no stored limit but the size of its pages. */
+    for (uint32_t i = 0; i < content->page_count; i++) {
+        uint32_t side = SR_MAX(content->pages[i].width, content->pages[i].height);
+        opts.max_size = SR_MAX(opts.max_size, side);
+    }
+    app->stage = "Packing";
+    return sartor_atlas_repack(atlas, &opts, &app->error);
+}
+
+static const char *without_extension(sr_arena *arena, const char *name)
+{
+    if (!sr_is_image_name(name)) {
+        return name;
+    }
+    const char *stem = sr_path_stem(arena, name);
+    return sr_is_nine_patch_name(name) ? sr_path_stem(arena, stem) : stem;
+}
+
+static sartor_status copy_sprites(sr_app *app, bool extensions, sartor_atlas_desc *desc)
+{
+    sartor_sprite *sprites =
+        sr_arena_copy(&app->arena, desc->sprites, desc->sprite_count, sizeof *sprites);
+    desc->sprites = sprites;
+    for (uint32_t i = 0; sprites && i < desc->sprite_count; i++) {
+        sprites[i].added = false;
+        if (!extensions) {
+            sprites[i].name = without_extension(&app->arena, sprites[i].name);
+        }
+        if (!sprites[i].name) {
+            return SR_FAIL_MEMORY(&app->error);
+        }
+    }
+    return sprites ? SARTOR_OK : SR_FAIL_MEMORY(&app->error);
+}
+
+/* Adds clear pixels at the right and the bottom, which moves no sprite. */
+static sartor_status grow_pages(sr_app *app, uint32_t multiple, sartor_atlas_desc *desc)
+{
+    sartor_image *pages = sr_arena_copy(&app->arena, desc->pages, desc->page_count, sizeof *pages);
+    desc->pages = pages;
+    for (uint32_t i = 0; pages && i < desc->page_count; i++) {
+        sartor_image page = pages[i];
+        if (page.width % multiple != 0 || page.height % multiple != 0) {
+            SR_TRY(sr_image_alloc(&app->arena, round_up(page.width, multiple),
+                                  round_up(page.height, multiple), &pages[i], &app->error));
+            sartor_image part = sr_image_view(&pages[i], sr_image_box(&page));
+            sr_image_copy(&part, &page);
+        }
+    }
+    return pages ? SARTOR_OK : SR_FAIL_MEMORY(&app->error);
+}
+
+/* Half a turn makes clockwise anticlockwise, in the same box. Reading from the original page lets
+ * sprites that share a place each do it. */
+static void turn_over(const sartor_sprite *sprite, int32_t rim, const sartor_image *from,
+                      const sartor_image *to)
+{
+    sartor_box box = sr_sprite_page_box(sprite);
+    sartor_box extruded = {box.x - rim, box.y - rim, box.width + 2 * rim, box.height + 2 * rim};
+    box = sr_box_contains(sr_image_box(from), extruded) ? extruded : box;
+    for (int32_t y = 0; y < box.height; y++) {
+        const sartor_color *source = sr_image_row(from, (uint32_t)(box.y + y)) + box.x;
+        sartor_color *target = sr_image_row(to, (uint32_t)(box.y + box.height - 1 - y)) + box.x;
+        for (int32_t x = 0; x < box.width; x++) {
+            target[box.width - 1 - x] = source[x];
+        }
+    }
+}
+
+static sartor_status redraw_pages(sr_app *app, const sr_format *format,
+                                  const sr_atlas_content *from, const sr_atlas_content *to)
+{
+    bool turned = false;
+    for (uint32_t i = 0; format->turn == SR_TURN_ANTICLOCKWISE && i < from->sprite_count; i++) {
+        const sartor_sprite *sprite = &from->sprites[i];
+        if (sprite->rotated) {
+            turn_over(sprite, (int32_t)from->opts.extrude, &from->pages[sprite->page],
+                      &to->pages[sprite->page]);
+            turned = true;
+        }
+    }
+    bool straightened = from->opts.premultiply && !to->opts.premultiply;
+    for (uint32_t i = 0; !to->opts.premultiply && i < to->page_count; i++) {
+        const sartor_image *page = &to->pages[i];
+        bool grown = page->width != from->pages[i].width || page->height != from->pages[i].height;
+        if (straightened) {
+            sr_image_unpremultiply(page);
+        }
+        if (turned || grown || straightened) {
+            SR_TRY(sr_image_bleed(&app->host, page, &app->error));
+        }
+    }
+    return SARTOR_OK;
+}
+
+sartor_status sr_adapt_copy(sr_app *app, const sr_format *format, const sartor_atlas *atlas,
+                            bool extensions, sartor_atlas **out)
+{
+    sartor_atlas_desc desc = atlas->desc;
+    sartor_pack_opts opts = restricted(format, atlas->content.opts);
+    opts.premultiply &= format->premultiplied;
+    desc.opts = &opts;
+    desc.replacement_file = NULL;
+    SR_TRY(copy_sprites(app, extensions, &desc));
+    SR_TRY(grow_pages(app, opts.multiple, &desc));
+    sartor_status status = sartor_atlas_create(&app->host, &desc, out, &app->error);
+    if (status == SARTOR_ERROR_DATA && !extensions) {
+        sr_error_append(&app->error, " once extensions are dropped; rename one, or keep them");
+    }
+    SR_TRY(status);
+    return redraw_pages(app, format, &atlas->content, &(*out)->content);
+}
+
+static void warn_of_sprites(sr_app *app, const sr_format *format, const sr_atlas_content *content)
+{
+    uint32_t pivots = 0, borders = 0, trimmed = 0;
+    for (uint32_t i = 0; i < content->sprite_count; i++) {
+        pivots += content->sprites[i].has_pivot;
+        borders += sr_has_borders(content->sprites[i].borders);
+        trimmed += sr_frame_is_trimmed(&content->sprites[i]);
+    }
+    if (pivots > 0 && !format->pivots) {
+        sr_notify(&app->host, SARTOR_NOTICE_SKIPPED,
+                  "%s reads no pivots; set those of %u sprite%s in the engine", format->title,
+                  pivots, SR_PLURAL(pivots));
+    }
+    if (borders > 0 && !format->borders) {
+        sr_notify(&app->host, SARTOR_NOTICE_SKIPPED,
+                  "%s reads no borders; set those of %u sprite%s in the engine", format->title,
+                  borders, SR_PLURAL(borders));
+    }
+    if (trimmed > 0 && !format->canvas) {
+        sr_notify(&app->host, SARTOR_NOTICE_CAUTION,
+                  "%s loses the source canvas of %u trimmed sprite%s, which a doll needs: its "
+                  "layers line up by their pivots, but not as UI images of one size. Pack with "
+                  "--no-trim to keep it",
+                  format->title, trimmed, SR_PLURAL(trimmed));
+    }
+}
+
+void sr_adapt_warn(sr_app *app, const sr_format *format, const sartor_atlas *atlas)
+{
+    warn_of_sprites(app, format, &atlas->content);
+    if (atlas->desc.pixel_size != 1 && !format->scale) {
+        sr_notify(&app->host, SARTOR_NOTICE_SKIPPED,
+                  "%s reads no scale; draw the sprites at %g times their size", format->title,
+                  (double)atlas->desc.pixel_size);
+    }
+    if (atlas->content.opts.premultiply && !format->premultiplied) {
+        sr_notify(&app->host, SARTOR_NOTICE_NOTE,
+                  "%s premultiplies pages as it loads them, so they get straight alpha again",
+                  format->title);
+    } else if (atlas->content.opts.premultiply && format->premultiplied_advice) {
+        sr_notify(&app->host, SARTOR_NOTICE_NOTE, "the pages are premultiplied: %s",
+                  format->premultiplied_advice);
+    }
+}

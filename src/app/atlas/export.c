@@ -1,0 +1,124 @@
+#include "app/atlas/export.h"
+
+#include "app/atlas/adapt.h"
+#include "app/atlas/output.h"
+#include "core/atlas/atlas.h"
+#include "io/file/path.h"
+#include "io/image/codecs.h"
+
+#include <string.h>
+
+sartor_status sr_exporter_begin(sr_app *app, const char *folder, const char *model,
+                                sr_export_opts opts, sr_exporter *out)
+{
+    const sr_format *format = &SR_FORMATS[opts.format];
+    const char *extension = format->target_extension ? format->target_extension : format->extension;
+    const char *name = sr_path_name(model);
+    const char *stem = sr_path_stem(&app->arena, name);
+    const char *target =
+        sr_path_join(&app->arena, folder, sr_atlas_page_name(&app->arena, name, 0, extension));
+    *out = (sr_exporter){.app = app, .opts = opts, .target = target, .began = stem && target};
+    return out->began ? sr_export_folder_open(&app->host, folder, stem, &out->folder, &app->error)
+                      : SR_FAIL_MEMORY(&app->error);
+}
+
+void sr_exporter_end(sr_exporter *exporter)
+{
+    sartor_atlas_destroy(exporter->copy);
+    if (exporter->began) {
+        sr_export_folder_close(&exporter->folder);
+    }
+}
+
+static const char *path_of(sr_exporter *exporter, const char *name)
+{
+    return sr_path_join(&exporter->app->arena, exporter->folder.transaction.folder, name);
+}
+
+sartor_status sr_exporter_own_images(sr_exporter *exporter, sr_strings *paths)
+{
+    sr_app *app = exporter->app;
+    const sr_strings *names = &exporter->folder.earlier;
+    for (size_t i = 0; i < names->count; i++) {
+        const char *path = path_of(exporter, names->items[i]);
+        if (!path || (sr_is_image_name(path) && !SR_PUSH(&app->arena, paths, path))) {
+            return SR_FAIL_MEMORY(&app->error);
+        }
+    }
+    return SARTOR_OK;
+}
+
+sartor_status sr_exporter_write(sr_exporter *exporter, const sartor_atlas *atlas,
+                                sr_file_set *files)
+{
+    sr_app *app = exporter->app;
+    const sr_format *format = &SR_FORMATS[exporter->opts.format];
+    SR_TRY(sr_app_note_output(app, exporter->target));
+    SR_TRY(sr_adapt_copy(app, format, atlas, !exporter->opts.drop_extensions, &exporter->copy));
+    return sr_format_write(&app->arena, format, exporter->copy, exporter->folder.stem, files,
+                           &app->error);
+}
+
+/* Only Godot's resources lie in sub-folders: they are many, and never an input. */
+static sartor_status refuse_input(sr_exporter *exporter, const char *name)
+{
+    if (strchr(name, '/')) {
+        return SARTOR_OK;
+    }
+    const char *path = path_of(exporter, name);
+    return path ? sr_app_refuse_input(exporter->app, path) : SR_FAIL_MEMORY(&exporter->app->error);
+}
+
+sartor_status sr_exporter_commit(sr_exporter *exporter, const sr_file_set *files)
+{
+    sr_app *app = exporter->app;
+    for (size_t i = 0; i < files->count; i++) {
+        SR_TRY(refuse_input(exporter, files->items[i].name));
+    }
+    for (size_t i = 0; i < exporter->folder.earlier.count; i++) {
+        SR_TRY(refuse_input(exporter, exporter->folder.earlier.items[i]));
+    }
+    SR_TRY(sr_export_folder_commit(&exporter->folder, files, &app->error));
+    json_t *paths = json_array();
+    for (size_t i = 0; i < files->count; i++) {
+        const char *path = path_of(exporter, files->items[i].name);
+        json_array_append_new(paths, path ? sr_json_path(path) : NULL);
+    }
+    return sr_app_report(app, json_pack("{s:s, s:o}", "format",
+                                        SR_FORMAT_NAMES[exporter->opts.format], "files", paths));
+}
+
+static sartor_status export_atlas(sr_app *app, const sr_export_job *job, sartor_atlas *atlas,
+                                  sr_exporter *exporter)
+{
+    const sr_format *format = &SR_FORMATS[job->opts.format];
+    if (atlas->replacement) {
+        sr_notify(&app->host, SARTOR_NOTICE_NOTE,
+                  "the replacement %s answers for %s; --own exports the atlas itself",
+                  atlas->desc.replacement_file, job->path);
+    }
+    while (atlas->replacement) {
+        atlas = atlas->replacement;
+    }
+    bool repacked;
+    sr_file_set files = {0};
+    SR_TRY(sr_adapt_layout(app, format, atlas, &repacked));
+    SR_TRY(sr_exporter_begin(app, job->output, job->path, job->opts, exporter));
+    SR_TRY(sr_exporter_write(exporter, atlas, &files));
+    SR_TRY(sr_exporter_commit(exporter, &files));
+    sr_adapt_warn(app, format, atlas);
+    SR_TRY(sr_app_report(app, json_pack("{s:b}", "repacked", repacked)));
+    return sr_atlas_summarise(app, exporter->target, exporter->copy);
+}
+
+sartor_status sr_export_run(sr_app *app, const sr_export_job *job)
+{
+    sartor_atlas_load_opts opts = {sizeof opts, .pixels = true, .replacement = !job->own};
+    sartor_atlas *atlas;
+    SR_TRY(sr_atlas_load(&app->arena, job->path, &opts, &app->inputs, &atlas, &app->error));
+    sr_exporter exporter = {0};
+    sartor_status status = export_atlas(app, job, atlas, &exporter);
+    sr_exporter_end(&exporter);
+    sartor_atlas_destroy(atlas);
+    return status;
+}

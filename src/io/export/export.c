@@ -1,0 +1,110 @@
+#include "io/export/export.h"
+
+#include "io/json/json.h"
+
+sartor_status sr_export_add(sr_export *export, const char *name, sr_writer *text,
+                            sartor_error *error)
+{
+    sr_named_bytes file = {.name = name};
+    SR_TRY(sr_writer_finish(text, &file.bytes, error));
+    return name && SR_PUSH(export->arena, export->files, file) ? SARTOR_OK : SR_FAIL_MEMORY(error);
+}
+
+sartor_status sr_export_each_page(sr_export *export, sr_export_page_fn *write, sartor_error *error)
+{
+    for (uint32_t i = export->atlas->page_count; i-- > 0;) {
+        sr_writer out = {.arena = export->arena};
+        write(&out, export, &export->pages[i]);
+        const char *name =
+            sr_atlas_page_name(export->arena, export->first_name, i, export->format->extension);
+        SR_TRY(sr_export_add(export, name, &out, error));
+    }
+    return SARTOR_OK;
+}
+
+static sartor_status check_name(const sr_export *export, sr_export_name_rule *rule,
+                                const char *name, sartor_error *error)
+{
+    const char *fault = rule(name);
+    if (fault) {
+        return SR_FAIL(error, SARTOR_ERROR_UNSUPPORTED,
+                       "\"%s\": %s cannot hold a name with %s; rename it", name,
+                       export->format->title, fault);
+    }
+    return SARTOR_OK;
+}
+
+sartor_status sr_export_check_names(const sr_export *export, sr_export_name_rule *rule,
+                                    sartor_error *error)
+{
+    for (uint32_t i = 0; i < export->atlas->sprite_count; i++) {
+        SR_TRY(check_name(export, rule, export->atlas->sprites[i].name, error));
+    }
+    return check_name(export, rule, export->first_name, error);
+}
+
+static const char *utf8_rule(const char *name)
+{
+    return sr_is_utf8(name) ? NULL : "bytes that are not UTF-8";
+}
+
+/* Without a mesh an engine would draw the blank sprite's box, which may hold a neighbour. */
+static bool give_flat_triangle(sr_arena *arena, sartor_sprite *sprite)
+{
+    static const uint32_t INDICES[] = {0, 1, 2};
+    sartor_sprite_vertex corner = {(float)sprite->trim.x, (float)sprite->trim.y,
+                                   (float)sprite->page_x, (float)sprite->page_y};
+    sartor_sprite_vertex corners[] = {corner, corner, corner};
+    sprite->vertices = sr_arena_copy(arena, corners, 3, sizeof corner);
+    sprite->indices = INDICES;
+    sprite->vertex_count = sprite->index_count = 3;
+    return sprite->vertices != NULL;
+}
+
+static sartor_status sort_into_pages(sr_export *export, sartor_error *error)
+{
+    const sartor_atlas_desc *atlas = export->atlas;
+    const sr_named_bytes *images = export->files->items + export->files->count - atlas->page_count;
+    for (uint32_t i = 0; i < atlas->page_count; i++) {
+        export->pages[i] = (sr_export_page){.image = images[i].name,
+                                            .width = atlas->pages[i].width,
+                                            .height = atlas->pages[i].height};
+    }
+    for (uint32_t i = 0; i < atlas->sprite_count; i++) {
+        sartor_sprite sprite = atlas->sprites[i];
+        if (sprite.vertex_count > UINT16_MAX) {
+            return SR_FAIL(error, SARTOR_ERROR_LIMIT,
+                           "%s: has %u vertices, and %s takes %d; pack with --max-vertices",
+                           sprite.name, sprite.vertex_count, export->format->title, UINT16_MAX);
+        }
+        if ((sprite.index_count == 0 && !give_flat_triangle(export->arena, &sprite)) ||
+            !SR_PUSH(export->arena, &export->pages[sprite.page].sprites, sprite)) {
+            return SR_FAIL_MEMORY(error);
+        }
+    }
+    return SARTOR_OK;
+}
+
+sartor_status sr_format_write(sr_arena *arena, const sr_format *format, const sartor_atlas *atlas,
+                              const char *stem, sr_file_set *files, sartor_error *error)
+{
+    const sartor_atlas_desc *desc = sartor_atlas_describe(atlas);
+    sr_export export = {.arena = arena,
+                        .format = format,
+                        .atlas = desc,
+                        .stem = stem,
+                        .first_name = sr_arena_format(arena, "%s%s", stem, format->extension),
+                        .pages = SR_NEW(arena, sr_export_page, desc->page_count),
+                        .files = files};
+    if (!export.first_name || !export.pages) {
+        return SR_FAIL_MEMORY(error);
+    }
+    if (!format->write) {
+        return sr_atlas_write(arena, atlas, export.first_name, files, error);
+    }
+    SR_TRY(sr_export_check_names(&export, utf8_rule, error));
+    SR_TRY(sr_atlas_write_images(arena, desc->pages, desc->page_count, export.first_name, files,
+                                 error));
+    SR_TRY(sort_into_pages(&export, error));
+    return format->write(&export, error);
+}

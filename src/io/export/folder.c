@@ -1,0 +1,197 @@
+#include "io/export/folder.h"
+
+#include "core/base/error.h"
+#include "core/base/hash.h"
+#include "core/base/name_map.h"
+#include "core/base/text.h"
+#include "io/atlas/store.h"
+#include "io/file/file.h"
+#include "io/file/path.h"
+#include "io/json/json.h"
+#include "io/text/writer.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { RECEIPT_VERSION = 1 };
+
+typedef struct digest {
+    char text[17];
+} digest;
+
+static digest digest_of(sartor_bytes bytes)
+{
+    digest result;
+    snprintf(result.text, sizeof result.text, "%016" PRIx64,
+             sr_hash_bytes(0, bytes.data, bytes.size));
+    return result;
+}
+
+static const char *path_in(sr_export_folder *folder, const char *name)
+{
+    return sr_path_join(&folder->transaction.arena, folder->transaction.folder, name);
+}
+
+static bool is_unchanged(sr_export_folder *folder, const char *name, const char *hash)
+{
+    sr_arena *arena = &folder->transaction.arena;
+    const char *path = path_in(folder, name);
+    sartor_bytes bytes;
+    if (!hash || !path || !sr_path_stays_inside(name) || !sr_text_starts_with(name, folder->stem) ||
+        sr_file_read(arena, path, SARTOR_MAX_FILE_BYTES, &bytes, NULL) != SARTOR_OK) {
+        return false;
+    }
+    bool same = strcmp(digest_of(bytes).text, hash) == 0;
+    sr_arena_free(arena, bytes.data);
+    return same;
+}
+
+static sartor_status list_earlier(sr_export_folder *folder, const json_t *receipt,
+                                  sartor_error *error)
+{
+    sr_arena *arena = &folder->transaction.arena;
+    json_t *files = NULL;
+    SR_TRY(sr_json_get_version(receipt, "export receipt", RECEIPT_VERSION, NULL, error));
+    SR_TRY(sr_json_get_object(receipt, "files", &files, error));
+    for (void *at = json_object_iter(files); at; at = json_object_iter_next(files, at)) {
+        const char *name = sr_arena_string(arena, json_object_iter_key(at));
+        if (!name || (is_unchanged(folder, name, json_string_value(json_object_iter_value(at))) &&
+                      !SR_PUSH(arena, &folder->earlier, name))) {
+            return SR_FAIL_MEMORY(error);
+        }
+    }
+    return SARTOR_OK;
+}
+
+static sartor_status read_receipt(sr_export_folder *folder, const char *path, sartor_error *error)
+{
+    sartor_bytes bytes;
+    SR_TRY(sr_file_read(&folder->transaction.arena, path, SARTOR_MAX_JSON_BYTES, &bytes, error));
+    json_t *receipt = NULL;
+    sartor_status status = sr_json_parse(bytes.data, bytes.size, 0, &receipt, error);
+    if (status == SARTOR_OK) {
+        status = list_earlier(folder, receipt, error);
+    }
+    json_decref(receipt);
+    if (status != SARTOR_OK) {
+        sr_error_append(error, ". It only lists an earlier export's files, and may be deleted");
+    }
+    return sr_error_at(error, path, status);
+}
+
+sartor_status sr_export_folder_open(const sartor_host *host, const char *path, const char *stem,
+                                    sr_export_folder *out, sartor_error *error)
+{
+    *out = (sr_export_folder){.stem = stem};
+    SR_TRY(sr_transaction_begin(host, path, SR_TRANSACTION_WRITE, &out->transaction, error));
+    out->receipt_name = sr_arena_format(&out->transaction.arena, ".%s.sartor-export", stem);
+    const char *receipt = path_in(out, out->receipt_name);
+    if (!receipt) {
+        return SR_FAIL_MEMORY(error);
+    }
+    return sr_os_info(receipt).kind == SR_FILE_MISSING ? SARTOR_OK
+                                                       : read_receipt(out, receipt, error);
+}
+
+void sr_export_folder_close(sr_export_folder *folder)
+{
+    sr_transaction_end(&folder->transaction);
+}
+
+/* What a commit does to each name. */
+enum { WRITTEN, REWRITTEN, REMOVED };
+
+static bool plan(sr_export_folder *folder, const sr_file_set *files, sr_name_map *fates)
+{
+    sr_arena *arena = &folder->transaction.arena;
+    bool planned = true;
+    for (size_t i = 0; planned && i < files->count; i++) {
+        planned = sr_name_map_put(arena, fates, files->items[i].name, WRITTEN);
+    }
+    for (size_t i = 0; planned && i < folder->earlier.count; i++) {
+        const char *name = folder->earlier.items[i];
+        bool needed = sr_name_map_get(fates, name) != SARTOR_NONE;
+        planned = sr_name_map_put(arena, fates, name, needed ? REWRITTEN : REMOVED);
+    }
+    return planned;
+}
+
+/* `name` is a JSON file that the last export did not make. */
+static sartor_status refuse_atlas(sr_export_folder *folder, const char *name,
+                                  const sr_name_map *fates, sartor_error *error)
+{
+    const char *path = path_in(folder, name);
+    if (!path) {
+        return SR_FAIL_MEMORY(error);
+    }
+    json_t *meta = sr_atlas_peek_meta(&folder->transaction.arena, path);
+    const char *image = json_string_value(json_object_get(meta, "image"));
+    bool harmed = json_object_get(meta, "sartor") &&
+                  (sr_name_map_get(fates, name) != SARTOR_NONE ||
+                   (image && sr_name_map_get(fates, image) != SARTOR_NONE));
+    json_decref(meta);
+    if (harmed) {
+        return SR_FAIL(error, SARTOR_ERROR_ARGUMENT,
+                       "%s: is a Sartor atlas, whose files would be overwritten; choose another "
+                       "output, or delete it if its sprites are safe elsewhere",
+                       path);
+    }
+    return SARTOR_OK;
+}
+
+/* Looks at every JSON file, as one that was renamed still names its old pages. */
+static sartor_status refuse_atlases(sr_export_folder *folder, const sr_name_map *fates,
+                                    sartor_error *error)
+{
+    sr_strings names = {0};
+    SR_TRY(sr_os_list(&folder->transaction.arena, folder->transaction.folder, &names, error));
+    for (size_t i = 0; i < names.count; i++) {
+        uint32_t fate = sr_name_map_get(fates, names.items[i]);
+        if (sr_text_ends_with_any_case(names.items[i], ".json") && fate != REWRITTEN &&
+            fate != REMOVED) {
+            SR_TRY(refuse_atlas(folder, names.items[i], fates, error));
+        }
+    }
+    return SARTOR_OK;
+}
+
+static sartor_status stage_receipt(sr_export_folder *folder, const sr_file_set *files,
+                                   sartor_error *error)
+{
+    sr_writer out = {.arena = &folder->transaction.arena};
+    sr_write_format(&out, "{\n  \"version\": %d,\n  \"files\": {", RECEIPT_VERSION);
+    for (size_t i = 0; i < files->count; i++) {
+        sr_write_text(&out, i > 0 ? ",\n    " : "\n    ");
+        sr_write_json_string(&out, files->items[i].name);
+        digest hash = digest_of(files->items[i].bytes);
+        sr_write_format(&out, ": \"%s\"", hash.text);
+    }
+    sr_write_text(&out, "\n  }\n}\n");
+    sartor_bytes bytes;
+    SR_TRY(sr_writer_finish(&out, &bytes, error));
+    return sr_transaction_write(&folder->transaction, folder->receipt_name, bytes.data, bytes.size,
+                                error);
+}
+
+sartor_status sr_export_folder_commit(sr_export_folder *folder, const sr_file_set *files,
+                                      sartor_error *error)
+{
+    sr_name_map fates = {0};
+    if (!plan(folder, files, &fates)) {
+        return SR_FAIL_MEMORY(error);
+    }
+    SR_TRY(refuse_atlases(folder, &fates, error));
+    SR_TRY(stage_receipt(folder, files, error));
+    for (size_t i = 0; i < files->count; i++) {
+        const sr_named_bytes *file = &files->items[i];
+        SR_TRY(sr_transaction_write(&folder->transaction, file->name, file->bytes.data,
+                                    file->bytes.size, error));
+    }
+    for (size_t i = 0; i < folder->earlier.count; i++) {
+        if (sr_name_map_get(&fates, folder->earlier.items[i]) == REMOVED) {
+            SR_TRY(sr_transaction_remove(&folder->transaction, folder->earlier.items[i], error));
+        }
+    }
+    return sr_transaction_commit(&folder->transaction, error);
+}

@@ -1,0 +1,52 @@
+/* The engines' atlas formats: what each can hold, and an atlas as its files in memory. */
+#ifndef SR_EXPORT_FORMAT_H
+#define SR_EXPORT_FORMAT_H
+
+#include "io/atlas/write.h"
+
+typedef enum sr_format_id {
+    SR_FORMAT_SARTOR,
+    SR_FORMAT_PIXI,
+    SR_FORMAT_PHASER,
+    SR_FORMAT_LIBGDX,
+    SR_FORMAT_COCOS,
+    SR_FORMAT_UNITY,
+    SR_FORMAT_NGUI,
+    SR_FORMAT_GODOT,
+    SR_FORMAT_COUNT
+} sr_format_id;
+
+typedef enum sr_format_turn {
+    SR_TURN_NONE,
+    SR_TURN_CLOCKWISE,
+    SR_TURN_ANTICLOCKWISE
+} sr_format_turn;
+
+struct sr_export;
+
+typedef struct sr_format {
+    const char *title; /* For messages. */
+    const char *extension;
+    /* Of the file that a build rule should name, if not `extension`. */
+    const char *target_extension;
+    /* NULL for Sartor's own files. */
+    sartor_status (*write)(struct sr_export *export, sartor_error *error);
+    /* What the user must do if the pages are premultiplied; NULL if the file says it. */
+    const char *premultiplied_advice;
+    sr_format_turn turn;
+    uint32_t page_multiple;
+    bool meshes, pivots, borders, scale;
+    bool canvas;        /* The size before trimming. */
+    bool premultiplied; /* The engine can be told not to multiply the pages again. */
+} sr_format;
+
+/* Both are indexed by sr_format_id. The names end with NULL. */
+extern const sr_format SR_FORMATS[SR_FORMAT_COUNT];
+extern const char *const SR_FORMAT_NAMES[SR_FORMAT_COUNT + 1];
+
+/* Appends the pages' images, then the files that describe them, all named after `stem`. The atlas
+ * has nothing that the format cannot hold, and its pixels are turned the format's way. */
+sartor_status sr_format_write(sr_arena *arena, const sr_format *format, const sartor_atlas *atlas,
+                              const char *stem, sr_file_set *files, sartor_error *error);
+
+#endif
