@@ -10,6 +10,7 @@ import jsonschema
 import numpy as np
 import pytest
 import wares
+from atlas_helpers import snapshot
 from wares import BORDERS, PANEL, PIVOT, PIVOTED
 
 FORMATS = ["sartor", "pixi", "phaser", "libgdx", "cocos", "unity", "ngui", "godot"]
@@ -20,10 +21,6 @@ EXPORT = ["atlas", "export", "own/atlas.json", "--format"]
 @pytest.fixture
 def art(tmp_path):
     return wares.make_art(tmp_path / "art")
-
-
-def snapshot(folder):
-    return {str(p.relative_to(folder)): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
 
 
 def numbers(text):

@@ -1,5 +1,6 @@
 """Sources that show any slip in a format: noise, lopsided on its canvas, under awkward names."""
 
+import atlas_helpers
 import numpy as np
 from PIL import Image
 
@@ -20,8 +21,7 @@ def ell(seed, width, height, canvas):
 
 def save(folder, art):
     for name, pixels in art.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        Image.fromarray(pixels).save(folder / name, "PNG")
+        atlas_helpers.save(folder / name, pixels)
 
 
 def make_art(folder):

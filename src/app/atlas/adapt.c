@@ -98,8 +98,8 @@ sartor_status sr_adapt_layout(sr_app *app, const sr_format *format, sartor_atlas
     if (!reason) {
         return SARTOR_OK;
     }
-    sr_notify(&app->host, SARTOR_NOTICE_NOTE,
-              "%s cannot hold %s, so the export is repacked without", format->title, reason);
+    sr_notify(&app->host, SARTOR_NOTICE_NOTE, "%s cannot hold %s, so the export is repacked",
+              format->title, reason);
     sartor_pack_opts opts = restricted(format, content->opts);
     /* Another packer's atlas has no stored limit but the size of its pages. */
     for (uint32_t i = 0; i < content->page_count; i++) {
