@@ -7,11 +7,14 @@
 #include "core/outfit/hide/cut.h"
 #include "core/outfit/hide/scene.h"
 
+#include <float.h>
 #include <stdlib.h>
 
 /* How many times worse than skin through cloth each is, area for area. */
 #define GAP_COST 10.0F
-#define HOLE_COST 10.0F
+#define HOLE_COST 4.0F
+#define POSED_HOLE_COST 1.5F /* A hole that is closed at rest. */
+#define WITHIN_COST 0.001F   /* Removing what its own part hides, and not the cloth. */
 
 typedef struct edge {
     uint32_t low, high; /* Probes. */
@@ -29,16 +32,16 @@ typedef struct chooser {
 
 static float gain_of(const sr_hide_scene *scene, const sr_facet *facet, float area)
 {
-    uint32_t count = sr_facet_probe_count(facet), poking = 0, lost = 0;
+    uint32_t count = sr_facet_probe_count(facet);
+    float sum = 0;
     for (uint32_t i = 0; i < count; i++) {
         const sr_probe *probe = sr_facet_probe(scene, facet, i);
-        if (probe->cover == SR_COVER_REMOTE) {
-            return -INFINITY;
-        }
-        poking += probe->pokes;
-        lost += probe->cover == SR_COVER_LOST;
+        sum += (float)probe->pokes;
+        sum -= probe->exposure * (probe->shows_at_rest ? HOLE_COST : POSED_HOLE_COST);
+        sum -= probe->within ? WITHIN_COST : 0;
     }
-    return area * ((float)poking - HOLE_COST * (float)lost) / (float)count;
+    /* A triangle without area must not turn an infinite cost into NaN. */
+    return SR_MAX(area, FLT_EPSILON) * sum / (float)count;
 }
 
 static bool weigh_triangle(chooser *self, uint32_t triangle)

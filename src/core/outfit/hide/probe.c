@@ -8,9 +8,14 @@
 #include "core/outfit/hide/scene.h"
 
 #define TOUCHING 1e-4F /* Of the outfit's size: surfaces nearer than this coincide. */
-#define GRAZING 0.07F  /* The sine of the flattest angle from which a surface is looked at. */
+#define SLACK                                                                                      \
+    0.002F /* Of its size too: cloth that keeps its distance within this has not moved off. */
+#define BENT_DEPTH 2.0F /* Bending deepens what pokes through, up to this many times. */
+#define GRAZING 0.07F   /* The sine of the flattest angle from which a surface is looked at. */
 
-enum { DIRECTION_COUNT = 509, RAYS_AT_REST = 12, RAYS_IN_POSE = 1, RAYS_WHEN_WATCHED = 24 };
+enum { DIRECTION_COUNT = 509, RAYS_AT_REST = 8, RAYS_IN_POSE = 1, RAYS_WHEN_WATCHED = 24 };
+
+typedef enum task { TASK_NONE, TASK_LOOK, TASK_LOOK_IF_WATCHED } task;
 
 typedef struct prober {
     sr_hide_scene *scene;
@@ -19,7 +24,7 @@ typedef struct prober {
     sr_bounds region;
     sr_bvh bvh;
     sartor_vec3 *face_normals, *corner_normals; /* Not of unit length. */
-    bool *buried;                               /* For each probe. */
+    task *tasks;                                /* For each probe. */
     uint32_t *queue;
     uint32_t queued;
     sartor_vec3 directions[DIRECTION_COUNT];
@@ -92,9 +97,7 @@ static bool is_later_cloth(void *context, const sr_hit *hit)
     return facet_hit(from, hit)->cloth && facet_hit(from, hit)->part > from->facet->part;
 }
 
-/* Cloth that lies past the probe's own part is not inside it: a belt has not burst through the
- * trousers that it rests on. */
-static bool ends_inward_ray(void *context, const sr_hit *hit)
+static bool is_cloth_or_own(void *context, const sr_hit *hit)
 {
     const lookout *from = context;
     const sr_facet *facet = facet_hit(from, hit);
@@ -102,22 +105,47 @@ static bool ends_inward_ray(void *context, const sr_hit *hit)
                                             hit->distance > 2 * from->touching);
 }
 
-static bool pokes_through(lookout *from, float *gap)
+static bool is_burst_cloth(void *context, const sr_hit *hit)
 {
-    sr_ray ray = {sr_add(from->point, sr_scale(from->normal, from->touching)),
-                  sr_scale(from->normal, -1), from->self->scene->depth + from->touching};
-    sr_hit hit;
-    if (!sr_bvh_cast(&from->self->bvh, ray, &(sr_hit_filter){ends_inward_ray, from}, &hit)) {
-        return false;
-    }
-    *gap = hit.distance;
-    return is_later_cloth(from, &hit) && faces_along(from, &hit, from->normal);
+    const lookout *from = context;
+    return is_later_cloth(context, hit) && faces_along(from, hit, from->normal);
 }
 
-static bool has_cloth_above(lookout *from)
+static sr_ray inward_ray(const lookout *from, float depth)
 {
+    return (sr_ray){sr_add(from->point, sr_scale(from->normal, from->touching)),
+                    sr_scale(from->normal, -1), depth + from->touching};
+}
+
+/* Cloth that lies past the probe's own part is not inside it: a belt has not burst through the
+ * trousers that it rests on. */
+static bool pokes_through(lookout *from, float depth, sr_hit *out)
+{
+    return sr_bvh_cast(&from->self->bvh, inward_ray(from, depth),
+                       &(sr_hit_filter){is_cloth_or_own, from}, out) &&
+           is_burst_cloth(from, out);
+}
+
+static bool has_cloth_above(lookout *from, sr_probe *probe)
+{
+    const sr_bvh *bvh = &from->self->bvh;
     sr_ray ray = {from->point, from->normal, from->self->scene->reach};
-    return sr_bvh_blocks(&from->self->bvh, ray, &(sr_hit_filter){is_later_cloth, from});
+    if (!sr_bvh_cast(bvh, ray, &(sr_hit_filter){is_cloth_or_own, from}, &probe->cloth)) {
+        return false;
+    }
+    if (is_later_cloth(from, &probe->cloth)) {
+        return true;
+    }
+    probe->within = faces_along(from, &probe->cloth, from->normal);
+    return sr_bvh_cast(bvh, ray, &(sr_hit_filter){is_later_cloth, from}, &probe->cloth);
+}
+
+static bool keeps_its_cloth(const lookout *from, const sr_probe *probe)
+{
+    sartor_vec3 corners[3];
+    sr_triangle_corners(&from->self->bvh.triangles, probe->cloth.triangle, corners);
+    sartor_vec3 apart = sr_subtract(sr_triangle_point(corners, probe->cloth.weights), from->point);
+    return fabsf(sr_length(apart) - probe->cloth.distance) < SLACK * from->self->scene->size;
 }
 
 /* What may be removed cannot be relied on to block a view of the front. The back needs no such
@@ -139,66 +167,95 @@ static bool is_seen_from(lookout *from, sartor_vec3 direction)
     return !sr_bvh_blocks(&from->self->bvh, ray, &(sr_hit_filter){blocks_view, from});
 }
 
-static bool is_seen(const prober *self, uint32_t index)
+static float measure_exposure(const prober *self, uint32_t index)
 {
     lookout from = lookout_of(self, index);
-    uint32_t count = self->trial == 0 ? RAYS_AT_REST : RAYS_IN_POSE;
+    uint32_t count = self->trial == 0 ? RAYS_AT_REST : RAYS_IN_POSE, seen = 0;
     count = self->scene->probes.items[index].watched ? RAYS_WHEN_WATCHED : count;
     uint32_t first = index * RAYS_AT_REST + self->trial * RAYS_WHEN_WATCHED;
     for (uint32_t i = 0; i < count; i++) {
         sartor_vec3 direction = self->directions[(first + i) % DIRECTION_COUNT];
         float rise = sr_dot(direction, from.normal);
-        if (fabsf(rise) >= GRAZING && is_seen_from(&from, sr_scale(direction, rise < 0 ? -1 : 1))) {
-            return true;
-        }
+        seen +=
+            fabsf(rise) >= GRAZING && is_seen_from(&from, sr_scale(direction, rise < 0 ? -1 : 1));
     }
-    return from.facet->two_sided && is_seen_from(&from, sr_scale(from.normal, -1));
+    seen += self->trial > 0 && is_seen_from(&from, from.normal);
+    seen += from.facet->two_sided && is_seen_from(&from, sr_scale(from.normal, -1));
+    return (float)seen / (float)(count + 2);
 }
 
-static void look_for_cloth(const prober *self, uint32_t index)
+static task sort_at_rest(lookout *from, sr_probe *probe)
 {
-    sr_probe *probe = &self->scene->probes.items[index];
-    lookout from = lookout_of(self, index);
-    float gap = 0;
-    if (sr_bounds_distance_squared(&self->region, from.point) > 0) {
-        return;
+    probe->pokes = pokes_through(from, from->self->scene->depth, &probe->cloth);
+    if (probe->pokes) {
+        probe->gap = probe->cloth.distance;
+        return TASK_NONE;
     }
-    if (pokes_through(&from, &gap)) {
-        if (self->trial == 0) {
-            probe->pokes = true;
-            probe->gap = gap;
-        }
-        return;
+    if (has_cloth_above(from, probe)) {
+        return TASK_LOOK;
     }
-    self->buried[index] = has_cloth_above(&from);
-    probe->cover = self->buried[index] ? SR_COVER_KEPT : SR_COVER_LOST;
-    if (self->trial == 0 && !self->buried[index]) {
-        sr_hit hit;
-        bool near = sr_bvh_nearest(&self->bvh, from.point, self->scene->depth,
-                                   &(sr_hit_filter){is_later_cloth, &from}, &hit);
-        probe->gap = near ? hit.distance : self->scene->depth;
-        probe->cover = near ? SR_COVER_LOST : SR_COVER_REMOTE;
-    }
+    probe->gap = from->self->scene->depth;
+    probe->exposure = INFINITY;
+    probe->shows_at_rest = true;
+    return TASK_NONE;
 }
 
-static void look_for_cloth_job(void *job, uint32_t first, uint32_t end, uint32_t worker)
+static task sort_in_pose(lookout *from, const sr_probe *probe)
 {
-    (void)worker;
-    const prober *self = job;
-    for (uint32_t i = first; i < end; i++) {
-        if (self->scene->probes.items[i].cover == SR_COVER_KEPT) {
-            look_for_cloth(self, i);
-        }
+    if (probe->exposure > 0 || sr_bounds_distance_squared(&from->self->region, from->point) > 0) {
+        return TASK_NONE;
     }
+    if (keeps_its_cloth(from, probe) && (probe->pokes || !probe->watched)) {
+        return probe->pokes ? TASK_NONE : TASK_LOOK_IF_WATCHED;
+    }
+    const sr_bvh *bvh = &from->self->bvh;
+    float depth = BENT_DEPTH * from->self->scene->depth;
+    sr_hit hit;
+    bool pokes = probe->pokes ? sr_bvh_blocks(bvh, inward_ray(from, depth),
+                                              &(sr_hit_filter){is_burst_cloth, from})
+                              : pokes_through(from, depth, &hit);
+    return pokes ? TASK_NONE : TASK_LOOK;
 }
 
-static void look_out_job(void *job, uint32_t first, uint32_t end, uint32_t worker)
+static void sort_job(void *job, uint32_t first, uint32_t end, uint32_t worker)
 {
     (void)worker;
     const prober *self = job;
     for (uint32_t i = first; i < end; i++) {
-        if (is_seen(self, self->queue[i])) {
-            self->scene->probes.items[self->queue[i]].cover = SR_COVER_LOST;
+        lookout from = lookout_of(self, i);
+        sr_probe *probe = &self->scene->probes.items[i];
+        self->tasks[i] = self->trial == 0 ? sort_at_rest(&from, probe) : sort_in_pose(&from, probe);
+    }
+}
+
+static void look_job(void *job, uint32_t first, uint32_t end, uint32_t worker)
+{
+    (void)worker;
+    const prober *self = job;
+    for (uint32_t i = first; i < end; i++) {
+        sr_probe *probe = &self->scene->probes.items[self->queue[i]];
+        probe->exposure = measure_exposure(self, self->queue[i]);
+        probe->shows_at_rest = self->trial == 0 && probe->exposure > 0;
+    }
+}
+
+/* Amid skin that pokes through, a probe's ray may just miss the cloth, as in an armpit. Such a
+ * probe is bare, but may still be outweighed. */
+static void excuse_near_misses(const prober *self)
+{
+    const sr_hide_scene *scene = self->scene;
+    for (uint32_t i = 0; i < self->bvh.triangles.count; i++) {
+        const sr_facet *facet = &scene->facets[i];
+        for (uint32_t j = 0; facet->pokes && j < sr_facet_probe_count(facet); j++) {
+            sr_probe *probe = sr_facet_probe(scene, facet, j);
+            lookout from = lookout_of(self, (uint32_t)(probe - scene->probes.items));
+            sr_hit hit;
+            if (isinf(probe->exposure) &&
+                sr_bvh_nearest(&self->bvh, from.point, scene->depth,
+                               &(sr_hit_filter){is_later_cloth, &from}, &hit)) {
+                probe->gap = hit.distance;
+                probe->exposure = 1;
+            }
         }
     }
 }
@@ -212,13 +269,13 @@ static void watch_borders(prober *self)
         sr_facet *facet = &scene->facets[i];
         uint32_t count = facet->shows ? 0 : sr_facet_probe_count(facet);
         for (uint32_t j = 0; j < count; j++) {
-            facet->shows |= sr_facet_probe(scene, facet, j)->cover != SR_COVER_KEPT;
+            facet->shows |= sr_facet_probe(scene, facet, j)->exposure > 0;
             facet->pokes |= sr_facet_probe(scene, facet, j)->pokes;
         }
         for (uint32_t j = 0; facet->shows && j < SR_MIN(count, 3); j++) {
             sr_probe *probe = sr_facet_probe(scene, facet, j);
-            if (!probe->watched && probe->cover == SR_COVER_KEPT &&
-                self->buried[facet->corners[j]]) {
+            if (!probe->watched && probe->exposure == 0 &&
+                self->tasks[facet->corners[j]] != TASK_NONE) {
                 self->queue[self->queued++] = facet->corners[j];
             }
             probe->watched = true;
@@ -232,25 +289,28 @@ static sartor_status probe_all(prober *self, const sartor_surface *surface)
     uint32_t count = (uint32_t)scene->probes.count;
     self->face_normals = SR_NEW(&self->arena, sartor_vec3, surface->triangle_count);
     self->corner_normals = SR_NEW(&self->arena, sartor_vec3, scene->corner_count);
-    self->buried = SR_NEW(&self->arena, bool, count);
+    self->tasks = SR_NEW(&self->arena, task, count);
     self->queue = SR_NEW(&self->arena, uint32_t, count);
-    if (!self->face_normals || !self->corner_normals || !self->buried || !self->queue) {
+    if (!self->face_normals || !self->corner_normals || !self->tasks || !self->queue) {
         return SR_FAIL_MEMORY(scene->hider->error);
     }
     SR_TRY(
         sr_bvh_build(&self->arena, sr_surface_triangles(surface), &self->bvh, scene->hider->error));
     spread_directions(self->directions);
     find_normals(self);
-    sr_parallel_for(&self->arena.host, look_for_cloth_job, self, count);
+    sr_parallel_for(&self->arena.host, sort_job, self, count);
     watch_borders(self);
+    if (self->trial == 0) {
+        excuse_near_misses(self);
+    }
     self->queued = 0;
     for (uint32_t i = 0; i < count; i++) {
-        if (self->buried[i]) {
+        if (self->tasks[i] == TASK_LOOK) {
             self->queue[self->queued++] = i;
         }
     }
     while (self->queued > 0) {
-        sr_parallel_for(&self->arena.host, look_out_job, self, self->queued);
+        sr_parallel_for(&self->arena.host, look_job, self, self->queued);
         watch_borders(self);
     }
     return SARTOR_OK;

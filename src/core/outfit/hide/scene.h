@@ -14,22 +14,21 @@ typedef struct sr_facet {
     bool removable; /* Skinned, and under some part that hides. */
     bool cloth;     /* Skinned and opaque, and its part has no rule. */
     bool pokes;     /* At rest, some probe of it lies outside cloth. */
-    bool shows;     /* Some probe of it is not covered. */
+    bool shows;     /* Some probe of it is exposed. */
 } sr_facet;
-
-typedef enum sr_cover {
-    SR_COVER_KEPT,   /* Covered in every pose so far. */
-    SR_COVER_LOST,   /* Bare, or seen through an opening, in some pose. */
-    SR_COVER_REMOTE, /* At rest, no cloth is within reach. */
-} sr_cover;
 
 typedef struct sr_probe {
     uint32_t triangle;
     sartor_vec3 weights; /* Of the triangle's corners. */
-    float gap;           /* At rest, how far outside the cloth it lies; 0 beneath it. */
-    sr_cover cover;
-    bool pokes;   /* At rest. */
-    bool watched; /* Next to one that has lost its cover, and so worth more rays. */
+    sr_hit cloth;        /* At rest, the point of cloth beneath or above it, if it is covered. */
+    float gap;           /* At rest, how far outside the cloth it lies; 0 if it is buried. */
+    /* The share of views that see it, in the first pose in which any does. 0: it is covered.
+     * Infinite: it is bare at rest, and far from cloth. */
+    float exposure;
+    bool pokes; /* At rest. */
+    bool shows_at_rest;
+    bool within;  /* Its own part encloses it, as a head does the back of an eye. */
+    bool watched; /* Next to one that is exposed, and so worth more rays. */
 } sr_probe;
 
 typedef struct sr_hide_scene {
@@ -61,7 +60,7 @@ static inline sr_probe *sr_facet_probe(const sr_hide_scene *scene, const sr_face
 /* scene.c: `rest` is the outfit's surface at rest. */
 sartor_status sr_hide_scene_make(sr_hider *hider, const sartor_surface *rest, sr_hide_scene *out);
 
-/* probe.c: finds the probes within `region` that lose their cover in a pose. Trial 0 is the rest
+/* probe.c: finds the probes within `region` that a pose exposes. Trial 0 is the rest
  * pose, and comes first. */
 sartor_status sr_hide_probe(sr_hide_scene *scene, const sartor_surface *surface, sr_bounds region,
                             uint32_t trial);
