@@ -2,17 +2,19 @@
  * copied to a second image after each. usage: paint MODEL STROKES SIZE CUTS */
 #include "app/model/model_files.h"
 #include "app/paint/paint_job.h"
+#include "core/base/host.h"
 #include "core/geometry/triangle.h"
 #include "core/image/image.h"
 
 #include <stdlib.h>
 
-enum { REPEATS = 3 };
+enum { REPEATS = 3, UPLOAD_BATCH = 4096, FEW_TILES = 64 };
 
 typedef struct bench {
     sr_app app;
     sartor_paint_mesh mesh;
     sartor_image image, texture;
+    sartor_box tiles[UPLOAD_BATCH];
     const sartor_stroke *stroke;
     double first_dab, new_stroke, old_stroke; /* The fastest so far, in seconds. */
     sartor_paint_stats stats;
@@ -72,13 +74,27 @@ static sartor_status subdivide(bench *self, const sartor_primitive *source, uint
     return SARTOR_OK;
 }
 
-static void upload(const bench *self, sartor_painter *painter)
+static void copy_tiles(void *job, uint32_t first, uint32_t end, uint32_t worker)
 {
-    for (sartor_box tile; sartor_painter_take_tile(painter, &tile);) {
-        sartor_image to = sr_image_view(&self->texture, tile);
-        sartor_image from = sr_image_view(&self->image, tile);
+    (void)worker;
+    const bench *self = job;
+    for (uint32_t i = first; i < end; i++) {
+        sartor_image to = sr_image_view(&self->texture, self->tiles[i]);
+        sartor_image from = sr_image_view(&self->image, self->tiles[i]);
         sr_image_copy(&to, &from);
     }
+}
+
+static void upload(bench *self, sartor_painter *painter)
+{
+    uint32_t count;
+    do {
+        count = 0;
+        while (count < UPLOAD_BATCH && sartor_painter_take_tile(painter, &self->tiles[count])) {
+            count++;
+        }
+        sr_parallel_for(count < FEW_TILES ? NULL : &self->app.host, copy_tiles, self, count);
+    } while (count == UPLOAD_BATCH);
 }
 
 static void keep_fastest(double *fastest, double start)

@@ -21,21 +21,26 @@ static const float RADIANS_PER_DEGREE = 0.017453292F;
 typedef struct planning {
     sartor_painter *painter;
     const sr_ball *ball;
+    const sr_ball *earlier;   /* Of the same stroke and at least as large, or NULL. */
     float least_facing;       /* The cosine below which a face is skipped. */
     float fade_end, per_fade; /* In cosines; `per_fade` is 0 without a fade. */
     const sr_group *group;    /* The one being planned, */
-    uint64_t faces;           /* and its faces that have some strength. */
+    uint64_t faces;           /* its faces that have some strength, */
+    uint64_t stronger_faces;  /* and those that have more than under the earlier ball. */
     uint32_t strengths;
     size_t work, task_limit;
 } planning;
 
-static planning planning_for(sartor_painter *painter, const sr_ball *ball)
+static planning planning_for(sartor_painter *painter, const sr_ball *ball, const sr_ball *earlier)
 {
     const sartor_brush *brush = &painter->stroke.brush;
     planning self = {.painter = painter,
                      .ball = ball,
                      .least_facing = brush->backface_mask ? FACING_AWAY : -2,
                      .task_limit = MAX_SPARE_TASKS};
+    if (earlier && earlier->radius >= ball->radius && !brush->decal && !brush->connected) {
+        self.earlier = earlier;
+    }
     if (brush->fade_start < 180) {
         self.fade_end = cosf(brush->fade_end * RADIANS_PER_DEGREE);
         float fade = cosf(brush->fade_start * RADIANS_PER_DEGREE) - self.fade_end;
@@ -46,9 +51,8 @@ static planning planning_for(sartor_painter *painter, const sr_ball *ball)
     return self;
 }
 
-static void weigh_faces(planning self, const sr_lanes *normals, uint16_t *strengths)
+static void weigh_faces(planning self, sr_ball ball, const sr_lanes *normals, uint16_t *strengths)
 {
-    sr_ball ball = *self.ball;
     SR_KEEP_LOOP
     for (size_t i = 0; i < SR_SAMPLE_LANES; i++) {
         float facing = sr_dot(sr_lane(normals, i), ball.normal);
@@ -70,18 +74,26 @@ static bool plan_strengths(planning *self)
     self->strengths = (uint32_t)plan->strengths.count;
     plan->strengths.count += group->count;
     uint16_t *strengths = plan->strengths.items + self->strengths;
+    uint16_t earlier_strengths[SR_GROUP_FACES] = {0};
     for (uint32_t i = 0; i < group->count; i += SR_SAMPLE_LANES) {
-        weigh_faces(*self, &group->normals[i / SR_SAMPLE_LANES], strengths + i);
+        const sr_lanes *normals = &group->normals[i / SR_SAMPLE_LANES];
+        weigh_faces(*self, *self->ball, normals, strengths + i);
+        if (self->earlier) {
+            weigh_faces(*self, *self->earlier, normals, earlier_strengths + i);
+        }
     }
     const bool *joined = painter->stroke.brush.connected ? painter->scene->connected.joined : NULL;
     uint64_t faces = 0;
+    uint64_t stronger_faces = 0;
     for (uint32_t i = 0; i < group->count; i++) {
         if (!(group->root.faces >> i & 1) || (joined && !joined[group->triangles[i]])) {
             strengths[i] = 0;
         }
         faces |= (uint64_t)(strengths[i] > 0) << i;
+        stronger_faces |= (uint64_t)(strengths[i] > earlier_strengths[i]) << i;
     }
     self->faces = faces;
+    self->stronger_faces = stronger_faces;
     return true;
 }
 
@@ -109,11 +121,40 @@ static bool plan_task(planning *self, sr_region *region)
     return plan->tasks.count <= self->task_limit;
 }
 
+/* The corner of a box that lies furthest in a direction. */
+static sartor_vec3 corner_towards(const sr_bounds *box, sartor_vec3 direction)
+{
+    return (sartor_vec3){direction.x > 0 ? box->high.x : box->low.x,
+                         direction.y > 0 ? box->high.y : box->low.y,
+                         direction.z > 0 ? box->high.z : box->low.z};
+}
+
+/* Whether the earlier ball gave all of a region as much: because it is nearer to every point, or
+ * has them all at full weight. Along a stroke, that is over half of what a dab reaches. */
+static bool is_outdone(const planning *self, const sr_region *region)
+{
+    const sr_ball *earlier = self->earlier;
+    if (!earlier || region->faces & self->stronger_faces) {
+        return false;
+    }
+    const sr_bounds *box = &region->bounds;
+    sartor_vec3 advance = sr_subtract(self->ball->centre, earlier->centre);
+    sartor_vec3 foremost = sr_subtract(corner_towards(box, advance), earlier->centre);
+    if (2 * sr_dot(foremost, advance) <= sr_dot(advance, advance)) {
+        return true;
+    }
+    sartor_vec3 outwards = sr_subtract(sr_lerp(box->low, box->high, 0.5F), earlier->centre);
+    sartor_vec3 furthest = sr_subtract(corner_towards(box, outwards), earlier->centre);
+    float inner = earlier->radius * sr_brush_inner(&self->painter->stroke.brush);
+    return sr_dot(furthest, furthest) < inner * inner;
+}
+
 static bool plan_region(planning *self, sr_region *region)
 {
     const sr_ball *ball = self->ball;
     if (!(region->faces & self->faces) ||
-        sr_bounds_distance_squared(&region->bounds, ball->centre) > ball->reach * ball->reach) {
+        sr_bounds_distance_squared(&region->bounds, ball->centre) > ball->reach * ball->reach ||
+        is_outdone(self, region)) {
         return true;
     }
     if (region->tile != SARTOR_NONE) {
@@ -175,7 +216,7 @@ static void paint_tiles(void *job, uint32_t first, uint32_t end, uint32_t worker
 }
 
 sartor_status sr_painter_paint_ball(sartor_painter *painter, const sr_ball *ball,
-                                    sartor_error *error)
+                                    const sr_ball *earlier, sartor_error *error)
 {
     sr_paint_scene *scene = painter->scene;
     const sr_bvh *bvh = &scene->layout.mesh.bvh;
@@ -186,7 +227,7 @@ sartor_status sr_painter_paint_ball(sartor_painter *painter, const sr_ball *ball
     sr_paint_plan *plan = &painter->plan;
     plan->tasks.count = plan->tiles.count = plan->strengths.count = 0;
     sr_cache_prepare(&scene->cache);
-    planning self = planning_for(painter, ball);
+    planning self = planning_for(painter, ball, earlier);
     bool failed = !sr_bvh_ball_groups(bvh, ball->centre, ball->reach, scene->cache.group_size,
                                       plan_group, &self);
     if (plan->tasks.count > self.task_limit) {

@@ -14,7 +14,7 @@ typedef struct falloff {
 
 static falloff falloff_of(const sr_blend *blend)
 {
-    float inner = (1 - blend->brush->focal_shift) / 2;
+    float inner = sr_brush_inner(blend->brush);
     return (falloff){blend->ball->centre, 1 / blend->ball->radius, inner,
                      inner < 1 ? 1 / (1 - inner) : 0};
 }
@@ -227,6 +227,17 @@ static bool cover(sr_blend *blend, const void *blocks, size_t block_size, const 
     return true;
 }
 
+/* Fetches the texels of some points while their weights are worked out. */
+static void prefetch_texels(const sr_blend *blend, const sr_point_block *blocks, uint32_t count)
+{
+    const sr_tile *tile = &blend->canvas->tiles[blend->tile];
+    for (uint32_t i = 0; tile->coverage && i < count; i++) {
+        uint32_t texel = blocks[i].tags[SR_SAMPLE_LANES - 1] % SR_TILE_TEXELS;
+        SR_PREFETCH(&tile->coverage[texel]);
+        SR_PREFETCH(&tile->before->texels[texel]);
+    }
+}
+
 bool sr_blend_samples(sr_blend *blend, const sr_samples *samples)
 {
     int32_t weights[BATCH];
@@ -234,6 +245,7 @@ bool sr_blend_samples(sr_blend *blend, const sr_samples *samples)
     for (uint32_t at = 0; covered && at < samples->point_blocks; at += BATCH_BLOCKS) {
         const sr_point_block *blocks = samples->points + at;
         uint32_t count = SR_MIN(samples->point_blocks - at, BATCH_BLOCKS);
+        prefetch_texels(blend, blocks, count);
         sr_weigh_points(blend, blocks, count, sr_has_avx2(), weights);
         covered = cover(blend, blocks, sizeof *blocks, weights, count);
     }
@@ -266,9 +278,11 @@ bool sr_blend_color(sr_blend *blend, uint32_t tag, float weight, sartor_color co
                              coverage, channel_bits(blend->brush->channels));
         sartor_image image =
             sr_image_view(&canvas->image, sr_grid_tile_box(&canvas->grid, blend->tile));
-        memcpy(sr_image_row(&image, texel / SR_TILE) + texel % SR_TILE, &mixed, sizeof mixed);
-        blend->changed.rows |= (uint64_t)1 << texel / SR_TILE;
-        blend->changed.columns |= (uint64_t)1 << texel % SR_TILE;
+        sartor_color *pixel = sr_image_row(&image, texel / SR_TILE) + texel % SR_TILE;
+        uint64_t differs = word_of(pixel) != mixed;
+        memcpy(pixel, &mixed, sizeof mixed);
+        blend->changed.rows |= differs << texel / SR_TILE;
+        blend->changed.columns |= differs << texel % SR_TILE;
     }
     return true;
 }

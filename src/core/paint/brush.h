@@ -15,7 +15,13 @@ typedef struct sr_ball {
 /* Reads a caller's brush, and refuses one that is out of range. */
 sartor_status sr_brush_read(const sartor_brush *given, sartor_brush *out, sartor_error *error);
 
-/* The same for element `index` of a caller's dabs. */
+/* The share of the radius that has the full weight. */
+static inline float sr_brush_inner(const sartor_brush *brush)
+{
+    return (1 - brush->focal_shift) / 2;
+}
+
+/* As sr_brush_read, for element `index` of a caller's dabs. */
 sartor_status sr_dab_read(const sartor_dab *dabs, size_t stride, size_t index, sartor_dab *out,
                           sartor_error *error);
 

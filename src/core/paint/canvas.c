@@ -49,13 +49,6 @@ static sr_snapshot *take_snapshot(const sr_canvas *canvas, uint32_t tile)
     return snapshot;
 }
 
-static bool matches_image(const sr_canvas *canvas, sr_snapshot *snapshot)
-{
-    sartor_image then = view_of_snapshot(canvas, snapshot);
-    sartor_image now = view_of_tile(canvas, snapshot->tile);
-    return sr_image_equal(&then, &now);
-}
-
 static void mark_changed(sr_canvas *canvas, uint32_t tile, sr_tile_area changed)
 {
     sr_tile_area *untaken = &canvas->tiles[tile].untaken;
@@ -112,7 +105,7 @@ static sr_step *close_stroke(sr_canvas *canvas)
     canvas->undo_bytes += sizeof *step;
     while (canvas->stroke_tile_count > 0) {
         sr_tile *tile = &canvas->tiles[canvas->stroke_tiles[--canvas->stroke_tile_count]];
-        if (matches_image(canvas, tile->before)) {
+        if (!tile->changed) {
             sr_free(&canvas->host, tile->before);
         } else {
             tile->before->next = step->snapshots;
@@ -163,6 +156,7 @@ void sr_canvas_note(sr_canvas *canvas, uint32_t tile, sr_tile_area changed)
         canvas->tiles[tile].in_stroke = true;
         canvas->stroke_tiles[canvas->stroke_tile_count++] = tile;
     }
+    canvas->tiles[tile].changed |= changed.rows != 0;
     mark_changed(canvas, tile, changed);
 }
 

@@ -26,6 +26,7 @@ typedef struct sr_tile {
     sr_snapshot *original; /* NULL until any stroke has. */
     sr_tile_area untaken;  /* Unless it is empty, the tile is in sr_canvas.untaken_tiles. */
     bool in_stroke;        /* Listed in sr_canvas.stroke_tiles. */
+    bool changed;          /* By the stroke. */
 } sr_tile;
 
 /* One stroke of the history. Its snapshots hold what the image does not. */

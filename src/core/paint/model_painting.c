@@ -183,11 +183,12 @@ static void report_surprises(const replay *self)
     }
     if (self->first_shared < self->count) {
         sartor_vec3 at = self->shared_place;
-        sr_notify(host, SARTOR_NOTICE_CAUTION,
-                  "stroke %zu paints texels that are shared by surfaces outside the brush, so it "
-                  "also shows at %.3g, %.3g, %.3g; the UVs are mirrored, stacked, repeating or "
-                  "collapsed, and only UVs that do not overlap avoid that",
-                  self->first_shared + 1, at.x, at.y, at.z);
+        sr_notify(
+            host, SARTOR_NOTICE_CAUTION,
+            "stroke %zu paints texels that are shared by surfaces outside the brush, so it "
+            "also shows at %.3g, %.3g, %.3g; the UVs there overlap, repeat or are too small, and "
+            "only UVs with texels of their own avoid that",
+            self->first_shared + 1, at.x, at.y, at.z);
     }
 }
 

@@ -1,5 +1,6 @@
 #include "core/paint/painter.h"
 
+#include "core/base/bits.h"
 #include "core/base/error.h"
 #include "core/base/host.h"
 #include "core/geometry/triangle.h"
@@ -154,13 +155,16 @@ static sartor_status paint_landing(void *context, const sr_landing *landing, sar
     sr_paint_stroke *stroke = &painter->stroke;
     const sartor_brush *brush = &stroke->brush;
     sr_ball ball = sr_ball_make(brush, landing->position, landing->normal, landing->dab.pressure);
+    size_t copies = (size_t)1 << sr_count_ones(brush->mirror);
     for (uint32_t planes = 0; ball.radius > 0 && planes <= brush->mirror; planes++) {
         if ((planes & brush->mirror) == planes) {
             sr_ball mirrored = sr_ball_mirror(&ball, planes, brush->mirror_origin);
             if (!SR_PUSH(&stroke->arena, &stroke->balls, mirrored)) {
                 return SR_FAIL_MEMORY(error);
             }
-            SR_TRY(sr_painter_paint_ball(painter, &mirrored, error));
+            const sr_ball *newest = &stroke->balls.items[stroke->balls.count - 1];
+            const sr_ball *earlier = stroke->balls.count > copies ? newest - copies : NULL;
+            SR_TRY(sr_painter_paint_ball(painter, newest, earlier, error));
         }
     }
     return SARTOR_OK;

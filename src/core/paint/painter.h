@@ -54,7 +54,8 @@ struct sartor_painter {
     sr_paint_plan plan;
 };
 
+/* `earlier` is a ball that the stroke has painted nearby, or NULL. It only saves work. */
 sartor_status sr_painter_paint_ball(sartor_painter *painter, const sr_ball *ball,
-                                    sartor_error *error);
+                                    const sr_ball *earlier, sartor_error *error);
 
 #endif

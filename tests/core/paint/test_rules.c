@@ -52,6 +52,41 @@ static void dabs_do_not_build_up_but_strokes_do(void **state)
     easel_destroy(&e);
 }
 
+static void a_stroke_covers_each_texel_as_its_strongest_dab_does(void **state)
+{
+    (void)state;
+    enum { SIDE = 200, DABS = 6 };
+    sr_random random = {2};
+    for (int round = 0; round < 6; round++) {
+        easel e;
+        easel_init(&e, SIDE, SIDE);
+        easel_add_card(&e, UNIT, 0, UNIT);
+        e.brush.radius = 0.6F;
+        e.brush.focal_shift = round % 2 ? -0.8F : 0.5F;
+        e.brush.pressure_radius = round % 3 == 0;
+        e.brush.pressure_intensity = round % 3 == 1;
+        e.brush.fade_start = round % 3 == 2 ? 0 : 180;
+        sartor_dab dabs[DABS];
+        uint8_t strongest[SIDE * SIDE] = {0};
+        for (int i = 0; i < DABS; i++) {
+            float x = sr_random_unit(&random);
+            dabs[i] = dab_at(x, sr_random_unit(&random));
+            dabs[i].pressure = 1 - sr_random_unit(&random) / 2;
+            dabs[i].normal.x = 4 * sr_random_unit(&random);
+            easel_stroke(&e, &dabs[i], 1);
+            for (uint32_t at = 0; at < SIDE * SIDE; at++) {
+                strongest[at] = SR_MAX(strongest[at], easel_red(&e, at % SIDE, at / SIDE));
+            }
+            sartor_painter_undo(e.painter);
+        }
+        easel_stroke(&e, dabs, DABS);
+        for (uint32_t at = 0; at < SIDE * SIDE; at++) {
+            assert_int_equal(easel_red(&e, at % SIDE, at / SIDE), strongest[at]);
+        }
+        easel_destroy(&e);
+    }
+}
+
 static void the_backface_mask_spares_the_other_side_of_a_wall(void **state)
 {
     (void)state;
@@ -337,6 +372,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_dab_inside_a_large_triangle_has_the_falloff_of_its_focal_shift),
         cmocka_unit_test(dabs_do_not_build_up_but_strokes_do),
+        cmocka_unit_test(a_stroke_covers_each_texel_as_its_strongest_dab_does),
         cmocka_unit_test(the_backface_mask_spares_the_other_side_of_a_wall),
         cmocka_unit_test(bleed_has_its_width_wraps_and_stops_halfway_to_another_island),
         cmocka_unit_test(either_half_of_a_mirrored_model_paints_and_bleeds_and_is_reported),
