@@ -5,8 +5,6 @@
 
 #include <string.h>
 
-enum { BATCH_BLOCKS = 32, BATCH = BATCH_BLOCKS * SR_SAMPLE_LANES };
-
 typedef struct falloff {
     sartor_vec3 centre;
     float per_radius, inner, per_fade;
@@ -240,18 +238,18 @@ static void prefetch_texels(const sr_blend *blend, const sr_point_block *blocks,
 
 bool sr_blend_samples(sr_blend *blend, const sr_samples *samples)
 {
-    int32_t weights[BATCH];
+    int32_t *weights = blend->weights;
     bool covered = true;
-    for (uint32_t at = 0; covered && at < samples->point_blocks; at += BATCH_BLOCKS) {
+    for (uint32_t at = 0; covered && at < samples->point_blocks; at += SR_BLEND_BATCH) {
         const sr_point_block *blocks = samples->points + at;
-        uint32_t count = SR_MIN(samples->point_blocks - at, BATCH_BLOCKS);
+        uint32_t count = SR_MIN(samples->point_blocks - at, SR_BLEND_BATCH);
         prefetch_texels(blend, blocks, count);
         sr_weigh_points(blend, blocks, count, sr_has_avx2(), weights);
         covered = cover(blend, blocks, sizeof *blocks, weights, count);
     }
-    for (uint32_t at = 0; covered && at < samples->shard_blocks; at += BATCH_BLOCKS) {
+    for (uint32_t at = 0; covered && at < samples->shard_blocks; at += SR_BLEND_BATCH) {
         const sr_shard_block *blocks = samples->shards + at;
-        uint32_t count = SR_MIN(samples->shard_blocks - at, BATCH_BLOCKS);
+        uint32_t count = SR_MIN(samples->shard_blocks - at, SR_BLEND_BATCH);
         sr_weigh_shards(blend, blocks, count, sr_has_avx2(), weights);
         covered = cover(blend, blocks, sizeof *blocks, weights, count);
     }

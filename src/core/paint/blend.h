@@ -9,6 +9,8 @@
 /* Texels are blended in runs, of which a row has eight. */
 enum { SR_BLEND_RUN = SR_TILE / 8, SR_BLEND_RUNS = SR_TILE_TEXELS / SR_BLEND_RUN };
 
+enum { SR_BLEND_BATCH = 32 }; /* Blocks of samples that are weighed at a time. */
+
 typedef struct sr_blend {
     const sr_canvas *canvas;
     const sartor_brush *brush;
@@ -18,6 +20,7 @@ typedef struct sr_blend {
     sr_tile_area changed;
     /* The runs whose coverage has risen. The last takes the other writes, which saves a branch. */
     bool risen[SR_BLEND_RUNS + 1];
+    int32_t weights[SR_BLEND_BATCH * SR_SAMPLE_LANES];
 } sr_blend;
 
 /* Raises the coverage. False, here and below, when memory runs out. */

@@ -63,8 +63,8 @@ static void a_stroke_covers_each_texel_as_its_strongest_dab_does(void **state)
         easel_add_card(&e, UNIT, 0, UNIT);
         e.brush.radius = 0.6F;
         e.brush.focal_shift = round % 2 ? -0.8F : 0.5F;
-        e.brush.pressure_radius = round % 3 == 0;
-        e.brush.pressure_intensity = round % 3 == 1;
+        e.brush.pressure_radius = round % 3 == 0 ? 1 : 0;
+        e.brush.pressure_intensity = round % 3 == 1 ? 1 : 0;
         e.brush.fade_start = round % 3 == 2 ? 0 : 180;
         sartor_dab dabs[DABS];
         uint8_t strongest[SIDE * SIDE] = {0};
