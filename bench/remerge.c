@@ -5,7 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { ROUNDS = 300 };
+/* The two take turns in runs, so that each has a warm cache and both meet the same load. */
+enum { ROUNDS = 10000, RUN = 20 };
 
 /* Vertices, indices and morphs. Images and animation keys are borrowed, so they do not count. */
 static size_t primitive_bytes(const sartor_primitive *primitive, uint32_t morph_count)
@@ -49,16 +50,15 @@ static sartor_status measure(sr_app *app, const sr_outfit_recipe *recipe, sr_ass
     memset(from, 1, size);
     double merging = 1e9, copying = 1e9;
     for (int round = 0; round < ROUNDS; round++) {
-        double start = sr_os_seconds();
-        SR_TRY(sr_assembly_merge(app, recipe, assembly));
+        bool copies = round / RUN % 2 == 1;
+        double start = sr_os_seconds(), *best = copies ? &copying : &merging;
+        if (copies) {
+            memcpy(to, from, size);
+        } else {
+            SR_TRY(sr_assembly_merge(app, recipe, assembly));
+        }
         double seconds = sr_os_seconds() - start;
-        merging = SR_MIN(merging, seconds);
-    }
-    for (int round = 0; round < ROUNDS; round++) {
-        double start = sr_os_seconds();
-        memcpy(to, from, size);
-        double seconds = sr_os_seconds() - start;
-        copying = SR_MIN(copying, seconds);
+        *best = SR_MIN(*best, seconds);
     }
     printf("%.9f %.9f %zu\n", merging, copying, size);
     return SARTOR_OK;

@@ -76,11 +76,21 @@ static void put_shifted(uint32_t *restrict to, const uint32_t *restrict from, si
     }
 }
 
+/* Four at a time, as most vertices have the same joints as the one before. */
 static void put_joints(uint16_t *restrict to, const uint16_t *restrict from, size_t count,
                        const uint16_t *restrict map)
 {
-    for (size_t i = 0; i < count; i++) {
-        to[i] = map[from[i]];
+    uint64_t last = 0, mapped = 0, four;
+    for (size_t i = 0; i < count; i += 4) {
+        memcpy(&four, &from[i], sizeof four);
+        if (four != last) {
+            last = four;
+            mapped = 0;
+            for (unsigned shift = 0; shift < 64; shift += 16) {
+                mapped |= (uint64_t)map[(uint16_t)(four >> shift)] << shift;
+            }
+        }
+        memcpy(&to[i], &mapped, sizeof mapped);
     }
 }
 

@@ -7,9 +7,10 @@
 #include <sartor/model.h>
 
 typedef struct sr_join_source {
-    /* Has normals and tangents if the first source has. Other attributes may be missing. */
+    /* Has normals and tangents if the first source has. Other attributes may be missing. Its
+     * influences come in fours. */
     sartor_primitive primitive;
-    const uint16_t *joints; /* From its joints to the result's. */
+    const uint16_t *joints; /* From its joints to the result's, and from 0 to 0. */
     uint32_t morph_count;
     const uint32_t *morphs; /* From its morphs to the result's, no two to one. */
 } sr_join_source;
