@@ -1,21 +1,27 @@
 import js from "@eslint/js";
 import globals from "globals";
+import typescript from "typescript-eslint";
 
 export default [
   { ignores: ["build/", "build-*/"] },
   js.configs.recommended,
+  ...typescript.configs.recommended.map((config) => ({ ...config, files: ["**/*.ts"] })),
+  { files: ["**/*.ts"], rules: { "@typescript-eslint/explicit-module-boundary-types": "error" } },
   {
     rules: {
       curly: "error",
       eqeqeq: "error",
-      "max-len": ["error", 100],
+      "max-len": ["error", { code: 100, ignoreStrings: true }],
       "no-var": "error",
       "prefer-const": "error",
     },
   },
   {
-    files: ["examples/**", "tests/engines/browser/**"],
+    files: ["examples/**", "tests/engines/browser/**", "tests/editor/**"],
     languageOptions: { globals: globals.browser },
   },
-  { files: ["tests/engines/*"], languageOptions: { globals: globals.node } },
+  {
+    files: ["tests/engines/*", "tests/editor/**", "web/build.js"],
+    languageOptions: { globals: globals.node },
+  },
 ];

@@ -16,6 +16,8 @@ sartor_program(sartor-cli src/cli)
 target_link_libraries(sartor-cli PRIVATE sartor-app)
 set_target_properties(sartor-cli PROPERTIES OUTPUT_NAME sartor)
 
+include(cmake/Editor.cmake)
+
 pkg_check_modules(ASSIMP IMPORTED_TARGET assimp)
 if(ASSIMP_FOUND)
   sartor_program(sartor-import src/import)

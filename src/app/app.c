@@ -31,13 +31,23 @@ sartor_status sr_app_begin(sr_app *app, uint32_t threads, sr_app_watcher watcher
                              .parallel_for = run_in_pool,
                              .progress = pass_progress,
                              .notice = record_notice},
+                    .watcher = watcher};
+    app->pool = sr_pool_create(app->host.worker_count);
+    return app->pool ? sr_app_reset(app) : SR_FAIL_MEMORY(&app->error);
+}
+
+sartor_status sr_app_reset(sr_app *app)
+{
+    json_decref(app->report);
+    sr_arena_clear(&app->arena);
+    *app = (sr_app){.host = app->host,
+                    .arena = sr_arena_make(&app->host),
                     .summary = {.arena = &app->arena},
                     .report = json_pack("{s:[], s:[]}", "notes", "warnings"),
                     .stage = "Working",
-                    .watcher = watcher};
-    app->arena = sr_arena_make(&app->host);
-    app->pool = sr_pool_create(app->host.worker_count);
-    return app->report && app->pool ? SARTOR_OK : SR_FAIL_MEMORY(&app->error);
+                    .watcher = app->watcher,
+                    .pool = app->pool};
+    return app->report ? SARTOR_OK : SR_FAIL_MEMORY(&app->error);
 }
 
 void sr_app_end(sr_app *app)

@@ -35,6 +35,9 @@ typedef struct sr_app {
 sartor_status sr_app_begin(sr_app *app, uint32_t threads, sr_app_watcher watcher);
 void sr_app_end(sr_app *app);
 
+/* Readies the app for another job. Its threads stay, and so do objects made with its host. */
+sartor_status sr_app_reset(sr_app *app);
+
 /* Adds a line to the summary for people. */
 void sr_app_say(sr_app *app, const char *format, ...) SR_PRINTF(2, 3);
 

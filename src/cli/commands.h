@@ -25,6 +25,8 @@
     /* Looking at files */ \
     X(render) \
     X(info) \
+    /* By eye */ \
+    X(edit) \
     /* The end */
 /* clang-format on */
 

@@ -3,6 +3,7 @@
 #include "app/model/import_protocol.h"
 #include "core/base/text.h"
 #include "import/scene.h"
+#include "io/os/os.h"
 
 #include <getopt.h>
 #include <sartor/io/file.h>
@@ -16,6 +17,7 @@ static const char USAGE[] =
     "Converts FBX, OBJ or Collada to GLB, in metres with y up. `sartor` runs it by itself.\n\n"
     "Options:\n"
     "  -o, --output OUT.glb  The result\n"
+    "      --inside DIR      Read nothing outside that folder\n"
     "      --pipe            Write to standard output, in the form that `sartor` reads\n\n"
     "Example:\n"
     "  sartor-import knight.fbx -o knight.glb\n";
@@ -41,6 +43,7 @@ static int convert(const char *input, const char *output)
 int main(int argc, char **argv)
 {
     static const struct option options[] = {{"output", required_argument, NULL, 'o'},
+                                            {"inside", required_argument, NULL, 'i'},
                                             {"pipe", no_argument, NULL, 'p'},
                                             {"help", no_argument, NULL, 'h'},
                                             {0}};
@@ -49,6 +52,8 @@ int main(int argc, char **argv)
     for (int option; (option = getopt_long(argc, argv, "o:h", options, NULL)) != -1;) {
         if (option == 'o') {
             output = optarg;
+        } else if (option == 'i' && sr_os_confine(optarg, NULL) == SARTOR_OK) {
+            continue;
         } else if (option == 'p') {
             piped = true;
         } else {

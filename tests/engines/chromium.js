@@ -18,9 +18,12 @@ function findChromium() {
   return found;
 }
 
+export const launchChromium = () =>
+  chromium.launch({ executablePath: findChromium(), args: FLAGS });
+
 // Files are looked for below `folder` first, then below the project's root.
 export async function withPage(folder, use) {
-  const browser = await chromium.launch({ executablePath: findChromium(), args: FLAGS });
+  const browser = await launchChromium();
   try {
     const page = await browser.newPage();
     page.on("pageerror", (error) => {

@@ -71,7 +71,9 @@ sartor_status sr_import(const sartor_host *host, sr_arena *arena, const char *pa
                         sartor_bytes *glb, sr_strings *inputs, sartor_error *error)
 {
     *glb = (sartor_bytes){0};
-    const char *const words[] = {importer_path(arena), "--pipe", "--", path, NULL};
+    const char *inside = sr_os_confinement();
+    const char *const words[] = {
+        importer_path(arena), "--pipe", "--inside", inside ? inside : "/", "--", path, NULL};
     double seconds = seconds_allowed(path);
     sr_process_result run;
     sartor_status status = sr_os_run(arena, words, seconds, SARTOR_MAX_FILE_BYTES, &run, error);

@@ -21,6 +21,19 @@ typedef struct sr_file_info {
 
 typedef SR_ARRAY(const char *) sr_strings;
 
+/* From now on the process lists, reads and changes only what really lies inside `folder`, wherever
+ * links lead. Call it before any thread starts. */
+sartor_status sr_os_confine(const char *folder, sartor_error *error);
+/* That folder's real path, or NULL. */
+const char *sr_os_confinement(void);
+/* Whether a path, which need not exist yet, is within that folder. True if there is none. */
+bool sr_os_is_inside(const char *path);
+
+sartor_status sr_os_enter_folder(const char *folder, sartor_error *error);
+
+/* Fit for secrets. */
+sartor_status sr_os_random_bytes(void *bytes, size_t size, sartor_error *error);
+
 /* Follows links. */
 sr_file_info sr_os_info(const char *path);
 

@@ -5,11 +5,13 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/random.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
@@ -18,6 +20,70 @@ static sartor_status fail_with(int code, const char *path, const char *action, s
 {
     sartor_status status = code == ENOENT ? SARTOR_ERROR_NOT_FOUND : SARTOR_ERROR_IO;
     return SR_FAIL(error, status, "%s: cannot %s: %s", path, action, strerror(code));
+}
+
+/* Empty unless the process is confined. Kept here, no job can forget to ask. */
+static char confinement[PATH_MAX];
+
+sartor_status sr_os_confine(const char *folder, sartor_error *error)
+{
+    return realpath(folder, confinement) ? SARTOR_OK : fail_with(errno, folder, "open it", error);
+}
+
+const char *sr_os_confinement(void)
+{
+    return confinement[0] ? confinement : NULL;
+}
+
+/* Resolves the longest start of the path that exists. False for a broken link, which could be
+ * written through, and for a ".." in what does not exist yet. */
+static bool resolve_existing_part(const char *path, char real[PATH_MAX])
+{
+    char part[PATH_MAX];
+    if ((size_t)snprintf(part, sizeof part, "%s%s", path[0] == '/' ? "/" : "./", path) >=
+        sizeof part) {
+        return false;
+    }
+    struct stat facts;
+    while (lstat(part, &facts) != 0) {
+        char *slash = strrchr(part, '/');
+        if (!slash || strcmp(slash, "/..") == 0) {
+            return false;
+        }
+        *slash = '\0';
+    }
+    return realpath(part, real) != NULL;
+}
+
+bool sr_os_is_inside(const char *path)
+{
+    size_t length = strlen(confinement);
+    char real[PATH_MAX];
+    return length <= 1 ||
+           (resolve_existing_part(path, real) && strncmp(real, confinement, length) == 0 &&
+            (real[length] == '/' || real[length] == '\0'));
+}
+
+static sartor_status check_inside(const char *path, sartor_error *error)
+{
+    if (!sr_os_is_inside(path)) {
+        return SR_FAIL(error, SARTOR_ERROR_IO,
+                       "%s: leads outside the open folder; copy it in, or open a folder above both",
+                       path);
+    }
+    return SARTOR_OK;
+}
+
+sartor_status sr_os_enter_folder(const char *folder, sartor_error *error)
+{
+    return chdir(folder) == 0 ? SARTOR_OK : fail_with(errno, folder, "open the folder", error);
+}
+
+sartor_status sr_os_random_bytes(void *bytes, size_t size, sartor_error *error)
+{
+    return getentropy(bytes, size) == 0
+               ? SARTOR_OK
+               : fail_with(errno, "the system", "give random bytes", error);
 }
 
 sr_file_info sr_os_info(const char *path)
@@ -48,6 +114,7 @@ static int compare_names(const void *a, const void *b)
 sartor_status sr_os_list(sr_arena *arena, const char *folder, sr_strings *names,
                          sartor_error *error)
 {
+    SR_TRY(check_inside(folder, error));
     DIR *stream = opendir(folder);
     if (!stream) {
         return fail_with(errno, folder, "list it", error);
@@ -69,6 +136,7 @@ sartor_status sr_os_list(sr_arena *arena, const char *folder, sr_strings *names,
 
 sartor_status sr_os_read(const char *path, void *data, size_t size, sartor_error *error)
 {
+    SR_TRY(check_inside(path, error));
     FILE *file = fopen(path, "rbe");
     if (!file) {
         return fail_with(errno, path, "read it", error);
@@ -82,6 +150,7 @@ sartor_status sr_os_read(const char *path, void *data, size_t size, sartor_error
 sartor_status sr_os_write(const char *path, const char *shown_path, const void *data, size_t size,
                           bool durable, sartor_error *error)
 {
+    SR_TRY(check_inside(path, error));
     FILE *file = fopen(path, "wbe");
     if (!file) {
         return fail_with(errno, shown_path, "write it", error);
@@ -103,6 +172,8 @@ sartor_status sr_os_write(const char *path, const char *shown_path, const void *
 
 sartor_status sr_os_rename(const char *from, const char *to, sartor_error *error)
 {
+    SR_TRY(check_inside(from, error));
+    SR_TRY(check_inside(to, error));
     struct stat earlier;
     if (stat(to, &earlier) == 0 && S_ISREG(earlier.st_mode)) {
         chmod(from, earlier.st_mode & 0777);
@@ -112,12 +183,14 @@ sartor_status sr_os_rename(const char *from, const char *to, sartor_error *error
 
 sartor_status sr_os_remove(const char *path, sartor_error *error)
 {
+    SR_TRY(check_inside(path, error));
     return remove(path) == 0 || errno == ENOENT ? SARTOR_OK
                                                 : fail_with(errno, path, "remove it", error);
 }
 
 sartor_status sr_os_make_folder(const char *path, sartor_error *error)
 {
+    SR_TRY(check_inside(path, error));
     if (mkdir(path, 0777) == 0) {
         return SARTOR_OK;
     }
@@ -138,6 +211,7 @@ void sr_os_sync_folder(const char *path)
 
 sartor_status sr_os_lock(const char *folder, int *lock, sartor_error *error)
 {
+    SR_TRY(check_inside(folder, error));
     *lock = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (*lock < 0) {
         return fail_with(errno, folder, "open the folder", error);

@@ -29,8 +29,15 @@ static int spawn(const char *const *words, int output, pid_t *child)
         posix_spawn_file_actions_adddup2(&files, output, STDOUT_FILENO) == 0 &&
         posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0) == 0 &&
         posix_spawn_file_actions_addopen(&files, STDERR_FILENO, "/dev/null", O_WRONLY, 0) == 0;
-    code =
-        ready ? posix_spawnp(child, words[0], &files, NULL, (char *const *)words, environ) : ENOMEM;
+    posix_spawnattr_t unblocked;
+    sigset_t none;
+    sigemptyset(&none);
+    posix_spawnattr_init(&unblocked);
+    posix_spawnattr_setsigmask(&unblocked, &none);
+    posix_spawnattr_setflags(&unblocked, POSIX_SPAWN_SETSIGMASK);
+    code = ready ? posix_spawnp(child, words[0], &files, &unblocked, (char *const *)words, environ)
+                 : ENOMEM;
+    posix_spawnattr_destroy(&unblocked);
     posix_spawn_file_actions_destroy(&files);
     return code;
 }
@@ -105,4 +112,39 @@ sartor_status sr_os_run(sr_arena *arena, const char *const *words, double second
 char *sr_os_program_path(sr_arena *arena)
 {
     return sr_os_real_path(arena, "/proc/self/exe");
+}
+
+bool sr_os_open_url(const char *url)
+{
+#ifdef __APPLE__
+    const char *const words[] = {"open", url, NULL};
+#else
+    const char *const words[] = {"xdg-open", url, NULL};
+#endif
+    pid_t child;
+    return spawn(words, STDERR_FILENO, &child) == 0;
+}
+
+static sigset_t interrupts(void)
+{
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGINT);
+    sigaddset(&signals, SIGTERM);
+    return signals;
+}
+
+void sr_os_defer_interrupts(void)
+{
+    sigset_t signals = interrupts();
+    sigprocmask(SIG_BLOCK, &signals, NULL);
+    signal(SIGPIPE, SIG_IGN);
+}
+
+void sr_os_wait_for_interrupt(void)
+{
+    sigset_t signals = interrupts();
+    int received;
+    sigwait(&signals, &received);
+    sigprocmask(SIG_UNBLOCK, &signals, NULL); /* A second one ends the program at once. */
 }

@@ -22,6 +22,13 @@ typedef struct sr_process_result {
 sartor_status sr_os_run(sr_arena *arena, const char *const *words, double seconds, size_t limit,
                         sr_process_result *out, sartor_error *error);
 
+/* Shows a URL in the user's browser, without waiting. False if nothing could be started. */
+bool sr_os_open_url(const char *url);
+
+/* Holds back the signals that ask a program to end. Call it before any thread starts. */
+void sr_os_defer_interrupts(void);
+void sr_os_wait_for_interrupt(void);
+
 /* The running program's file. NULL if the system does not tell. */
 char *sr_os_program_path(sr_arena *arena);
 

@@ -1,0 +1,44 @@
+/* One request from the page, as a route sees it. The process works in the open folder and is
+ * confined to it, so paths are relative, and the jobs of src/app can be called as they are. */
+#ifndef SR_EDITOR_CALL_H
+#define SR_EDITOR_CALL_H
+
+#include "app/app.h"
+#include "editor/message.h"
+
+typedef struct sr_editor sr_editor;
+
+/* The answer is the app's report, so fill it with sr_app_report. Calls run one at a time. */
+typedef struct sr_call {
+    sr_editor *editor;
+    sr_app *app; /* Its arena lasts until the answer is sent, and its host as long as the editor. */
+    json_t *arguments;
+    sr_blobs received, sent;
+    void *state; /* That of the route's service. */
+} sr_call;
+
+typedef struct sr_route {
+    const char *name; /* The page posts to /api/NAME. */
+    sartor_status (*run)(sr_call *call);
+} sr_route;
+
+/* A group of routes, with what they keep between calls. */
+typedef struct sr_service {
+    const sr_route *routes;     /* Ends with a NULL name. */
+    size_t state_size;          /* The state starts zeroed. */
+    void (*clear)(void *state); /* When the editor closes; or NULL. */
+} sr_service;
+
+/* Another service's state. */
+void *sr_editor_state(const sr_editor *editor, const sr_service *service);
+
+/* A text argument that must be there. */
+sartor_status sr_call_text(sr_call *call, const char *key, const char **out);
+
+/* The same for a path below the open folder. */
+sartor_status sr_call_path(sr_call *call, const char *key, const char **out);
+
+/* Adds a blob to the answer. It is not copied until the route has returned. */
+sartor_status sr_call_send(sr_call *call, const void *data, size_t size);
+
+#endif

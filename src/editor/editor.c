@@ -1,0 +1,145 @@
+#include "editor/editor.h"
+
+#include "editor/folder.h"
+#include "editor/services.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <string.h>
+
+#define SR_SERVICE_ADDRESS(name) &sr_##name##_service,
+static const sr_service *const SERVICES[] = {SR_SERVICES(SR_SERVICE_ADDRESS)};
+
+struct sr_editor {
+    sr_arena arena;
+    sr_app app;
+    pthread_mutex_t busy; /* Held for the whole of a call. */
+    void *states[SR_COUNT_OF(SERVICES)];
+    _Atomic(const char *) stage; /* NULL unless the running call has reported progress. */
+    _Atomic float done;
+    atomic_bool cancelled;
+};
+
+static bool note_progress(void *user, const char *stage, float done)
+{
+    sr_editor *editor = user;
+    editor->stage = stage;
+    editor->done = done;
+    return !editor->cancelled;
+}
+
+sr_editor *sr_editor_create(uint32_t threads)
+{
+    sr_arena arena = sr_arena_make(NULL);
+    sr_editor *editor = SR_NEW(&arena, sr_editor, 1);
+    if (!editor) {
+        return NULL;
+    }
+    editor->arena = arena;
+    pthread_mutex_init(&editor->busy, NULL);
+    bool ready = sr_app_begin(&editor->app, threads,
+                              (sr_app_watcher){editor, NULL, note_progress}) == SARTOR_OK;
+    for (size_t i = 0; ready && i < SR_COUNT_OF(SERVICES); i++) {
+        editor->states[i] = sr_arena_alloc(&editor->arena, 1, SERVICES[i]->state_size);
+        ready = editor->states[i] != NULL;
+    }
+    if (!ready) {
+        sr_editor_destroy(editor);
+    }
+    return ready ? editor : NULL;
+}
+
+void sr_editor_destroy(sr_editor *editor)
+{
+    if (!editor) {
+        return;
+    }
+    for (size_t i = SR_COUNT_OF(SERVICES); i-- > 0;) {
+        if (editor->states[i] && SERVICES[i]->clear) {
+            SERVICES[i]->clear(editor->states[i]);
+        }
+    }
+    sr_app_end(&editor->app);
+    pthread_mutex_destroy(&editor->busy);
+    sr_arena_clear(&editor->arena);
+}
+
+void *sr_editor_state(const sr_editor *editor, const sr_service *service)
+{
+    for (size_t i = 0; i < SR_COUNT_OF(SERVICES); i++) {
+        if (SERVICES[i] == service) {
+            return editor->states[i];
+        }
+    }
+    return NULL;
+}
+
+static sartor_status run_route(sr_call *call, const sr_route *route, sr_arena *arena,
+                               sartor_bytes request, sartor_bytes *answer)
+{
+    sr_app *app = call->app;
+    SR_TRY(sr_app_reset(app));
+    sartor_status status =
+        sr_message_read(&app->arena, request, &call->arguments, &call->received, &app->error);
+    if (status == SARTOR_OK) {
+        status = route->run(call);
+    }
+    if (status != SARTOR_OK) {
+        call->sent.count = 0;
+        SR_TRY(sr_app_report(app, json_pack("{s:o, s:i}", "error", sr_json_path(app->error.message),
+                                            "status", (int)status)));
+    } else if (app->summary.text.items) {
+        SR_TRY(sr_app_report(app,
+                             json_pack("{s:o}", "summary", sr_json_path(app->summary.text.items))));
+    }
+    return sr_message_write(arena, app->report, &call->sent, answer, NULL);
+}
+
+static sartor_status answer_in_turn(sr_call *call, const sr_route *route, sr_arena *arena,
+                                    sartor_bytes request, sartor_bytes *answer)
+{
+    sr_editor *editor = call->editor;
+    pthread_mutex_lock(&editor->busy);
+    editor->cancelled = false;
+    sartor_status status = run_route(call, route, arena, request, answer);
+    json_decref(call->arguments);
+    editor->stage = NULL;
+    sr_arena_clear(&editor->app.arena);
+    pthread_mutex_unlock(&editor->busy);
+    return status;
+}
+
+/* These do not wait for the running call. NULL for any other route. */
+static json_t *answer_at_once(sr_editor *editor, const char *route)
+{
+    if (strcmp(route, "progress") == 0) {
+        const char *stage = editor->stage;
+        float done = editor->done;
+        return json_pack("{s:s?, s:o}", "stage", stage, "done", sr_json_float(done));
+    }
+    if (strcmp(route, "cancel") == 0) {
+        editor->cancelled = true;
+        return json_object();
+    }
+    return strcmp(route, "files.stamp") == 0 ? sr_folder_describe(false) : NULL;
+}
+
+sartor_status sr_editor_answer(sr_editor *editor, sr_arena *arena, const char *route,
+                               sartor_bytes request, sartor_bytes *answer)
+{
+    json_t *quick = answer_at_once(editor, route);
+    if (quick) {
+        sartor_status status = sr_message_write(arena, quick, &(sr_blobs){0}, answer, NULL);
+        json_decref(quick);
+        return status;
+    }
+    for (size_t i = 0; i < SR_COUNT_OF(SERVICES); i++) {
+        for (const sr_route *known = SERVICES[i]->routes; known->name; known++) {
+            if (strcmp(known->name, route) == 0) {
+                sr_call call = {.editor = editor, .app = &editor->app, .state = editor->states[i]};
+                return answer_in_turn(&call, known, arena, request, answer);
+            }
+        }
+    }
+    return SARTOR_ERROR_NOT_FOUND;
+}

@@ -1,0 +1,16 @@
+/* The editor behind its server: takes a request's bytes, and gives the answer's. */
+#ifndef SR_EDITOR_EDITOR_H
+#define SR_EDITOR_EDITOR_H
+
+#include "editor/call.h"
+
+/* `threads` is 0 for one on each processor. NULL when memory runs out. */
+sr_editor *sr_editor_create(uint32_t threads);
+void sr_editor_destroy(sr_editor *editor);
+
+/* Any thread may call it. A route's failure is an answer like any other, with "error" and "status";
+ * this fails only for an unknown route, or when memory runs out. */
+sartor_status sr_editor_answer(sr_editor *editor, sr_arena *arena, const char *route,
+                               sartor_bytes request, sartor_bytes *answer);
+
+#endif

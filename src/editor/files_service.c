@@ -1,0 +1,55 @@
+/* The open folder's files, for the page. */
+#include "editor/services.h"
+
+#include "editor/embedded.h"
+#include "editor/folder.h"
+
+static sartor_status list(sr_call *call)
+{
+    return sr_app_report(call->app, sr_folder_describe(true));
+}
+
+static sartor_status read_file(sr_call *call)
+{
+    const char *path;
+    sartor_bytes bytes;
+    SR_TRY(sr_call_path(call, "path", &path));
+    SR_TRY(sr_app_read(call->app, path, &bytes));
+    return sr_call_send(call, bytes.data, bytes.size);
+}
+
+/* For files that are dropped on the page. */
+static sartor_status write_file(sr_call *call)
+{
+    sartor_error *error = &call->app->error;
+    const char *path;
+    bool replace = false;
+    SR_TRY(sr_call_path(call, "path", &path));
+    SR_TRY(sr_json_get_bool(call->arguments, "replace", &replace, error));
+    if (call->received.count != 1) {
+        return SR_FAIL(error, SARTOR_ERROR_ARGUMENT, "%s: the request has no bytes for it", path);
+    }
+    if (!replace && sr_os_info(path).kind != SR_FILE_MISSING) {
+        return SR_FAIL(error, SARTOR_ERROR_IO, "%s: exists already; choose another name", path);
+    }
+    return sr_app_write(call->app, path, call->received.items[0].data,
+                        call->received.items[0].size);
+}
+
+static sartor_status copy_samples(sr_call *call)
+{
+    for (const sr_embedded_file *file = SR_EMBEDDED_SAMPLES; file->name; file++) {
+        if (sr_os_info(file->name).kind == SR_FILE_MISSING) {
+            SR_TRY(sr_app_write(call->app, file->name, file->data, file->size));
+        }
+    }
+    return SARTOR_OK;
+}
+
+static const sr_route ROUTES[] = {{"files.list", list},
+                                  {"files.read", read_file},
+                                  {"files.write", write_file},
+                                  {"files.samples", copy_samples},
+                                  {NULL, NULL}};
+
+const sr_service sr_files_service = {.routes = ROUTES};

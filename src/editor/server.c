@@ -1,0 +1,171 @@
+#include "editor/server.h"
+
+#include "core/base/text.h"
+#include "editor/editor.h"
+#include "editor/embedded.h"
+#include "editor/guard.h"
+#include "io/file/file.h"
+#include "io/os/process.h"
+
+#include <civetweb.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <string.h>
+
+#define API "/api/"
+
+typedef struct server {
+    sr_editor *editor;
+    char token[SR_TOKEN_LENGTH + 1];
+    atomic_int port; /* 0, which admits nobody, until it is known. */
+} server;
+
+static int respond(struct mg_connection *connection, int code, const char *type, const void *data,
+                   size_t size)
+{
+    mg_printf(connection,
+              "HTTP/1.1 %d %s\r\nContent-Type: %s\r\nContent-Length: %zu\r\nConnection: %s\r\n"
+              "Cache-Control: no-store\r\nX-Content-Type-Options: nosniff\r\nReferrer-Policy: "
+              "same-origin\r\n"
+              "Content-Security-Policy: default-src 'none'; script-src 'unsafe-inline'; style-src "
+              "'unsafe-inline'; "
+              "img-src blob: data:; connect-src 'self' blob: data:; frame-ancestors 'none'\r\n\r\n",
+              code, mg_get_response_code_text(connection, code), type, size,
+              code == 200 ? "keep-alive" : "close");
+    mg_write(connection, data, size);
+    return code;
+}
+
+static int refuse(struct mg_connection *connection, int code, const char *reason)
+{
+    mg_disable_connection_keep_alive(connection);
+    return respond(connection, code, "text/plain; charset=utf-8", reason, strlen(reason));
+}
+
+static bool is_admitted(const server *self, const struct mg_connection *connection)
+{
+    const char *query = mg_get_request_info(connection)->query_string;
+    char in_query[SR_TOKEN_LENGTH + 2];
+    bool has_query =
+        query && mg_get_var(query, strlen(query), "token", in_query, sizeof in_query) > 0;
+    sr_credentials credentials = {mg_get_header(connection, "Host"),
+                                  mg_get_header(connection, "Origin"), has_query ? in_query : NULL};
+    return sr_guard_admits(credentials, self->token, self->port);
+}
+
+static int answer_call(const server *self, struct mg_connection *connection, sr_arena *arena)
+{
+    const struct mg_request_info *request = mg_get_request_info(connection);
+    if (request->content_length < 0) {
+        return refuse(connection, 411, "The request must state its length.");
+    }
+    if (request->content_length > SR_MAX_MESSAGE_BYTES) {
+        return refuse(connection, 413,
+                      "That is too large to send; copy it into the folder instead.");
+    }
+    size_t size = (size_t)request->content_length;
+    sartor_bytes body = {sr_arena_alloc_raw(arena, size, 1), size};
+    if (!body.data || (size > 0 && mg_read(connection, body.data, size) != (int)size)) {
+        return refuse(connection, 400, "The request could not be read whole.");
+    }
+    sartor_bytes answer;
+    sartor_status status =
+        sr_editor_answer(self->editor, arena, request->local_uri + strlen(API), body, &answer);
+    if (status != SARTOR_OK) {
+        return status == SARTOR_ERROR_NOT_FOUND
+                   ? refuse(connection, 404, "There is no such route.")
+                   : refuse(connection, 500, "Sartor ran out of memory.");
+    }
+    return respond(connection, 200, "application/octet-stream", answer.data, answer.size);
+}
+
+/* Answers every request, a WebSocket's too, so none reaches CivetWeb's own handlers. */
+static int handle(struct mg_connection *connection)
+{
+    const struct mg_request_info *request = mg_get_request_info(connection);
+    const server *self = request->user_data;
+    if (!is_admitted(self, connection) || mg_get_header(connection, "Upgrade")) {
+        return refuse(connection, 403,
+                      "Open the address that `sartor edit` printed, with its token.");
+    }
+    const char *path = request->local_uri ? request->local_uri : "";
+    if (strcmp(request->request_method, "GET") == 0 && strcmp(path, "/") == 0) {
+        return respond(connection, 200, "text/html; charset=utf-8", SR_EMBEDDED_PAGE.data,
+                       SR_EMBEDDED_PAGE.size);
+    }
+    if (strcmp(request->request_method, "POST") != 0 || !sr_text_starts_with(path, API)) {
+        return refuse(connection, 404, "There is no such page.");
+    }
+    sr_arena arena = sr_arena_make(NULL);
+    int code = answer_call(self, connection, &arena);
+    sr_arena_clear(&arena);
+    return code;
+}
+
+static struct mg_context *listen_on(server *self, uint32_t port)
+{
+    char address[32];
+    snprintf(address, sizeof address, "127.0.0.1:%u", port);
+    /* Without tcp_nodelay, each small answer waits 40 ms. With no document_root, no file is served.
+     */
+    const char *options[] = {"listening_ports",
+                             address,
+                             "tcp_nodelay",
+                             "1",
+                             "enable_keep_alive",
+                             "yes",
+                             "keep_alive_timeout_ms",
+                             "2000",
+                             "request_timeout_ms",
+                             "20000",
+                             "num_threads",
+                             "24",
+                             NULL};
+    return mg_start(&(struct mg_callbacks){.begin_request = handle}, self, options);
+}
+
+static sartor_status serve(sr_app *app, const sr_edit_job *job, server *self)
+{
+    struct mg_context *context = listen_on(self, job->port);
+    if (!context && job->any_port_will_do) {
+        context = listen_on(self, 0);
+    }
+    if (!context) {
+        return SR_FAIL(&app->error, SARTOR_ERROR_IO,
+                       "cannot listen on port %u; --port 0 takes a free one", job->port);
+    }
+    struct mg_server_port bound = {0};
+    mg_get_server_ports(context, 1, &bound);
+    self->port = bound.port;
+    char url[96];
+    snprintf(url, sizeof url, "http://127.0.0.1:%d/?token=%s", bound.port, self->token);
+    job->ready(job->user, url);
+    sr_os_wait_for_interrupt();
+    mg_stop(context);
+    return SARTOR_OK;
+}
+
+sartor_status sr_edit_run(sr_app *app, const sr_edit_job *job)
+{
+    if (sr_os_info(job->folder).kind == SR_FILE_MISSING) {
+        return SR_FAIL_MISSING(&app->error, job->folder);
+    }
+    server self = {0};
+    uint8_t secret[SR_TOKEN_LENGTH / 2];
+    SR_TRY(sr_os_random_bytes(secret, sizeof secret, &app->error));
+    for (size_t i = 0; i < sizeof secret; i++) {
+        snprintf(self.token + 2 * i, 3, "%02x", secret[i]);
+    }
+    SR_TRY(sr_os_enter_folder(job->folder, &app->error));
+    SR_TRY(sr_os_confine(".", &app->error));
+    sr_os_defer_interrupts();
+    self.editor = sr_editor_create(app->host.worker_count);
+    if (!self.editor) {
+        return SR_FAIL_MEMORY(&app->error);
+    }
+    mg_init_library(0);
+    sartor_status status = serve(app, job, &self);
+    mg_exit_library();
+    sr_editor_destroy(self.editor);
+    return status;
+}

@@ -1,0 +1,73 @@
+/* What the page remembers between starts, in a section for each of its parts. */
+#include "editor/services.h"
+
+#include "io/file/file.h"
+
+#include <string.h>
+
+#define STATE_PATH ".sartor/editor.json"
+#define DAMAGED_PATH ".sartor/editor.damaged.json"
+enum { STATE_VERSION = 1 };
+
+/* A damaged file is put aside, so that the editor can go on and nothing is lost. */
+static sartor_status read_state(sr_app *app, json_t **out)
+{
+    *out = NULL;
+    if (sr_os_info(STATE_PATH).kind != SR_FILE_MISSING) {
+        sartor_bytes bytes;
+        SR_TRY(sr_file_read(&app->arena, STATE_PATH, SARTOR_MAX_JSON_BYTES, &bytes, &app->error));
+        if (sr_json_parse(bytes.data, bytes.size, 0, out, &app->error) != SARTOR_OK) {
+            sr_notify(&app->host, SARTOR_NOTICE_REPAIRED,
+                      STATE_PATH ": %s. It is kept as " DAMAGED_PATH, app->error.message);
+            SR_TRY(sr_os_rename(STATE_PATH, DAMAGED_PATH, &app->error));
+        }
+    }
+    *out = *out ? *out : json_pack("{s:i}", "version", STATE_VERSION);
+    if (!*out) {
+        return SR_FAIL_MEMORY(&app->error);
+    }
+    return sr_error_at(&app->error, STATE_PATH,
+                       sr_json_get_version(*out, "editor state", STATE_VERSION, NULL, &app->error));
+}
+
+static sartor_status load(sr_call *call)
+{
+    json_t *state;
+    sartor_status status = read_state(call->app, &state);
+    if (status == SARTOR_OK) {
+        status = sr_app_report(call->app, json_pack("{s:O}", "state", state));
+    }
+    json_decref(state);
+    return status;
+}
+
+static sartor_status store_section(sr_call *call, json_t *state)
+{
+    sr_app *app = call->app;
+    const char *section;
+    json_t *value = json_object_get(call->arguments, "value");
+    SR_TRY(sr_call_text(call, "section", &section));
+    if (strcmp(section, "version") == 0 || !json_is_object(value)) {
+        return SR_FAIL(&app->error, SARTOR_ERROR_ARGUMENT, "\"%s\" cannot hold that value",
+                       section);
+    }
+    sartor_bytes bytes;
+    SR_TRY(sr_json_dump(&app->arena, json_object_set(state, section, value) == 0 ? state : NULL,
+                        &bytes, &app->error));
+    return sr_app_write(app, STATE_PATH, bytes.data, bytes.size);
+}
+
+static sartor_status save(sr_call *call)
+{
+    json_t *state;
+    sartor_status status = read_state(call->app, &state);
+    if (status == SARTOR_OK) {
+        status = store_section(call, state);
+    }
+    json_decref(state);
+    return status;
+}
+
+static const sr_route ROUTES[] = {{"state.load", load}, {"state.save", save}, {NULL, NULL}};
+
+const sr_service sr_state_service = {.routes = ROUTES};

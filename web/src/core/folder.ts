@@ -1,0 +1,68 @@
+// The files of the open folder, kept current.
+
+import { callQuietly } from "./api";
+
+export interface FolderFile {
+  path: string;
+  size: number;
+  /** Changes with the file. */
+  stamp: number;
+}
+
+interface Listing {
+  name: string;
+  stamp: number;
+  partial: boolean;
+  files: FolderFile[];
+}
+
+/** Gets the paths that came, went or changed. */
+type Listener = (changed: Set<string>) => void;
+
+const POLL_MS = 800;
+const listeners: Listener[] = [];
+
+export const folder: Listing = { name: "", stamp: -1, partial: false, files: [] };
+
+export const isImage = (path: string): boolean => /\.(png|jpe?g)$/i.test(path);
+export const isModel = (path: string): boolean => /\.(glb|gltf|fbx|obj|dae)$/i.test(path);
+export const exists = (path: string): boolean => folder.files.some((file) => file.path === path);
+export const nameOf = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
+export const stemOf = (path: string): string => nameOf(path).replace(/\.[^.]*$/, "");
+export const parentOf = (path: string): string =>
+  path.includes("/") ? path.slice(0, path.lastIndexOf("/")) : ".";
+
+export function onFolderChange(listener: Listener): void {
+  listeners.push(listener);
+}
+
+/** Call it after writing a file, so as not to wait for the next poll. */
+export async function refreshFolder(): Promise<void> {
+  const { name, stamp, partial, files } = await callQuietly<Listing>("files.list");
+  const before = new Map(folder.files.map((file) => [file.path, file.stamp]));
+  const changed = new Set(before.keys());
+  for (const file of files) {
+    if (before.get(file.path) === file.stamp) {
+      changed.delete(file.path);
+    } else {
+      changed.add(file.path);
+    }
+  }
+  Object.assign(folder, { name, stamp, partial, files });
+  if (changed.size > 0) {
+    listeners.forEach((listener) => listener(changed));
+  }
+}
+
+/** A large folder is asked less often, so that watching it stays a small part of the time. */
+export async function watchFolder(): Promise<void> {
+  const start = performance.now();
+  try {
+    if (!document.hidden && (await callQuietly<Listing>("files.stamp")).stamp !== folder.stamp) {
+      await refreshFolder();
+    }
+  } catch {
+    // The shell already shows that the server is gone.
+  }
+  setTimeout(watchFolder, Math.max(POLL_MS, 5 * (performance.now() - start)));
+}

@@ -1,0 +1,19 @@
+/**
+ * Wraps work that reads the current state, such as asking the server for a new preview. It runs
+ * one at a time, and however often it is asked meanwhile, once more afterwards.
+ */
+export function latest(work: () => Promise<void>): () => Promise<void> {
+  let current: Promise<void> = Promise.resolve();
+  let waiting = false;
+  return () => {
+    if (!waiting) {
+      waiting = true;
+      const start = (): Promise<void> => {
+        waiting = false;
+        return work();
+      };
+      current = current.then(start, start);
+    }
+    return current;
+  };
+}

@@ -1,0 +1,41 @@
+// What comes back after a reload or a new start. The server keeps it in the open folder.
+
+import { callQuietly, messageOf } from "./api";
+import { latest } from "./latest";
+import { toast } from "../ui/toast";
+
+let sections: Record<string, object | undefined> = {};
+let warned = false;
+
+function warnOnce(error: unknown): void {
+  if (!warned) {
+    warned = true;
+    toast(`Your settings and unsaved work cannot be kept. ${messageOf(error)}`, "warning");
+  }
+}
+
+export async function loadState(): Promise<void> {
+  try {
+    const answer = await callQuietly<{ state: typeof sections }>("state.load");
+    sections = answer.state;
+    answer.warnings.forEach((warning) => toast(warning, "warning"));
+  } catch (error) {
+    warnOnce(error);
+  }
+}
+
+export interface Remembered<T> {
+  value: T;
+  /** Sends `value` to the server at once. */
+  save(): Promise<void>;
+}
+
+export function remember<T extends object>(section: string, defaults: T): Remembered<T> {
+  const remembered: Remembered<T> = {
+    value: { ...defaults, ...sections[section] },
+    save: latest(async () => {
+      await callQuietly("state.save", { section, value: remembered.value }).catch(warnOnce);
+    }),
+  };
+  return remembered;
+}

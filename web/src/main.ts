@@ -1,0 +1,17 @@
+import "./ui/theme.css";
+
+import { refreshFolder, watchFolder } from "./core/folder";
+import { loadState } from "./core/state";
+import { Shell } from "./shell";
+import { toastError } from "./ui/toast";
+
+window.addEventListener("error", (event) => toastError(event.error ?? event.message));
+window.addEventListener("unhandledrejection", (event) => toastError(event.reason));
+
+await Promise.all([loadState(), refreshFolder()]);
+new Shell([
+  // Dress
+  // Atlas
+  // Paint
+]);
+void watchFolder();

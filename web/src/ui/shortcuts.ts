@@ -1,0 +1,38 @@
+import type { Shortcut } from "../core/tab";
+import { dialog } from "./dialog";
+import { el } from "./dom";
+
+function keysOf(event: KeyboardEvent): string {
+  const key = event.key === " " ? "Space" : event.key;
+  // Shift is already in a symbol such as "?".
+  const shifted = event.shiftKey && /^[a-z]/i.test(key);
+  const held = [
+    (event.ctrlKey || event.metaKey) && "Ctrl",
+    event.altKey && "Alt",
+    shifted && "Shift",
+  ];
+  return [...held, key.length === 1 ? key.toUpperCase() : key].filter(Boolean).join("+");
+}
+
+function isTyping(event: KeyboardEvent): boolean {
+  const fields = "input[type=text], input[type=number], input[type=search], textarea, dialog *";
+  return event.target instanceof Element && event.target.matches(fields);
+}
+
+export function listenForShortcuts(current: () => Shortcut[]): void {
+  document.addEventListener("keydown", (event) => {
+    const shortcut = current().find(({ keys }) => keys === keysOf(event));
+    if (shortcut && !isTyping(event)) {
+      event.preventDefault();
+      shortcut.run();
+    }
+  });
+}
+
+export function showShortcuts(shortcuts: Shortcut[]): Promise<boolean> {
+  const cells = shortcuts.flatMap(({ keys, label }) => [
+    el("span", {}, label),
+    el("kbd", {}, keys),
+  ]);
+  return dialog("Shortcuts", [el("div", "shortcuts", ...cells)]);
+}
