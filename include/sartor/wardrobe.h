@@ -6,7 +6,8 @@
  *     sartor_look_complete(look, NULL, &error);
  *
  * The look's layers then name the files that it needs. Stack their pixels with sartor_look_stack,
- * or draw them from an atlas with sartor_doll_create.
+ * or draw them from an atlas with sartor_doll_create. In a 3D wardrobe each layer is a model, to be
+ * merged by sartor/outfit.h.
  *
  * In the structs that describe a wardrobe, every member but a name or a file may be 0. A colour
  * whose alpha is 0 is no colour. */
@@ -30,6 +31,8 @@ typedef struct sartor_tinting {
     const char *color; /* The named colour that tints it. */
     sartor_color key;  /* The colour in the art that a tint replaces. With none, tints multiply. */
     bool fixed;        /* No tint reaches it. */
+    sartor_names
+        materials; /* 3D: those that a tint reaches, with * and ? as wildcards. None: all. */
 } sartor_tinting;
 
 /* One file of an item. */
@@ -37,6 +40,9 @@ typedef struct sartor_layer {
     const char *file;  /* From the wardrobe's folder, with forward slashes. */
     const char *depth; /* A name in the wardrobe's `order`. NULL: the item's slot. */
     sartor_tinting tinting;
+    sartor_names meshes; /* 3D: mesh nodes of the file. None: all. */
+    sartor_names mounts; /* 3D: bones, each of which carries a rigid copy. None: the slot's. */
+    const sartor_transform *mount_transform; /* 3D: in the space of each bone. */
 } sartor_layer;
 
 typedef struct sartor_item {
@@ -49,14 +55,19 @@ typedef struct sartor_item {
     sartor_names required_tags; /* Other items of the look must have each of them. */
     sartor_names excluded_tags; /* No other item of the look may have any of them. */
     sartor_names hidden_slots;  /* Their items stay in the look, but are not drawn. */
+    /* 3D: as in sartor_hide_rule. An item that names anything to hide, or that sets the flag, hides
+     * nothing by covering it. */
+    sartor_names hidden_meshes, hidden_bones;
+    bool hides_only_named;
 } sartor_item;
 
 typedef struct sartor_slot {
     const char *name;
     sartor_names defaults; /* Items. */
     sartor_tinting tinting;
-    bool optional; /* A random look may leave it empty. */
-    bool multiple; /* Holds several items at once. */
+    bool optional;       /* A random look may leave it empty. */
+    bool multiple;       /* Holds several items at once. */
+    sartor_names mounts; /* 3D: bones, for the layers that name none. */
 } sartor_slot;
 
 /* A colour that spans slots, such as "skin". One that a `tinting` names needs no entry. */
@@ -65,6 +76,7 @@ typedef struct sartor_named_color {
     const sartor_color *palette; /* What random looks choose from. */
     uint32_t palette_count;
     sartor_color default_tint;
+    sartor_names materials; /* 3D: those that it tints in any item, with * and ? as wildcards. */
 } sartor_named_color;
 
 /* The elements may grow at their ends, so step through each array by its stride, in bytes. */
@@ -78,15 +90,16 @@ typedef struct sartor_wardrobe_desc {
     /* From back to front: slots, and further depths that layers name. Slots that it leaves out go
      * in front. If it is empty, items stack in the order in which they were put on. */
     sartor_names order;
+    /* The model with the bones, which makes the wardrobe a 3D one. `order` then runs from the skin
+     * outwards. */
+    const sartor_layer *skeleton;
 } sartor_wardrobe_desc;
 
 #define SARTOR_WARDROBE_DESC_DEFAULT                                                               \
     {                                                                                              \
         sizeof(sartor_wardrobe_desc), sizeof(sartor_slot), sizeof(sartor_item),                    \
             sizeof(sartor_layer), sizeof(sartor_named_color), 0, 0, 0, NULL, NULL, NULL,           \
-        {                                                                                          \
-            NULL, 0                                                                                \
-        }                                                                                          \
+            {NULL, 0}, NULL                                                                        \
     }
 
 typedef struct sartor_wardrobe sartor_wardrobe;
@@ -158,8 +171,9 @@ SARTOR_API sartor_color sartor_look_color(const sartor_look *look, const char *n
 typedef struct sartor_worn_layer {
     const sartor_item *item;
     const sartor_layer *layer;
-    sartor_color tint; /* May be no colour. */
-    sartor_color key;  /* No colour, unless the tint replaces one. */
+    sartor_color tint;   /* May be no colour. */
+    sartor_color key;    /* No colour, unless the tint replaces one. */
+    sartor_names mounts; /* 3D: the layer's, or else its slot's. */
 } sartor_worn_layer;
 
 SARTOR_API uint32_t sartor_look_layer_count(const sartor_look *look);
@@ -167,6 +181,48 @@ SARTOR_API uint32_t sartor_look_layer_count(const sartor_look *look);
 /* Of those that are not hidden, from back to front; NULL after the last. Valid until the look
  * changes. */
 SARTOR_API const sartor_worn_layer *sartor_look_layer(const sartor_look *look, uint32_t index);
+
+/* What replaces the colour of a material in layer `index` of a 3D look, or no colour. */
+SARTOR_API sartor_color sartor_look_material_color(const sartor_look *look, uint32_t index,
+                                                   const char *material);
+
+/* A 3D look also holds the details below, whatever it wears. Each setter copies its argument and
+ * replaces the detail of the same name. Each `_at` lists them in the order of their names, returns
+ * NULL after the last, and its result is valid until the look changes. */
+
+typedef struct sartor_look_morph {
+    const char *name; /* Of morph targets, in any item. */
+    float weight;
+} sartor_look_morph;
+
+/* A `weight` that is NaN removes it. */
+SARTOR_API sartor_status sartor_look_set_morph(sartor_look *look, const char *name, float weight,
+                                               sartor_error *error);
+SARTOR_API const sartor_look_morph *sartor_look_morph_at(const sartor_look *look, uint32_t index);
+
+/* Wins over the tints of slots and named colours. */
+typedef struct sartor_look_material {
+    const char *name; /* Of materials, in any item. */
+    sartor_color tint;
+} sartor_look_material;
+
+/* No colour removes it. */
+SARTOR_API sartor_status sartor_look_set_material(sartor_look *look, const char *name,
+                                                  sartor_color tint, sartor_error *error);
+SARTOR_API const sartor_look_material *sartor_look_material_at(const sartor_look *look,
+                                                               uint32_t index);
+
+typedef struct sartor_look_paint {
+    const sartor_item *item;
+    const char *material; /* Empty: the item's one texture. */
+    const char *strokes;  /* JSON text, which the core does not read: docs/wardrobe-format.md. */
+} sartor_look_paint;
+
+/* `material` may be NULL. NULL `strokes` remove the paint. */
+SARTOR_API sartor_status sartor_look_set_paint(sartor_look *look, const char *slot,
+                                               const char *item, const char *material,
+                                               const char *strokes, sartor_error *error);
+SARTOR_API const sartor_look_paint *sartor_look_paint_at(const sartor_look *look, uint32_t index);
 
 /* A layer's pixels, and where they lie on the canvas. Trimmed layers stack faster. */
 typedef struct sartor_layer_image {

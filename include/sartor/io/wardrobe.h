@@ -8,8 +8,9 @@
 SARTOR_BEGIN_DECLS
 
 /* `data` is wardrobe.json, or NULL for a plain folder. `files` lists the paths in the wardrobe's
- * folder: each image in a slot's folder is then an item, and an item that lacks a file is left out
- * with a notice. If `files` is NULL, wardrobe.json alone is believed. */
+ * folder: each image in a slot's folder is then an item (each model, if there is a skeleton), and
+ * an item that lacks a file is left out with a notice. If `files` is NULL, wardrobe.json alone is
+ * believed. */
 SARTOR_API sartor_status sartor_wardrobe_decode(const sartor_host *host, const void *data,
                                                 size_t size, const sartor_names *files,
                                                 sartor_wardrobe **out, sartor_error *error);

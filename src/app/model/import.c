@@ -3,6 +3,7 @@
 #include "app/model/import_protocol.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "io/file/model_name.h"
 #include "io/file/path.h"
 #include "io/os/process.h"
 
@@ -15,8 +16,7 @@
 
 bool sr_needs_import(const char *path)
 {
-    return sr_text_ends_with_any_case(path, ".fbx") || sr_text_ends_with_any_case(path, ".obj") ||
-           sr_text_ends_with_any_case(path, ".dae");
+    return sr_is_model_name(path) && !sr_is_gltf_name(path);
 }
 
 /* The one beside the running program, or else a bare name for PATH to find. */

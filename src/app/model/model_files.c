@@ -4,6 +4,7 @@
 #include "core/base/host.h"
 #include "core/base/text.h"
 #include "io/file/file.h"
+#include "io/file/model_name.h"
 #include "io/file/path.h"
 
 typedef struct held_notice {
@@ -25,8 +26,7 @@ typedef struct model_source {
 
 bool sr_is_model_path(const char *path)
 {
-    return sr_text_ends_with_any_case(path, ".glb") || sr_text_ends_with_any_case(path, ".gltf") ||
-           sr_needs_import(path);
+    return sr_is_model_name(path);
 }
 
 static void hold_notice(void *user, sartor_notice kind, const char *message)

@@ -2,8 +2,6 @@
 #include "cli/outfit_options.h"
 #include "core/geometry/matrix.h"
 
-#define RADIANS_PER_DEGREE 0.017453292519943295F
-
 static bool add_item(cli_context *cli, const cli_option *option, const char *text, bool attached)
 {
     sr_outfit_recipe *recipe = option->target;
@@ -59,13 +57,10 @@ static bool parse_offset(cli_context *cli, const cli_option *option, const char 
 
 static bool parse_rotate(cli_context *cli, const cli_option *option, const char *text)
 {
-    static const sartor_vec3 axes[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
     sartor_vec3 degrees;
     sartor_transform *offset = read_placing(cli, option, text, false, &degrees);
-    for (size_t i = 0; offset && i < SR_COUNT_OF(axes); i++) {
-        sartor_vec4 turn =
-            sr_quat_from_axis(axes[i], sr_dot(axes[i], degrees) * RADIANS_PER_DEGREE);
-        offset->rotation = sr_quat_multiply(turn, offset->rotation);
+    if (offset) {
+        offset->rotation = sr_quat_multiply(sr_quat_from_degrees(degrees), offset->rotation);
     }
     return offset != NULL;
 }

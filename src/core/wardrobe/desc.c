@@ -58,35 +58,56 @@ static void copy_names(copier *self, sartor_names *list)
     list->names = names;
 }
 
+static void copy_tinting(copier *self, sartor_tinting *tinting)
+{
+    copy_text(self, &tinting->color);
+    copy_names(self, &tinting->materials);
+}
+
+static sartor_layer *copy_layers(copier *self, const sartor_layer *from, uint32_t *count,
+                                 size_t stride)
+{
+    sartor_layer *layers = copy_array(self, from, count, stride, sizeof *layers);
+    for (uint32_t i = 0; i < *count; i++) {
+        sartor_layer *layer = &layers[i];
+        uint32_t transforms = layer->mount_transform != NULL;
+        copy_name(self, &layer->file, "a layer's file");
+        copy_text(self, &layer->depth);
+        copy_tinting(self, &layer->tinting);
+        copy_names(self, &layer->meshes);
+        copy_names(self, &layer->mounts);
+        layer->mount_transform = copy_array(self, layer->mount_transform, &transforms,
+                                            sizeof(sartor_transform), sizeof(sartor_transform));
+    }
+    return layers;
+}
+
 static void copy_slot(copier *self, sartor_slot *slot)
 {
     copy_name(self, &slot->name, "a slot's name");
     copy_names(self, &slot->defaults);
-    copy_text(self, &slot->tinting.color);
+    copy_tinting(self, &slot->tinting);
+    copy_names(self, &slot->mounts);
 }
 
 static void copy_item(copier *self, sartor_item *item, size_t layer_stride)
 {
     copy_name(self, &item->name, "an item's name");
     copy_name(self, &item->slot, "an item's slot");
-    copy_text(self, &item->tinting.color);
+    copy_tinting(self, &item->tinting);
     copy_names(self, &item->tags);
     copy_names(self, &item->required_tags);
     copy_names(self, &item->excluded_tags);
     copy_names(self, &item->hidden_slots);
-    sartor_layer *layers =
-        copy_array(self, item->layers, &item->layer_count, layer_stride, sizeof *layers);
-    for (uint32_t i = 0; i < item->layer_count; i++) {
-        copy_name(self, &layers[i].file, "a layer's file");
-        copy_text(self, &layers[i].depth);
-        copy_text(self, &layers[i].tinting.color);
-    }
-    item->layers = layers;
+    copy_names(self, &item->hidden_meshes);
+    copy_names(self, &item->hidden_bones);
+    item->layers = copy_layers(self, item->layers, &item->layer_count, layer_stride);
 }
 
 static void copy_color(copier *self, sartor_named_color *color)
 {
     copy_name(self, &color->name, "a colour's name");
+    copy_names(self, &color->materials);
     color->palette = copy_array(self, color->palette, &color->palette_count, sizeof *color->palette,
                                 sizeof *color->palette);
 }
@@ -114,6 +135,8 @@ static void copy_desc(copier *self, const sartor_wardrobe_desc *from, sartor_war
     for (uint32_t i = 0; i < to->color_count; i++) {
         copy_color(self, &colors[i]);
     }
+    uint32_t skeletons = from->skeleton != NULL;
+    to->skeleton = copy_layers(self, from->skeleton, &skeletons, from->layer_stride);
     to->slots = slots;
     to->items = items;
     to->colors = colors;

@@ -57,9 +57,11 @@ static void add_layers(sartor_look *look, uint32_t index)
     for (uint32_t i = 0; i < item->layer_count; i++) {
         const sr_layer_links *layer = &links->layers[i];
         sartor_color tint = tint_of(look, links->slot, layer);
+        sartor_worn_layer worn = {item, &item->layers[i], tint,
+                                  tint.a ? layer->key : (sartor_color){0},
+                                  sr_layer_mounts(look->wardrobe, item, &item->layers[i])};
         look->layers[look->layer_count] =
-            (sr_look_layer){{item, &item->layers[i], tint, tint.a ? layer->key : (sartor_color){0}},
-                            (uint64_t)layer->depth << 32 | look->layer_count};
+            (sr_look_layer){worn, (uint64_t)layer->depth << 32 | look->layer_count};
         look->layer_count++;
     }
 }

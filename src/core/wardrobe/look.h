@@ -19,7 +19,7 @@ typedef struct sr_look_layer {
     uint64_t rank; /* Depth, then the order of putting on. */
 } sr_look_layer;
 
-/* Every array has room for the wardrobe's largest look. */
+/* The plain arrays have room for the wardrobe's largest look. */
 struct sartor_look {
     sr_arena arena;
     const sartor_wardrobe *wardrobe;
@@ -28,6 +28,9 @@ struct sartor_look {
     uint32_t worn_count, layer_count, turn;
     bool *slot_chosen, *slot_hidden;
     sr_tint *tints;
+    SR_ARRAY(sartor_look_morph) morphs; /* These three grow, and are sorted. */
+    SR_ARRAY(sartor_look_material) materials;
+    SR_ARRAY(sartor_look_paint) paints;
 };
 
 /* Call after any change. */

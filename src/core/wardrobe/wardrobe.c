@@ -113,7 +113,8 @@ static sartor_status find_depth(const linker *self, const char *name, uint32_t *
 static sartor_tinting inherit(sartor_tinting own, sartor_tinting parent)
 {
     return (sartor_tinting){own.color ? own.color : parent.color, own.key.a ? own.key : parent.key,
-                            own.fixed || parent.fixed};
+                            own.fixed || parent.fixed,
+                            own.materials.count ? own.materials : parent.materials};
 }
 
 static sartor_status link_layers(const linker *self, const sartor_item *item, sr_item_links *links)
@@ -128,7 +129,10 @@ static sartor_status link_layers(const linker *self, const sartor_item *item, sr
         const sartor_layer *layer = &item->layers[i];
         sartor_tinting tinting = inherit(layer->tinting, shared);
         sr_layer_links *out = &links->layers[i];
-        *out = (sr_layer_links){.tint = SARTOR_NONE, .key = tinting.key, .fixed = tinting.fixed};
+        *out = (sr_layer_links){.tint = SARTOR_NONE,
+                                .key = tinting.key,
+                                .materials = tinting.materials,
+                                .fixed = tinting.fixed};
         SR_TRY(find_depth(self, layer->depth ? layer->depth : item->slot, &out->depth));
         if (tinting.color) {
             SR_TRY(intern_tint(self, tinting.color, &out->tint));

@@ -12,6 +12,7 @@ typedef struct sr_layer_links {
     uint32_t depth; /* The place in the order. */
     uint32_t tint;  /* Of its named colour, or SARTOR_NONE. */
     sartor_color key;
+    sartor_names materials;
     bool fixed;
     bool follows_slot; /* The slot's tint reaches it. */
 } sr_layer_links;
@@ -54,6 +55,14 @@ sartor_status sr_wardrobe_item(const sartor_wardrobe *wardrobe, uint32_t slot, c
                                uint32_t *item, sartor_error *error);
 sartor_status sr_wardrobe_tint(const sartor_wardrobe *wardrobe, const char *name, uint32_t *tint,
                                sartor_error *error);
+
+/* The layer's own, or else those of its item's slot. */
+static inline sartor_names sr_layer_mounts(const sartor_wardrobe *wardrobe, const sartor_item *item,
+                                           const sartor_layer *layer)
+{
+    uint32_t slot = wardrobe->items[item - wardrobe->desc.items].slot;
+    return layer->mounts.count > 0 ? layer->mounts : wardrobe->desc.slots[slot].mounts;
+}
 
 static inline bool sr_indices_have(const sr_indices *indices, uint32_t index)
 {

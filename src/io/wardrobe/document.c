@@ -6,6 +6,7 @@
 #include "core/base/text.h"
 #include "io/file/path.h"
 #include "io/image/codecs.h"
+#include "io/wardrobe/model_fields.h"
 
 #include <string.h>
 
@@ -53,9 +54,9 @@ const char *sr_wardrobe_path(sr_arena *arena, const char *typed)
 typedef struct scan {
     sr_arena *arena;
     json_t *slots;
-    bool every_folder;
+    bool every_folder, of_models;
     sr_name_map used_files, order, left_out;
-    const char *first_other; /* Of the files in slots that are no images. */
+    const char *first_other; /* Of the files in slots that cannot be items. */
     size_t other_count;
     sartor_error *error;
 } scan;
@@ -75,6 +76,7 @@ static sartor_status mark_used(scan *self, const json_t *item_or_layer)
 {
     const char *file = json_string_value(json_object_get(item_or_layer, "file"));
     if (file) {
+        file = sr_arena_substring(self->arena, file, sr_selection_start(file));
         SR_TRY(put(self, &self->used_files, sr_wardrobe_path(self->arena, file)));
     }
     const json_t *layers = json_object_get(item_or_layer, "layers");
@@ -110,7 +112,7 @@ static sartor_status add_item(scan *self, const char *slot, const char *name, co
                                                                      : SR_FAIL_MEMORY(self->error);
 }
 
-static sartor_status add_image(scan *self, const char *slot, const char *file)
+static sartor_status add_file(scan *self, const char *slot, const char *file)
 {
     if (!sr_is_utf8(file)) {
         sr_notify(&self->arena->host, SARTOR_NOTICE_SKIPPED,
@@ -146,25 +148,39 @@ static sartor_status for_each_loose_file(scan *self, const sartor_names *files, 
     return SARTOR_OK;
 }
 
-static bool is_png(const char *file)
+/* Of files with one name, PNG wins as it has alpha, and glTF as it needs no importing. */
+static bool is_preferred(const scan *self, const char *file)
 {
-    return sr_text_ends_with_any_case(file, ".png");
+    return self->of_models ? sr_is_gltf_name(file) : sr_text_ends_with_any_case(file, ".png");
 }
 
-static sartor_status visit_png(scan *self, const char *slot, const char *file)
+static sartor_status visit_preferred(scan *self, const char *slot, const char *file)
 {
-    return is_png(file) ? add_image(self, slot, file) : SARTOR_OK;
+    return is_preferred(self, file) ? add_file(self, slot, file) : SARTOR_OK;
 }
 
-/* After the PNG files, which win over a JPEG of the same name, as they have alpha. */
 static sartor_status visit_rest(scan *self, const char *slot, const char *file)
 {
-    if (sr_is_image_name(file)) {
-        return is_png(file) ? SARTOR_OK : add_image(self, slot, file);
+    if (self->of_models ? sr_is_model_name(file) : sr_is_image_name(file)) {
+        return is_preferred(self, file) ? SARTOR_OK : add_file(self, slot, file);
     }
-    if (json_object_get(self->slots, slot) && self->other_count++ == 0) {
+    /* Beside models lie their buffers and textures. */
+    if (!self->of_models && json_object_get(self->slots, slot) && self->other_count++ == 0) {
         self->first_other = file;
     }
+    return SARTOR_OK;
+}
+
+static sartor_status add_skeleton(scan *self, json_t *document, const sartor_names *files)
+{
+    for (uint32_t i = 0; !json_object_get(document, "skeleton") && i < files->count; i++) {
+        if (sr_text_equal_any_case(files->names[i], SR_SKELETON_FILE) &&
+            json_object_set_new(document, "skeleton", json_string(files->names[i])) != 0) {
+            return SR_FAIL_MEMORY(self->error);
+        }
+    }
+    const json_t *skeleton = json_object_get(document, "skeleton");
+    self->of_models = skeleton && !json_is_null(skeleton);
     return SARTOR_OK;
 }
 
@@ -176,9 +192,10 @@ static sartor_status add_files(scan *self, json_t *document, const sartor_names 
         SR_TRY(put(self, &self->order, order.names[i]));
     }
     self->every_folder |= order.count == 0;
+    SR_TRY(add_skeleton(self, document, files));
     self->slots = sr_json_ensure_object(document, "slots");
     SR_TRY(mark_all_used(self));
-    SR_TRY(for_each_loose_file(self, files, visit_png));
+    SR_TRY(for_each_loose_file(self, files, visit_preferred));
     SR_TRY(for_each_loose_file(self, files, visit_rest));
     if (self->other_count > 0) {
         sr_notify(&self->arena->host, SARTOR_NOTICE_SKIPPED,

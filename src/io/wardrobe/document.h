@@ -8,6 +8,7 @@
 #include <sartor/io/wardrobe.h>
 
 #define SR_WARDROBE_FILE "wardrobe.json"
+#define SR_SKELETON_FILE "skeleton.glb"
 
 enum { SR_WARDROBE_VERSION = 1 };
 
@@ -15,8 +16,8 @@ enum { SR_WARDROBE_VERSION = 1 };
  * `*out` with json_decref, whatever this returns. */
 sartor_status sr_wardrobe_parse(const void *data, size_t size, json_t **out, sartor_error *error);
 
-/* Adds an item for each image that no item uses. A folder becomes a slot if `every_folder` is set,
- * if the order names it, or if there is no order. */
+/* Adds the skeleton, and an item for each image or model that no item uses. A folder becomes a slot
+ * if `every_folder` is set, if the order names it, or if there is no order. */
 sartor_status sr_wardrobe_add_files(const sartor_host *host, json_t *document,
                                     const sartor_names *files, bool every_folder,
                                     sartor_error *error);

@@ -2,10 +2,11 @@
 
 #include "core/base/error.h"
 #include "core/base/name_map.h"
+#include "io/wardrobe/look_details.h"
 
 enum { LOOK_VERSION = 1 };
 
-static const char *const FIELDS[] = {"version", "wear", "tints", "order", NULL};
+static const char *const FIELDS[] = {"version", "wear", "tints", "order", SR_DETAIL_FIELDS, NULL};
 
 typedef struct reader {
     sr_arena *arena;
@@ -91,14 +92,16 @@ static sartor_status read_tints(const reader *self, const json_t *document)
 static sartor_status read_document(reader *self, const json_t *document)
 {
     SR_TRY(sr_json_get_version(document, "look", LOOK_VERSION, NULL, self->error));
-    if (!json_object_get(document, "wear") && !json_object_get(document, "tints")) {
+    if (!json_object_get(document, "wear") && !json_object_get(document, "tints") &&
+        !sr_look_has_details(document)) {
         return SR_FAIL(self->error, SARTOR_ERROR_DATA,
                        "this is no look, as it has neither \"wear\" nor \"tints\"; "
                        "`sartor dress --save-look` writes one");
     }
     sr_json_warn_unknown(&self->arena->host, document, FIELDS, "the look");
     SR_TRY(read_wear(self, document));
-    return read_tints(self, document);
+    SR_TRY(read_tints(self, document));
+    return sr_look_details_read(self->arena, document, self->look, self->error);
 }
 
 sartor_status sartor_look_decode(const sartor_host *host, const sartor_wardrobe *wardrobe,
@@ -180,7 +183,8 @@ json_t *sr_look_to_json(const sartor_look *look)
 {
     const sartor_wardrobe_desc *desc = sartor_wardrobe_describe(sartor_look_wardrobe(look));
     json_t *document = json_pack("{s:i}", "version", LOOK_VERSION);
-    if (!add_wear(document, look, desc) || !add_tints(document, look, desc)) {
+    if (!add_wear(document, look, desc) || !add_tints(document, look, desc) ||
+        !sr_look_details_write(document, look)) {
         json_decref(document);
         return NULL;
     }

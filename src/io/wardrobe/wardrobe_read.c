@@ -3,16 +3,19 @@
 #include "core/base/name_map.h"
 #include "io/file/path.h"
 #include "io/wardrobe/document.h"
+#include "io/wardrobe/model_fields.h"
 
-#define TINTING_FIELDS "color", "key", "fixed"
+#define TINTING_FIELDS "color", "key", "fixed", "materials"
 
-static const char *const TOP_FIELDS[] = {"version", "order", "colors", "slots", NULL};
-static const char *const COLOR_FIELDS[] = {"default", "palette", NULL};
-static const char *const SLOT_FIELDS[] = {"items",    "default",      "optional",
-                                          "multiple", TINTING_FIELDS, NULL};
-static const char *const ITEM_FIELDS[] = {"file",     "layers", "depth",        "tags", "requires",
-                                          "excludes", "hides",  TINTING_FIELDS, NULL};
-static const char *const LAYER_FIELDS[] = {"file", "depth", TINTING_FIELDS, NULL};
+static const char *const TOP_FIELDS[] = {"version", "order", "colors", "slots", "skeleton", NULL};
+static const char *const COLOR_FIELDS[] = {"default", "palette", "materials", NULL};
+static const char *const SLOT_FIELDS[] = {"items", "default",      "optional", "multiple",
+                                          "mount", TINTING_FIELDS, NULL};
+static const char *const ITEM_FIELDS[] = {
+    "file",  "layers",         "depth",           "tags",         "requires", "excludes",
+    "hides", SR_HIDING_FIELDS, SR_PLACING_FIELDS, TINTING_FIELDS, NULL};
+static const char *const LAYER_FIELDS[] = {"file", "depth", SR_PLACING_FIELDS, TINTING_FIELDS,
+                                           NULL};
 
 typedef struct reader {
     sr_arena *arena;
@@ -21,6 +24,7 @@ typedef struct reader {
     sr_name_map files;
     sr_name_map depths; /* That a slot or a layer has. */
     SR_ARRAY(sartor_item) items;
+    sartor_layer skeleton;
     sartor_wardrobe_desc desc;
     sartor_error *error;
 } reader;
@@ -34,6 +38,7 @@ static sartor_status read_tinting(const reader *self, const json_t *json, sartor
                        "\"key\"");
     }
     SR_TRY(sr_json_as_tint(json_object_get(json, "key"), "key", &out->key, self->error));
+    SR_TRY(sr_json_get_names(self->arena, json, "materials", &out->materials, self->error));
     return sr_json_get_bool(json, "fixed", &out->fixed, self->error);
 }
 
@@ -49,6 +54,7 @@ static sartor_status read_place(reader *self, const json_t *json, sartor_layer *
 {
     SR_TRY(sr_json_get_string(json, "file", &out->file, self->error));
     SR_TRY(sr_json_get_string(json, "depth", &out->depth, self->error));
+    SR_TRY(sr_placing_read(self->arena, json, out, self->error));
     out->file = sr_wardrobe_path(self->arena, out->file);
     if (!out->file) {
         return SR_FAIL_MEMORY(self->error);
@@ -90,11 +96,13 @@ static sartor_status read_layers(reader *self, const json_t *json, const char *p
     }
     item->layers = layers;
     if (!list) {
-        layers->file = sr_arena_format(self->arena, "%s/%s.png", item->slot, item->name);
+        layers->file = sr_arena_format(self->arena, "%s/%s.%s", item->slot, item->name,
+                                       self->desc.skeleton ? "glb" : "png");
         return layers->file ? read_place(self, json, layers) : SR_FAIL_MEMORY(self->error);
     }
     for (uint32_t i = 0; i < item->layer_count; i++) {
         SR_TRY(sr_json_get_string(json, "depth", &layers[i].depth, self->error));
+        SR_TRY(sr_mounting_read(self->arena, json, &layers[i], self->error));
         SR_TRY(read_layer(self, json_array_get(list, i), place, &layers[i]));
     }
     return SARTOR_OK;
@@ -109,7 +117,8 @@ static sartor_status read_item(reader *self, const json_t *json, const char *pla
     SR_TRY(sr_json_get_names(self->arena, json, "tags", &item->tags, self->error));
     SR_TRY(sr_json_get_names(self->arena, json, "requires", &item->required_tags, self->error));
     SR_TRY(sr_json_get_names(self->arena, json, "excludes", &item->excluded_tags, self->error));
-    return sr_json_get_names(self->arena, json, "hides", &item->hidden_slots, self->error);
+    SR_TRY(sr_json_get_names(self->arena, json, "hides", &item->hidden_slots, self->error));
+    return sr_hiding_read(self->arena, json, item, self->error);
 }
 
 static const char *missing_file(const reader *self, const sartor_item *item)
@@ -181,6 +190,7 @@ static sartor_status read_slot_fields(const reader *self, const json_t *json, sa
     SR_TRY(sr_json_get_names(self->arena, json, "default", &slot->defaults, self->error));
     SR_TRY(sr_json_get_bool(json, "optional", &slot->optional, self->error));
     SR_TRY(sr_json_get_bool(json, "multiple", &slot->multiple, self->error));
+    SR_TRY(sr_json_get_names(self->arena, json, "mount", &slot->mounts, self->error));
     return read_tinting(self, json, &slot->tinting);
 }
 
@@ -226,6 +236,7 @@ static sartor_status read_color(const reader *self, const json_t *colors, sartor
     sr_json_warn_unknown(self->host, json, COLOR_FIELDS, out->name);
     SR_TRY(sr_json_as_tint(json_object_get(json, "default"), "default", &out->default_tint,
                            self->error));
+    SR_TRY(sr_json_get_names(self->arena, json, "materials", &out->materials, self->error));
     SR_TRY(sr_json_get_array(json, "palette", &list, self->error));
     out->palette_count = (uint32_t)json_array_size(list);
     sartor_color *palette = SR_NEW(self->arena, sartor_color, out->palette_count);
@@ -288,6 +299,18 @@ static sartor_status read_order(reader *self, const json_t *document)
     return SARTOR_OK;
 }
 
+/* A path, or an object like a layer's. */
+static sartor_status read_skeleton(reader *self, const json_t *json)
+{
+    if (!json || json_is_null(json)) {
+        return SARTOR_OK;
+    }
+    self->desc.skeleton = &self->skeleton;
+    self->skeleton.file = json_string_value(json);
+    return self->skeleton.file ? read_place(self, NULL, &self->skeleton)
+                               : read_layer(self, json, "skeleton", &self->skeleton);
+}
+
 static sartor_status read_document(reader *self, const json_t *document, const sartor_names *files)
 {
     for (uint32_t i = 0; files && i < files->count; i++) {
@@ -296,6 +319,8 @@ static sartor_status read_document(reader *self, const json_t *document, const s
         }
     }
     sr_json_warn_unknown(self->host, document, TOP_FIELDS, SR_WARDROBE_FILE);
+    SR_TRY(sr_error_at(self->error, "skeleton",
+                       read_skeleton(self, json_object_get(document, "skeleton"))));
     SR_TRY(read_colors(self, document));
     SR_TRY(read_slots(self, json_object_get(document, "slots")));
     return read_order(self, document);

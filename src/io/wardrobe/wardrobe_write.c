@@ -1,6 +1,7 @@
 /* A wardrobe as wardrobe.json. What is at its default is left out. Each function that adds to an
  * object returns false if it cannot, and accepts a NULL object. */
 #include "io/wardrobe/document.h"
+#include "io/wardrobe/model_fields.h"
 
 static bool set(json_t *object, const char *key, json_t *value)
 {
@@ -30,13 +31,14 @@ static bool set_tint(json_t *object, const char *key, sartor_color color)
 static bool set_tinting(json_t *object, sartor_tinting tinting)
 {
     return set_text(object, "color", tinting.color) && set_tint(object, "key", tinting.key) &&
-           set_flag(object, "fixed", tinting.fixed);
+           set_flag(object, "fixed", tinting.fixed) &&
+           set_names(object, "materials", tinting.materials);
 }
 
 static bool fill_layer(json_t *json, const sartor_layer *layer)
 {
     return set_text(json, "file", layer->file) && set_text(json, "depth", layer->depth) &&
-           set_tinting(json, layer->tinting);
+           set_tinting(json, layer->tinting) && sr_placing_write(json, layer);
 }
 
 static bool has_one_plain_layer(const sartor_item *item)
@@ -45,7 +47,7 @@ static bool has_one_plain_layer(const sartor_item *item)
         return false;
     }
     sartor_tinting tinting = item->layers->tinting;
-    return !tinting.color && tinting.key.a == 0 && !tinting.fixed;
+    return !tinting.color && tinting.key.a == 0 && !tinting.fixed && tinting.materials.count == 0;
 }
 
 static bool set_layers(json_t *json, const sartor_item *item)
@@ -70,7 +72,7 @@ static bool add_item(json_t *slots, const sartor_item *item)
            set_names(json, "tags", item->tags) &&
            set_names(json, "requires", item->required_tags) &&
            set_names(json, "excludes", item->excluded_tags) &&
-           set_names(json, "hides", item->hidden_slots);
+           set_names(json, "hides", item->hidden_slots) && sr_hiding_write(json, item);
 }
 
 static bool add_slot(json_t *slots, const sartor_slot *slot)
@@ -80,13 +82,15 @@ static bool add_slot(json_t *slots, const sartor_slot *slot)
                            ? set_text(json, "default", slot->defaults.names[0])
                            : set_names(json, "default", slot->defaults);
     return json && has_default && set_flag(json, "optional", slot->optional) &&
-           set_flag(json, "multiple", slot->multiple) && set_tinting(json, slot->tinting);
+           set_flag(json, "multiple", slot->multiple) && set_tinting(json, slot->tinting) &&
+           set_names(json, "mount", slot->mounts);
 }
 
 static bool add_color(json_t *document, const sartor_named_color *color)
 {
     json_t *json = sr_json_ensure_object(sr_json_ensure_object(document, "colors"), color->name);
     bool good = json && set_tint(json, "default", color->default_tint) &&
+                set_names(json, "materials", color->materials) &&
                 (color->palette_count == 0 || set(json, "palette", json_array()));
     for (uint32_t i = 0; good && i < color->palette_count; i++) {
         json_t *entry = color->palette[i].a ? sr_json_tint(color->palette[i]) : json_null();
@@ -95,10 +99,21 @@ static bool add_color(json_t *document, const sartor_named_color *color)
     return good;
 }
 
+/* A path, unless there is more to say. */
+static bool set_skeleton(json_t *document, const sartor_layer *skeleton)
+{
+    if (!skeleton) {
+        return true;
+    }
+    json_t *json = sr_json_ensure_object(document, "skeleton");
+    return fill_layer(json, skeleton) &&
+           (json_object_size(json) > 1 || set_text(document, "skeleton", skeleton->file));
+}
+
 static bool fill_document(json_t *document, const sartor_wardrobe_desc *desc)
 {
     bool good = set(document, "version", json_integer(SR_WARDROBE_VERSION)) &&
-                set_names(document, "order", desc->order);
+                set_skeleton(document, desc->skeleton) && set_names(document, "order", desc->order);
     for (uint32_t i = 0; good && i < desc->color_count; i++) {
         good = add_color(document, &desc->colors[i]);
     }

@@ -38,7 +38,8 @@ static const sartor_item ITEMS[] = {
 };
 
 static const sartor_color SKINS[] = {{250, 220, 190, 255}, {120, 80, 50, 255}};
-static const sartor_named_color COLORS[] = {{"skin", SKINS, 2, {0}}};
+static const sartor_named_color COLORS[] = {
+    {.name = "skin", .palette = SKINS, .palette_count = 2, .default_tint = {0}}};
 static const sartor_names ORDER = NAMES("behind", "top", "head", "marks", "hair", "earrings");
 
 sartor_wardrobe_desc closet_desc(void)

@@ -1,0 +1,16 @@
+/* Telling models by the extensions of their files. */
+#ifndef SR_FILE_MODEL_NAME_H
+#define SR_FILE_MODEL_NAME_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+bool sr_is_gltf_name(const char *path);
+
+/* glTF, or a format that can be imported. */
+bool sr_is_model_name(const char *path);
+
+/* Where "#Mesh,…" starts in a model's "FILE#Mesh,…"; otherwise the length of `text`. */
+size_t sr_selection_start(const char *text);
+
+#endif
