@@ -1,0 +1,47 @@
+// How Dress hands a worn item to Paint, by `openTab("Paint", request)`, and gets its paint back.
+
+/** The paint on one texture of an item, as a look file holds it. */
+export interface ItemPaint {
+  /** Needed only for an item with several textures. */
+  material?: string;
+  /** As "strokes" in a stroke file. */
+  strokes: unknown[];
+  /** For each decal that the strokes name, its file in base64. */
+  decals?: Record<string, string>;
+}
+
+/** Plain JSON, so Paint can remember it over a reload. */
+export interface ItemPaintRequest {
+  /** The number of the character in Dress. */
+  character: number;
+  slot: string;
+  item: string;
+  /** For people, such as "Character 1: vest". */
+  label: string;
+  /** The item's file, from the open folder. */
+  model: string;
+  /** The item's mesh nodes in that file. None: all. */
+  meshes: string[];
+}
+
+/** Where the looks are. Dress lends it at the start, whether or not its tab is ever opened. */
+export interface ItemPaintStore {
+  read(request: ItemPaintRequest): ItemPaint[] | undefined;
+  keep(request: ItemPaintRequest, paint: ItemPaint): Promise<void>;
+}
+
+let store: ItemPaintStore | undefined;
+
+export function lendItemPaintStore(lent: ItemPaintStore): void {
+  store = lent;
+}
+
+/** The item's paint so far, for each painted texture; undefined if the character is gone. */
+export function itemPaint(request: ItemPaintRequest): ItemPaint[] | undefined {
+  return store?.read(request);
+}
+
+/** Replaces the look's paint on the texture of `paint.material`. No strokes remove it. */
+export async function keepItemPaint(request: ItemPaintRequest, paint: ItemPaint): Promise<void> {
+  await store?.keep(request, paint);
+}

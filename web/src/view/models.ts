@@ -1,0 +1,41 @@
+// GLB files as three.js objects.
+
+import { Box3, Mesh, Texture, type Material, type Object3D } from "three";
+import { GLTFLoader, type GLTF } from "three/addons/loaders/GLTFLoader.js";
+import type { Bytes } from "../core/api";
+
+/** Its `scene` needs `dispose` when it is no longer shown. */
+export function parseGlb(bytes: Bytes): Promise<GLTF> {
+  return new GLTFLoader().parseAsync(bytes.slice().buffer, "");
+}
+
+export function meshesOf(root: Object3D): Mesh[] {
+  const meshes: Mesh[] = [];
+  root.traverse((object) => object instanceof Mesh && meshes.push(object as Mesh));
+  return meshes;
+}
+
+export const materialsOf = (mesh: Mesh): Material[] => [mesh.material].flat();
+
+/** The name in the file: three.js drops dots and other signs from `name`. */
+export const nameInFile = (object: Object3D): string =>
+  (object.userData.name as string | undefined) ?? object.name;
+
+/** In world space, as the object is posed now. */
+export function boundsOf(root: Object3D): Box3 {
+  root.updateMatrixWorld(true);
+  return new Box3().setFromObject(root, true);
+}
+
+/** Takes the object out of its scene, and frees what it holds on the GPU. */
+export function dispose(root: Object3D): void {
+  root.removeFromParent();
+  for (const mesh of meshesOf(root)) {
+    mesh.geometry.dispose();
+    (mesh as { skeleton?: { dispose(): void } }).skeleton?.dispose();
+    for (const material of materialsOf(mesh)) {
+      Object.values(material).forEach((value) => value instanceof Texture && value.dispose());
+      material.dispose();
+    }
+  }
+}

@@ -1,0 +1,102 @@
+// A 3D view with orbit, studio light and a ground. It draws only when asked to.
+
+import {
+  MathUtils,
+  Matrix3,
+  Matrix4,
+  NeutralToneMapping,
+  PerspectiveCamera,
+  Scene,
+  Vector3,
+  WebGLRenderer,
+  type Box3,
+} from "three";
+import { OrbitControls } from "three/addons/controls/OrbitControls.js";
+import { Ground, studioLights, studioSurroundings } from "./studio";
+import "./viewport.css";
+
+const MARGIN = 1.25;
+
+export class Viewport {
+  readonly renderer = new WebGLRenderer({ antialias: true, alpha: true });
+  /** Fills the stage that it is put in. */
+  readonly canvas = this.renderer.domElement;
+  readonly scene = new Scene();
+  readonly camera = new PerspectiveCamera(30);
+  readonly orbit = new OrbitControls(this.camera, this.canvas);
+  readonly ground = new Ground();
+  /** Runs before each picture, with the seconds since the last. True asks for another. */
+  beforeDraw?: (seconds: number) => boolean;
+  private asked = false;
+  private lastTime?: number;
+
+  constructor() {
+    this.canvas.className = "viewport";
+    this.renderer.toneMapping = NeutralToneMapping;
+    this.scene.environment = studioSurroundings();
+    this.scene.add(this.camera.add(...studioLights()), this.ground);
+    this.camera.position.set(0.3, 0.18, 1);
+    this.orbit.zoomToCursor = true;
+    this.orbit.addEventListener("change", () => this.redraw());
+    this.canvas.addEventListener("webglcontextrestored", () => this.redraw());
+    new ResizeObserver(() => this.resize()).observe(this.canvas);
+  }
+
+  /** Call it after any change to the scene. Many calls make one picture. */
+  redraw(): void {
+    if (!this.asked) {
+      this.asked = true;
+      requestAnimationFrame((time) => this.draw(time));
+    }
+  }
+
+  /** Fits the box into the view, from the same side as now, and puts the ground beneath it. */
+  frame(box: Box3): void {
+    if (box.isEmpty()) {
+      return;
+    }
+    this.resize();
+    const { camera, orbit } = this;
+    const back = camera.position.clone().sub(orbit.target).normalize();
+    const size = box.getSize(new Vector3()).applyMatrix3(this.spanFromCamera(back));
+    const height = MARGIN * Math.max(size.y, size.x / camera.aspect, 1e-6);
+    const distance = height / 2 / Math.tan(MathUtils.degToRad(camera.fov / 2)) + size.z / 4;
+    camera.position.copy(box.getCenter(orbit.target)).addScaledVector(back, distance);
+    camera.near = distance / 100;
+    camera.far = distance * 100;
+    camera.updateProjectionMatrix();
+    orbit.maxDistance = distance * 20;
+    orbit.update();
+    this.ground.fit(box);
+    this.redraw();
+  }
+
+  /** Turns a box's size in the world into the size that it takes as seen from `back`. */
+  private spanFromCamera(back: Vector3): Matrix3 {
+    const view = new Matrix4().lookAt(back, new Vector3(), this.camera.up).transpose();
+    return new Matrix3().fromArray(new Matrix3().setFromMatrix4(view).elements.map(Math.abs));
+  }
+
+  private resize(): void {
+    const { clientWidth: width, clientHeight: height } = this.canvas;
+    if (width > 0 && height > 0) {
+      this.renderer.setDrawingBufferSize(width, height, Math.min(devicePixelRatio, 2));
+      this.camera.aspect = width / height;
+      this.camera.updateProjectionMatrix();
+      this.redraw();
+    }
+  }
+
+  private draw(time: number): void {
+    this.asked = false;
+    const shown = this.canvas.clientWidth > 0;
+    const again = shown && this.beforeDraw?.((time - (this.lastTime ?? time)) / 1000);
+    this.lastTime = again ? time : undefined;
+    if (shown) {
+      this.renderer.render(this.scene, this.camera);
+    }
+    if (again) {
+      this.redraw();
+    }
+  }
+}
