@@ -9,7 +9,7 @@ enum {
     MOST_ATTEMPTS = 40
 };
 
-#define HOPED_FILL 0.9  /* The share of a page that regions may fill. */
+#define HOPED_FILL 0.94 /* The share of a page that regions may fill. */
 #define LEAST_STEP 0.97 /* Of the scale, from one attempt to the next. */
 
 /* Larger pages have more mipmaps, and can better afford wide gutters. */
@@ -48,6 +48,26 @@ static double least_side(const sr_baker *baker)
         longest = SR_MAX(longest, SR_MAX(cells->width, cells->height));
     }
     return SR_MAX(longest, sqrt(area));
+}
+
+/* Shrinking a palette or a small picture gains little and loses much. Those that are spared take
+ * at most a quarter of the page between them. `side` is in cells. */
+static sartor_status spare_small_recipes(sr_baker *baker, uint32_t side)
+{
+    double *areas = SR_NEW(&baker->attempt, double, baker->recipes.count);
+    if (!areas) {
+        return SR_FAIL_MEMORY(baker->error);
+    }
+    for (size_t i = 0; i < baker->regions.count; i++) {
+        const sr_region *region = &baker->regions.items[i];
+        double longest = SR_MAX(region->box.width, region->box.height);
+        areas[region->recipe] += longest * longest;
+    }
+    for (size_t i = 0; i < baker->recipes.count; i++) {
+        baker->recipes.items[i].spared =
+            4 * areas[i] * (double)baker->recipes.count <= (double)side * side;
+    }
+    return SARTOR_OK;
 }
 
 /* Engines that work tangents out from UVs would misread a turned normal map. An extension may
@@ -117,6 +137,7 @@ sartor_status sr_bake_arrange(sr_baker *baker, uint32_t max_size)
                            "one",
                            baker->regions.count, max_size);
         }
+        SR_TRY(attempt == 0 ? spare_small_recipes(baker, side) : SARTOR_OK);
         double hoped = side * sqrt(HOPED_FILL) / needed;
         baker->scale *= (float)SR_MIN(hoped, LEAST_STEP);
     }

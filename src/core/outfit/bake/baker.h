@@ -25,6 +25,7 @@ typedef struct sr_recipe {
     uint32_t width, height; /* The largest among its images; 0 without any. */
     /* Its textures have one UV set, transform and wrap. Triangles may then share texels. */
     bool aligned;
+    bool spared; /* It keeps its resolution when others shrink. */
     sr_facet_list facets;
 } sr_recipe;
 
@@ -101,11 +102,16 @@ static inline uint32_t sr_material_slot(const sartor_model *model,
     return SR_MIN(primitive->material, model->material_count);
 }
 
+static inline double sr_recipe_scale(const sr_baker *baker, const sr_recipe *recipe)
+{
+    return recipe->spared ? 1 : baker->scale;
+}
+
 /* The size on its chart of one repeat of an aligned recipe's textures. */
 static inline sr_point sr_recipe_tile(const sr_baker *baker, const sr_recipe *recipe)
 {
-    return (sr_point){SR_MAX(recipe->width * (double)baker->scale, 1),
-                      SR_MAX(recipe->height * (double)baker->scale, 1)};
+    double scale = sr_recipe_scale(baker, recipe);
+    return (sr_point){SR_MAX(recipe->width * scale, 1), SR_MAX(recipe->height * scale, 1)};
 }
 
 /* The steps, in order. */

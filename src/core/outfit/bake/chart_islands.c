@@ -8,14 +8,18 @@
 enum {
     NORMAL_PREFERENCE = 16, /* The normal map leads unless another has so many times its texels. */
     MOST_STRETCH = 8,       /* Of the lead, to give the other maps their resolution. */
-    LONGEST_ISLAND = 4096   /* In texels. */
+    MOST_GROWTH = 3, /* In area, over the map with the most texels. Shear would ask for far more. */
+    LONGEST_ISLAND = 4096 /* In texels. */
 };
+
+#define MOST_OVER_MEAN 1.2
 
 typedef struct island {
     sr_baker *baker;
     const sr_recipe *recipe;
     sr_chart chart;
     sartor_map lead;
+    double areas[SARTOR_MAP_COUNT]; /* Twice the texels that it covers on each map. */
 } island;
 
 /* Twice the area in the map's texels, with its sign; 0 for a map without a texture. */
@@ -35,24 +39,21 @@ static double texel_corners(const island *self, size_t index, sartor_map map, sr
     return sr_double_area(out);
 }
 
-/* Led by its normal map, a chart keeps the tangents that an engine would work out from its UVs.
- * Returns the lead's area. */
-static double choose_lead(island *self)
+/* Led by its normal map, a chart keeps the tangents that an engine would work out from its UVs. */
+static void choose_lead(island *self)
 {
     double best = -1;
     for (sartor_map map = 0; map < SARTOR_MAP_COUNT; map++) {
-        double area = 0;
         for (size_t i = 0; i < self->chart.count; i++) {
             sr_point corners[3];
-            area += fabs(texel_corners(self, i, map, corners));
+            self->areas[map] += fabs(texel_corners(self, i, map, corners));
         }
-        area *= map == SARTOR_MAP_NORMAL ? NORMAL_PREFERENCE : 1;
-        if (area > best && sr_layer_is_textured(&self->recipe->layers[map])) {
-            best = area;
+        double claim = self->areas[map] * (map == SARTOR_MAP_NORMAL ? NORMAL_PREFERENCE : 1);
+        if (claim > best && sr_layer_is_textured(&self->recipe->layers[map])) {
+            best = claim;
             self->lead = map;
         }
     }
-    return best;
 }
 
 /* 1 or -1 by the way that a triangle faces on the lead, or 0 if it has no room there for what
@@ -87,7 +88,7 @@ static size_t partition_by_facing(const island *self)
 }
 
 /* How many of a map's texels lie along one of the lead's, across and down: the most in any
- * triangle, but no more than twice the mean, as slivers give wild figures. */
+ * triangle, but little more than the mean, or a few slivers would swell the whole island. */
 static sr_point stretch_of(const island *self, sartor_map map)
 {
     sr_point sum = {0, 0}, most = {0, 0};
@@ -108,9 +109,9 @@ static sr_point stretch_of(const island *self, sartor_map map)
             total += area;
         }
     }
-    return total > 0
-               ? (sr_point){SR_MIN(most.x, 2 * sum.x / total), SR_MIN(most.y, 2 * sum.y / total)}
-               : (sr_point){1, 1};
+    return total > 0 ? (sr_point){SR_MIN(most.x, MOST_OVER_MEAN * sum.x / total),
+                                  SR_MIN(most.y, MOST_OVER_MEAN * sum.y / total)}
+                     : (sr_point){1, 1};
 }
 
 static sr_extent extent_on_lead(const island *self)
@@ -126,6 +127,19 @@ static sr_extent extent_on_lead(const island *self)
     return extent;
 }
 
+/* `size` is the island's on the lead. */
+static sr_point limit_zoom(const island *self, sr_point zoom, sr_point size)
+{
+    double largest = 0, area = self->areas[self->lead] * zoom.x * zoom.y;
+    for (size_t map = 0; map < SARTOR_MAP_COUNT; map++) {
+        largest = SR_MAX(largest, self->areas[map]);
+    }
+    double share = area > MOST_GROWTH * largest ? sqrt(MOST_GROWTH * largest / area) : 1;
+    double across = SR_MIN(zoom.x * share, SR_LONGEST_FACET / (size.x + 1));
+    double down = SR_MIN(zoom.y * share, SR_LONGEST_FACET / (size.y + 1));
+    return (sr_point){SR_CLAMP(across, 1, MOST_STRETCH), SR_CLAMP(down, 1, MOST_STRETCH)};
+}
+
 /* Sets the densities, and returns how many of the chart's texels lie along one of the lead's. */
 static sr_point choose_zoom(island *self, sr_point size)
 {
@@ -134,10 +148,9 @@ static sr_point choose_zoom(island *self, sr_point size)
         stretches[map] = stretch_of(self, map);
         zoom = (sr_point){SR_MAX(zoom.x, stretches[map].x), SR_MAX(zoom.y, stretches[map].y)};
     }
-    sr_point most = {SR_CLAMP(SR_LONGEST_FACET / (size.x + 1), 1, MOST_STRETCH),
-                     SR_CLAMP(SR_LONGEST_FACET / (size.y + 1), 1, MOST_STRETCH)};
-    zoom = (sr_point){SR_MIN(zoom.x, most.x) * self->baker->scale,
-                      SR_MIN(zoom.y, most.y) * self->baker->scale};
+    double scale = sr_recipe_scale(self->baker, self->recipe);
+    zoom = limit_zoom(self, zoom, size);
+    zoom = (sr_point){zoom.x * scale, zoom.y * scale};
     for (size_t map = 0; map < SARTOR_MAP_COUNT; map++) {
         double density = SR_MAX(stretches[map].x / zoom.x, stretches[map].y / zoom.y);
         bool is_textured = sr_layer_is_textured(&self->recipe->layers[map]);
@@ -199,13 +212,13 @@ static sartor_status find_overlap(const island *self, bool *overlaps)
 /* Cuts the chart if it can be one. Otherwise `*first_part` is where to split it. */
 static sartor_status try_chart(sr_baker *baker, sr_chart chart, size_t *first_part)
 {
-    island self = {baker, &baker->recipes.items[chart.recipe], chart, SARTOR_MAP_BASE_COLOR};
-    bool has_area = choose_lead(&self) > 0;
+    island self = {.baker = baker, .recipe = &baker->recipes.items[chart.recipe], .chart = chart};
+    choose_lead(&self);
     *first_part = partition_by_facing(&self);
     if (*first_part < chart.count) {
         return SARTOR_OK;
     }
-    bool must_split = (!has_area && chart.count > 1) || !place_facets(&self);
+    bool must_split = (self.areas[self.lead] == 0 && chart.count > 1) || !place_facets(&self);
     if (!must_split && chart.count > 1) {
         SR_TRY(find_overlap(&self, &must_split));
     }

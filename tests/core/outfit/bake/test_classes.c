@@ -197,6 +197,16 @@ static void resolution_is_kept_unless_the_size_forces_it_down(void **state)
     }
 }
 
+static void a_small_texture_is_spared_when_large_ones_shrink(void **state)
+{
+    rack *self = *state;
+    rack_add_cloth(self)->material->maps[SARTOR_MAP_BASE_COLOR] = rack_waves(self, 256, 256);
+    add_textured(self);
+    rack_bake(self, 128);
+    assert_true(self->scale < 0.5F);
+    assert_looks_alike(self, RESAMPLED);
+}
+
 static void shrinking_averages_in_linear_light(void **state)
 {
     rack *self = *state;
@@ -305,6 +315,7 @@ int main(void)
         RACK_TEST(a_texture_that_repeats_too_often_stays_apart),
         RACK_TEST(uvs_of_any_size_are_safe),
         RACK_TEST(resolution_is_kept_unless_the_size_forces_it_down),
+        RACK_TEST(a_small_texture_is_spared_when_large_ones_shrink),
         RACK_TEST(shrinking_averages_in_linear_light),
         RACK_TEST(bad_input_is_explained),
         RACK_TEST(the_result_is_the_same_on_any_number_of_threads),
