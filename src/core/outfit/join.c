@@ -81,7 +81,10 @@ static void put_joints(uint16_t *restrict to, const uint16_t *restrict from, siz
                        const uint16_t *restrict map)
 {
     uint64_t last = 0, mapped = 0, four;
-    for (size_t i = 0; i < count; i += 4) {
+    for (size_t i = count - count % 4; i < count; i++) {
+        to[i] = map[from[i]];
+    }
+    for (size_t i = 0; i + 4 <= count; i += 4) {
         memcpy(&four, &from[i], sizeof four);
         if (four != last) {
             last = four;

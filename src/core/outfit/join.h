@@ -7,8 +7,7 @@
 #include <sartor/model.h>
 
 typedef struct sr_join_source {
-    /* Has normals and tangents if the first source has. Other attributes may be missing. Its
-     * influences come in fours. */
+    /* Has normals and tangents if the first source has. Other attributes may be missing. */
     sartor_primitive primitive;
     const uint16_t *joints; /* From its joints to the result's, and from 0 to 0. */
     uint32_t morph_count;

@@ -1,6 +1,7 @@
 #include "core/paint/connected.h"
 
 #include "core/base/hash.h"
+#include "core/base/sets.h"
 
 /* Places are told apart on a grid of this many steps across the mesh, as exporters round. */
 static const float PLACE_STEPS = 1 << 20;
@@ -60,12 +61,7 @@ static uint32_t vertex_of(const search *self, uint32_t triangle, uint32_t corner
 
 static uint32_t root_of(const search *self, uint32_t triangle, uint32_t corner)
 {
-    uint32_t *parents = self->connected->parents;
-    uint32_t vertex = vertex_of(self, triangle, corner);
-    while (parents[vertex] != vertex) {
-        vertex = parents[vertex] = parents[parents[vertex]];
-    }
-    return vertex;
+    return sr_set_root(self->connected->parents, vertex_of(self, triangle, corner));
 }
 
 static bool reach(void *context, uint32_t triangle)

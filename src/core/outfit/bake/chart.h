@@ -51,7 +51,7 @@ sartor_box sr_chart_box(const sr_baker *baker, const sr_chart *chart, double uni
 sartor_status sr_chart_cut(sr_baker *baker, const sr_chart *chart);
 
 /* For a recipe that is aligned, the chart is its textures' own plane. */
-sartor_status sr_chart_aligned(sr_baker *baker, uint32_t recipe);
+sartor_status sr_chart_aligned(sr_baker *baker, uint32_t index);
 
 /* For any other, no two triangles may share a texel, so there may be many charts. */
 sartor_status sr_chart_islands(sr_baker *baker, uint32_t recipe);

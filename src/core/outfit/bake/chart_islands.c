@@ -1,5 +1,6 @@
 /* Where a material's maps disagree about UVs, each island of triangles follows one of them, the
  * lead, and the others are resampled onto it. An island that overlaps itself there is split. */
+#include "core/base/sets.h"
 #include "core/outfit/bake/chart.h"
 
 #include <math.h>
@@ -242,14 +243,6 @@ static sartor_status add_charts(sr_baker *baker, sr_chart chart)
     }
 }
 
-static uint32_t root_of(uint32_t *parents, uint32_t vertex)
-{
-    while (parents[vertex] != vertex) {
-        vertex = parents[vertex] = parents[parents[vertex]];
-    }
-    return vertex;
-}
-
 static int compare_keys(const void *a, const void *b)
 {
     return SR_COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);
@@ -271,11 +264,11 @@ static sartor_status chart_primitive(sr_baker *baker, uint32_t recipe, uint32_t 
         parents[i] = i;
     }
     for (size_t i = 0; i < 3 * count; i++) {
-        uint32_t root = root_of(parents, primitive->indices[i - i % 3]);
-        parents[root_of(parents, primitive->indices[i])] = root;
+        uint32_t root = sr_set_root(parents, primitive->indices[i - i % 3]);
+        parents[sr_set_root(parents, primitive->indices[i])] = root;
     }
     for (size_t i = 0; i < count; i++) {
-        keys[i] = (uint64_t)root_of(parents, primitive->indices[3 * i]) << 32 | (first + i);
+        keys[i] = (uint64_t)sr_set_root(parents, primitive->indices[3 * i]) << 32 | (first + i);
     }
     qsort(keys, count, sizeof *keys, compare_keys);
     for (size_t i = 0, start = 0; i < count; i++) {
