@@ -9,11 +9,10 @@
 enum {
     NORMAL_PREFERENCE = 16, /* The normal map leads unless another has so many times its texels. */
     MOST_STRETCH = 8,       /* Of the lead, to give the other maps their resolution. */
-    MOST_GROWTH = 3, /* In area, over the map with the most texels. Shear would ask for far more. */
-    LONGEST_ISLAND = 4096 /* In texels. */
+    LONGEST_ISLAND = 4096   /* In texels. */
 };
 
-#define MOST_OVER_MEAN 1.2
+#define MOST_OVER_MEAN 2
 
 typedef struct island {
     sr_baker *baker;
@@ -89,7 +88,7 @@ static size_t partition_by_facing(const island *self)
 }
 
 /* How many of a map's texels lie along one of the lead's, across and down: the most in any
- * triangle, but little more than the mean, or a few slivers would swell the whole island. */
+ * triangle, but at most twice the mean, or a few slivers would swell the whole island. */
 static sr_point stretch_of(const island *self, sartor_map map)
 {
     sr_point sum = {0, 0}, most = {0, 0};
@@ -129,15 +128,10 @@ static sr_extent extent_on_lead(const island *self)
 }
 
 /* `size` is the island's on the lead. */
-static sr_point limit_zoom(const island *self, sr_point zoom, sr_point size)
+static sr_point limit_zoom(sr_point zoom, sr_point size)
 {
-    double largest = 0, area = self->areas[self->lead] * zoom.x * zoom.y;
-    for (size_t map = 0; map < SARTOR_MAP_COUNT; map++) {
-        largest = SR_MAX(largest, self->areas[map]);
-    }
-    double share = area > MOST_GROWTH * largest ? sqrt(MOST_GROWTH * largest / area) : 1;
-    double across = SR_MIN(zoom.x * share, SR_LONGEST_FACET / (size.x + 1));
-    double down = SR_MIN(zoom.y * share, SR_LONGEST_FACET / (size.y + 1));
+    double across = SR_MIN(zoom.x, SR_LONGEST_FACET / (size.x + 1));
+    double down = SR_MIN(zoom.y, SR_LONGEST_FACET / (size.y + 1));
     return (sr_point){SR_CLAMP(across, 1, MOST_STRETCH), SR_CLAMP(down, 1, MOST_STRETCH)};
 }
 
@@ -150,7 +144,7 @@ static sr_point choose_zoom(island *self, sr_point size)
         zoom = (sr_point){SR_MAX(zoom.x, stretches[map].x), SR_MAX(zoom.y, stretches[map].y)};
     }
     double scale = sr_recipe_scale(self->baker, self->recipe);
-    zoom = limit_zoom(self, zoom, size);
+    zoom = limit_zoom(zoom, size);
     zoom = (sr_point){zoom.x * scale, zoom.y * scale};
     for (size_t map = 0; map < SARTOR_MAP_COUNT; map++) {
         double density = SR_MAX(stretches[map].x / zoom.x, stretches[map].y / zoom.y);
