@@ -1,10 +1,11 @@
-"""Writes every sample picture below the folder that is named."""
+"""Writes every sample below the folder that is named."""
 
 import sys
 from pathlib import Path
 
 from PIL import Image
 
+from .adventurer.wardrobe import write_models
 from .body import BODIES
 from .face import EYES, MOUTHS
 from .hair import HAIR, HAIR_BACKS
@@ -44,7 +45,8 @@ def main(folder: Path) -> None:
             save(layer.finish(), folder / "doll" / slot / f"{name}.png")
     for name, widget in WIDGETS.items():
         save(widget.render(), folder / "ui" / f"{name}.png")
-    print(f"Drew {folder / 'doll'} and {folder / 'ui'}")
+    write_models(folder / "adventurer")
+    print(f"Made doll, ui and adventurer in {folder}")
 
 
 main(Path(sys.argv[1]))

@@ -1,0 +1,1 @@
+"""A small 3D character and its wardrobe."""

@@ -1,0 +1,30 @@
+"""Every file of the wardrobe but wardrobe.json."""
+
+from pathlib import Path
+
+from .clothes import HATS, LEGS, SHOES, TOPS
+from .figure import HAIRS, body
+from .gear import BACKS, SHIELDS, WEAPONS
+from .glb import encode
+from .parts import Item
+from .rig import CLIPS
+
+SLOTS = {
+    "body": {"body": body()},
+    "legs": LEGS,
+    "shoes": SHOES,
+    "top": TOPS,
+    "hair": HAIRS,
+    "hat": HATS,
+    "back": BACKS,
+    "weapon": WEAPONS,
+    "shield": SHIELDS,
+}
+
+
+def write_models(folder: Path) -> None:
+    for slot, items in SLOTS.items():
+        (folder / slot).mkdir(parents=True, exist_ok=True)
+        for name, item in items.items():
+            (folder / slot / f"{name}.glb").write_bytes(encode(name, item))
+    (folder / "skeleton.glb").write_bytes(encode("skeleton", Item([], clips=CLIPS)))
