@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 from PIL import Image, ImageColor
 from scipy.ndimage import map_coordinates
 
@@ -14,8 +14,8 @@ from .surface import Floats, mirror
 TEXTURE_SIZE = 256
 GUTTER = 5 / TEXTURE_SIZE
 
-# Where a colour lies, given x, y and z.
-Mark = tuple[str, Callable[[Floats, Floats, Floats], ArrayLike]]
+# A colour, and the mask of where it lies, given x, y and z.
+Mark = tuple[str, Callable[[Floats, Floats, Floats], Any]]
 
 
 @dataclass(frozen=True)
