@@ -44,24 +44,21 @@ sr_editor *sr_editor_create(uint32_t threads)
         ready = editor->states[i] != NULL;
     }
     if (!ready) {
-        sr_editor_destroy(editor);
+        sr_app_end(&editor->app);
+        sr_arena_clear(&editor->arena);
     }
     return ready ? editor : NULL;
 }
 
-void sr_editor_destroy(sr_editor *editor)
+void sr_editor_close(sr_editor *editor)
 {
-    if (!editor) {
-        return;
-    }
+    pthread_mutex_lock(&editor->busy);
     for (size_t i = SR_COUNT_OF(SERVICES); i-- > 0;) {
-        if (editor->states[i] && SERVICES[i]->clear) {
+        if (SERVICES[i]->clear) {
             SERVICES[i]->clear(editor->states[i]);
         }
     }
     sr_app_end(&editor->app);
-    pthread_mutex_destroy(&editor->busy);
-    sr_arena_clear(&editor->arena);
 }
 
 void *sr_editor_state(const sr_editor *editor, const sr_service *service)

@@ -6,7 +6,10 @@
 
 /* `threads` is 0 for one on each processor. NULL when memory runs out. */
 sr_editor *sr_editor_create(uint32_t threads);
-void sr_editor_destroy(sr_editor *editor);
+
+/* For the end of the process. Waits for the running call, and frees what the services hold. The
+ * editor itself stays, as other threads may still ask it; they wait for ever. */
+void sr_editor_close(sr_editor *editor);
 
 /* Any thread may call it. A route's failure is an answer like any other, with "error" and "status";
  * this fails only for an unknown route, or when memory runs out. */

@@ -141,7 +141,8 @@ static sartor_status serve(sr_app *app, const sr_edit_job *job, server *self)
     snprintf(url, sizeof url, "http://127.0.0.1:%d/?token=%s", bound.port, self->token);
     job->ready(job->user, url);
     sr_os_wait_for_interrupt();
-    mg_stop(context);
+    /* mg_stop would wait out a poll of two seconds, so the threads end with the process. */
+    self->port = 0;
     return SARTOR_OK;
 }
 
@@ -150,7 +151,7 @@ sartor_status sr_edit_run(sr_app *app, const sr_edit_job *job)
     if (sr_os_info(job->folder).kind == SR_FILE_MISSING) {
         return SR_FAIL_MISSING(&app->error, job->folder);
     }
-    server self = {0};
+    static server self; /* CivetWeb's threads outlive this call. */
     uint8_t secret[SR_TOKEN_LENGTH / 2];
     SR_TRY(sr_os_random_bytes(secret, sizeof secret, &app->error));
     for (size_t i = 0; i < sizeof secret; i++) {
@@ -165,7 +166,6 @@ sartor_status sr_edit_run(sr_app *app, const sr_edit_job *job)
     }
     mg_init_library(0);
     sartor_status status = serve(app, job, &self);
-    mg_exit_library();
-    sr_editor_destroy(self.editor);
+    sr_editor_close(self.editor);
     return status;
 }

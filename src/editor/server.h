@@ -12,7 +12,8 @@ typedef struct sr_edit_job {
     void *user;
 } sr_edit_job;
 
-/* Enters the folder and confines the process to it, then serves until it is interrupted. */
+/* Enters the folder and confines the process to it, then serves until it is interrupted. The
+ * process must end after it. */
 sartor_status sr_edit_run(sr_app *app, const sr_edit_job *job);
 
 #endif

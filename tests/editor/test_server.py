@@ -1,5 +1,7 @@
+import json
 import re
 
+import jsonschema
 import pytest
 
 UPGRADE = {
@@ -73,3 +75,12 @@ def test_state_is_kept_and_a_damaged_or_newer_one_is_not_lost(server):
     file.write_text('{"vers')
     assert server.call("state.load")["warnings"]
     assert file.with_name("editor.damaged.json").read_text() == '{"vers'
+
+
+def test_the_frozen_state_fits_its_schema_and_loads(server, root):
+    text = (root / "tests/fixtures/editor-state-v1.json").read_text()
+    schema = json.loads((root / "docs/schemas/editor-state.schema.json").read_text())
+    jsonschema.validate(json.loads(text), schema)
+    (server.folder / ".sartor").mkdir()
+    (server.folder / ".sartor/editor.json").write_text(text)
+    assert server.call("state.load")["state"] == json.loads(text)

@@ -20,7 +20,7 @@ export interface TabEntry {
 }
 
 /** Covers the tabs while the folder has nothing to work on. */
-function samplesOffer(): HTMLElement {
+function samplesOffer(decline: () => void): HTMLElement {
   const copy = async (): Promise<void> => {
     await call("files.samples");
     await refreshFolder();
@@ -30,7 +30,7 @@ function samplesOffer(): HTMLElement {
     "This folder has no images or models yet",
     "Drop your own here, or try the samples. They are copied into a folder named samples.",
     button("Use the samples", copy, { primary: true }),
-    button("Start empty", () => offer.remove()),
+    button("Start empty", decline),
   );
   const update = (): void => {
     offer.hidden = folder.files.some(({ path }) => isImage(path) || isModel(path));
@@ -42,10 +42,10 @@ function samplesOffer(): HTMLElement {
 }
 
 export class Shell {
-  private readonly state = remember<{ tab: TabName }>("shell", { tab: "Dress" });
+  private readonly state = remember("shell", { tab: "Dress" as TabName, offerSamples: true });
   private readonly tabs = new Map<TabName, Tab>();
-  private readonly offer = samplesOffer();
-  private readonly main = el("main", {}, this.offer);
+  private readonly offer = samplesOffer(() => this.declineSamples());
+  private readonly main = el("main", {}, this.state.value.offerSamples && this.offer);
   private readonly undo = iconButton(ICONS.undo, "Undo (Ctrl+Z)", () => this.current?.undo());
   private readonly redo = iconButton(ICONS.redo, "Redo (Ctrl+Shift+Z)", () => this.current?.redo());
   private readonly switches: HTMLButtonElement[];
@@ -62,8 +62,15 @@ export class Shell {
       void this.state.save();
     });
     listenForShortcuts(() => this.shortcuts());
-    onDrop((files) => (this.offer.remove(), this.current?.drop(files)));
+    onDrop((files) => (this.declineSamples(), this.current?.drop(files)));
     this.open(this.state.value.tab);
+  }
+
+  /** For good, or the offer would cover unsaved work after a reload. */
+  private declineSamples(): void {
+    this.offer.remove();
+    this.state.value.offerSamples = false;
+    void this.state.save();
   }
 
   private header(): HTMLElement {

@@ -20,7 +20,11 @@ export function iconButton(path: string, label: string, onclick: () => unknown):
 }
 
 export function field(label: string, ...controls: Child[]): HTMLLabelElement {
-  return el("label", "field", el("span", { className: "label", title: label }, label), ...controls);
+  const name = el("span", { className: "label", title: label }, label);
+  const made = el("label", "field", name, ...controls);
+  // A click on the words would otherwise press the first button.
+  name.onclick = () => !(made.control instanceof HTMLButtonElement);
+  return made;
 }
 
 export function toggle(

@@ -30,6 +30,7 @@ export function dialog(title: string, content: Child[], action?: DialogAction): 
     } catch (error) {
       failure.show(messageOf(error));
       form.inert = false;
+      form.querySelector("input")?.focus();
     }
   };
   document.body.append(box);

@@ -52,12 +52,17 @@ export function onDrop(receive: (files: DroppedFile[]) => unknown): void {
   });
 }
 
-/** `accept` is as for an input element. */
-export function pickFiles(accept: string): Promise<DroppedFile[]> {
-  const input = el("input", { type: "file", accept, multiple: true });
+/** `accept` is as for an input element. With `webkitdirectory`, a whole folder is picked. */
+export function pickFiles(accept: string, webkitdirectory = false): Promise<DroppedFile[]> {
+  const input = el("input", { type: "file", accept, multiple: true, webkitdirectory });
   input.click();
   return new Promise((resolve) => {
     input.oncancel = input.onchange = () =>
-      resolve([...(input.files ?? [])].map((file) => ({ path: file.name, file })));
+      resolve(
+        [...(input.files ?? [])].map((file) => ({
+          path: file.webkitRelativePath || file.name,
+          file,
+        })),
+      );
   });
 }

@@ -15,14 +15,27 @@ function keysOf(event: KeyboardEvent): string {
 }
 
 function isTyping(event: KeyboardEvent): boolean {
-  const fields = "input[type=text], input[type=number], input[type=search], textarea, dialog *";
+  const fields = "input[type=text], input[type=number], input[type=search], textarea";
   return event.target instanceof Element && event.target.matches(fields);
+}
+
+/** Whether the key is one that the focused control is worked with. */
+function steers(event: KeyboardEvent): boolean {
+  const steered = event.target instanceof Element && event.target.matches("select, [type=range]");
+  return steered && event.key.startsWith("Arrow");
 }
 
 export function listenForShortcuts(current: () => Shortcut[]): void {
   document.addEventListener("keydown", (event) => {
     const shortcut = current().find(({ keys }) => keys === keysOf(event));
-    if (shortcut && !isTyping(event)) {
+    if (document.querySelector("dialog[open]")) {
+      return;
+    }
+    const leavesField = isTyping(event) && ["Ctrl+S", "Escape"].includes(keysOf(event));
+    if (leavesField) {
+      (event.target as HTMLElement).blur();
+    }
+    if (shortcut && (isTyping(event) ? shortcut.keys === "Ctrl+S" : !steers(event))) {
       event.preventDefault();
       shortcut.run();
     }
