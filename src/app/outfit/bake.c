@@ -119,11 +119,21 @@ static json_t *cost_json(cost spent)
                      (json_int_t)spent.base_color_texels);
 }
 
-/* The largest page, all zero if there is none. Pages come before the images that were kept. */
-static sartor_image largest_page(const sartor_model *baked)
+static bool was_kept(const sartor_model *source, const sartor_model_image *image)
+{
+    for (uint32_t i = 0; i < source->image_count; i++) {
+        if (source->images[i].pixels.pixels == image->pixels.pixels) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* All zero if there is none. Pages come before the images that were kept. */
+static sartor_image largest_page(const sartor_model *source, const sartor_model *baked)
 {
     sartor_image largest = {0};
-    for (uint32_t i = 0; i < baked->image_count && !baked->images[i].bytes; i++) {
+    for (uint32_t i = 0; i < baked->image_count && !was_kept(source, &baked->images[i]); i++) {
         largest = baked->images[i].pixels.width > largest.width ? baked->images[i].pixels : largest;
     }
     return largest;
@@ -135,7 +145,7 @@ static sartor_status tell(sr_app *app, const sartor_model *source, const sartor_
     cost before, after;
     SR_TRY(measure(app, source, &before));
     SR_TRY(measure(app, baked, &after));
-    sartor_image page = largest_page(baked);
+    sartor_image page = largest_page(source, baked);
     sr_app_say(app, "Atlas: %u draw call%s to %u; %llu texels in %u image%s to %llu in %u",
                before.draw_calls, SR_PLURAL(before.draw_calls), after.draw_calls,
                (unsigned long long)before.texels, before.images, SR_PLURAL(before.images),
