@@ -100,6 +100,14 @@ def test_a_real_outfit_with_normal_and_occlusion_maps_renders_alike(sartor, outf
     assert picture_gap(sartor, arguments["hubs-top-hat"], cwd=folder) < 1
 
 
+@pytest.mark.external
+def test_hidden_skin_takes_no_texels(sartor, outfits, tmp_path):
+    folder, arguments = outfits
+    words = ["merge", *arguments["fantasy-ranger"], "--atlas", "-o", tmp_path / "out.glb"]
+    whole, hidden = (sartor.json(*words, *more, cwd=folder) for more in ([], ["--hide-covered"]))
+    assert hidden["atlas"]["after"]["texels"] < whole["atlas"]["after"]["texels"] / 2
+
+
 def test_every_map_renders_alike(sartor, hero, tmp_path):
     assert picture_gap(sartor, worn(hero, tmp_path)) < 0.5
     assert len(page_sizes(tmp_path / "baked.glb")) == 4
