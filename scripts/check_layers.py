@@ -7,7 +7,9 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 LAYERS = ["core", "io", "app", "editor", "cli", "import"]
-CORE_MODULES = "base image geometry sprite atlas model outfit wardrobe paint render".split()
+CORE_MODULES = (
+    "base image geometry sprite atlas model outfit wardrobe catalog paint render".split()
+)
 CORE_SYSTEM_HEADERS = set(
     "assert float immintrin intrin inttypes limits math stdalign stdarg stdbool stddef stdint "
     "stdio stdlib string".split()

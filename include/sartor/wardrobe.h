@@ -59,6 +59,7 @@ typedef struct sartor_item {
      * nothing by covering it. */
     sartor_names hidden_meshes, hidden_bones;
     bool hides_only_named;
+    const char *thumbnail; /* A PNG file, as a layer's is named. Every published item has one. */
 } sartor_item;
 
 typedef struct sartor_slot {

@@ -45,12 +45,9 @@ static sartor_status read_requests(loader *self, size_t first, size_t end)
     return SARTOR_OK;
 }
 
-/* Most of a character's file is the animation of bones that the skeleton moves in its stead. */
 static bool may_be_grafted(void *user, const sartor_node *node)
 {
-    const sartor_skeleton *skeleton = ((const sr_assembly *)user)->skeleton;
-    return node->mesh != SARTOR_NONE || !node->name ||
-           sr_name_map_get(&skeleton->bones.by_name, node->name) == SARTOR_NONE;
+    return sr_skeleton_may_graft(((const sr_assembly *)user)->skeleton, node);
 }
 
 static sartor_status load(loader *self)

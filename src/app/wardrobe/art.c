@@ -26,7 +26,7 @@ sartor_status sr_art_want_look(sr_app *app, sr_art *art, const sartor_look *look
 }
 
 typedef struct decoding {
-    const char *place;
+    const sr_wardrobe_source *source;
     const sartor_layer *const *layers;
     const sartor_bytes *files;
     sr_art_picture *pictures;
@@ -46,6 +46,19 @@ static sartor_status trim(const sartor_host *host, const sartor_image *whole, sr
     return SARTOR_OK;
 }
 
+/* A catalog's layers are trimmed already. */
+static void place_on_canvas(const sartor_catalog *catalog, const char *path,
+                            sr_art_picture *picture)
+{
+    const sartor_catalog_file *file = catalog ? sartor_catalog_find(catalog, path) : NULL;
+    if (file && file->canvas_width > 0) {
+        picture->trimmed.x += file->x;
+        picture->trimmed.y += file->y;
+        picture->width = file->canvas_width;
+        picture->height = file->canvas_height;
+    }
+}
+
 static sartor_status decode_one(const sartor_host *host, void *context, uint32_t index,
                                 sartor_error *error)
 {
@@ -55,9 +68,10 @@ static sartor_status decode_one(const sartor_host *host, void *context, uint32_t
         sartor_image_decode(host, job->files[index].data, job->files[index].size, &whole, error);
     if (status == SARTOR_OK) {
         status = trim(host, &whole, &job->pictures[index], error);
+        place_on_canvas(job->source->catalog, job->layers[index]->file, &job->pictures[index]);
     }
     if (status != SARTOR_OK) {
-        sr_error_prefix(error, "%s/%s", job->place, job->layers[index]->file);
+        sr_error_prefix(error, "%s/%s", job->source->place, job->layers[index]->file);
     }
     sartor_image_destroy(host, &whole);
     return status;
@@ -74,8 +88,7 @@ sartor_status sr_art_load(sr_app *app, sr_art *art)
     if (!files || !SR_RESERVE(&app->arena, &art->pictures, art->wanted.count)) {
         return SR_FAIL_MEMORY(&app->error);
     }
-    decoding job = {art->source->place, art->wanted.items + first, files,
-                    art->pictures.items + first};
+    decoding job = {art->source, art->wanted.items + first, files, art->pictures.items + first};
     memset(job.pictures, 0, count * sizeof *job.pictures);
     SR_TRY(art->source->fetch(app, art->source, job.layers, count, files));
     sartor_status status =
@@ -86,6 +99,14 @@ sartor_status sr_art_load(sr_app *app, sr_art *art)
     }
     art->pictures.count += status == SARTOR_OK ? count : 0;
     return status;
+}
+
+void sr_art_free(sr_app *app, sr_art *art)
+{
+    for (size_t i = 0; i < art->pictures.count; i++) {
+        sr_arena_free(&app->arena, art->pictures.items[i].trimmed.image.pixels);
+    }
+    *art = (sr_art){.source = art->source};
 }
 
 const sr_art_picture *sr_art_get(const sr_art *art, const sartor_layer *layer)

@@ -23,6 +23,9 @@ sartor_status sr_art_want(sr_app *app, sr_art *art, const sartor_layer *layer);
 sartor_status sr_art_want_look(sr_app *app, sr_art *art, const sartor_look *look);
 sartor_status sr_art_load(sr_app *app, sr_art *art);
 
+/* Frees the pixels before the job ends, and starts afresh. */
+void sr_art_free(sr_app *app, sr_art *art);
+
 /* The layer is loaded. */
 const sr_art_picture *sr_art_get(const sr_art *art, const sartor_layer *layer);
 

@@ -112,7 +112,7 @@ static sartor_status dress(dressing *self)
 {
     sr_app *app = self->app;
     const sr_dress_job *job = self->job;
-    SR_TRY(sr_wardrobe_open(app, job->wardrobe, &self->source));
+    SR_TRY(sr_wardrobe_open_anywhere(app, job->wardrobe, &job->network, &self->source));
     SR_TRY(require_order(self));
     SR_TRY(sr_crowd_begin(app, self->source.wardrobe, &job->request, &self->crowd));
     SR_TRY(report_looks(self));
@@ -125,6 +125,7 @@ static sartor_status dress(dressing *self)
             sr_series_write(app, job->save_look, ".json", self->crowd.count, make_look_file, self));
     }
     summarise(self);
+    SR_TRY(self->source.remote ? sr_remote_report(self->source.remote) : SARTOR_OK);
     return report_files(app);
 }
 

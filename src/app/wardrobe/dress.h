@@ -2,10 +2,12 @@
 #ifndef SR_APP_WARDROBE_DRESS_H
 #define SR_APP_WARDROBE_DRESS_H
 
+#include "app/catalog/remote.h"
 #include "app/wardrobe/crowd.h"
 
 typedef struct sr_dress_job {
-    const char *wardrobe;
+    const char *wardrobe; /* A path, or the address of a catalog. */
+    sr_network_opts network;
     sr_crowd_request request;
     const char *output, *save_look; /* Either may be NULL. See series.h for several looks. */
     bool sheet;                     /* All looks go in one picture. */

@@ -1,6 +1,11 @@
 #include "app/wardrobe/source.h"
 
+#include "app/catalog/delivery.h"
+#include "app/catalog/store.h"
+#include "app/model/model_files.h"
+#include "app/net/url.h"
 #include "core/base/text.h"
+#include "io/catalog/catalog_file.h"
 #include "io/file/file.h"
 #include "io/file/path.h"
 #include "io/wardrobe/document.h"
@@ -35,7 +40,14 @@ sartor_status sr_wardrobe_folder_read(sr_app *app, const char *place, sr_wardrob
     }
     sr_strings files = {0};
     SR_TRY(sr_find_files(&app->arena, out->path, &files, &app->error));
-    out->files = (sartor_names){files.items, (uint32_t)files.count};
+    /* A catalog may have been published to a sub-folder, and is no slot. */
+    uint32_t count = 0;
+    for (size_t i = 0; i < files.count; i++) {
+        if (!sr_is_stored_path(files.items[i])) {
+            files.items[count++] = files.items[i];
+        }
+    }
+    out->files = (sartor_names){files.items, count};
     return SARTOR_OK;
 }
 
@@ -67,20 +79,79 @@ sr_wardrobe_source sr_wardrobe_folder_source(const sr_wardrobe_folder *folder)
     return (sr_wardrobe_source){.place = folder->path, .fetch = fetch_from_folder};
 }
 
+static sartor_status read_document(sr_app *app, const sr_wardrobe_folder *folder, json_t *document,
+                                   sr_wardrobe_source *out)
+{
+    const sartor_host *host = &app->host;
+    if (json_object_get(document, SR_CATALOG_FIELD)) {
+        out->fetch = sr_catalog_fetch;
+        return sr_catalog_from_json(host, document, &out->wardrobe, &out->catalog, &app->error);
+    }
+    SR_TRY(sr_wardrobe_add_files(host, document, &folder->files, false, &app->error));
+    return sr_wardrobe_from_json(host, document, &folder->files, &out->wardrobe, &app->error);
+}
+
 sartor_status sr_wardrobe_open(sr_app *app, const char *place, sr_wardrobe_source *out)
 {
     *out = (sr_wardrobe_source){0};
     sr_wardrobe_folder folder;
     SR_TRY(sr_wardrobe_folder_read(app, place, &folder));
     *out = sr_wardrobe_folder_source(&folder);
-    SR_TRY(sr_error_at(&app->error, folder.index.data ? folder.index_path : place,
-                       sartor_wardrobe_decode(&app->host, folder.index.data, folder.index.size,
-                                              &folder.files, &out->wardrobe, &app->error)));
+    json_t *document;
+    sartor_status status =
+        sr_wardrobe_parse(folder.index.data, folder.index.size, &document, &app->error);
+    if (status == SARTOR_OK) {
+        status = read_document(app, &folder, document, out);
+    }
+    json_decref(document);
+    SR_TRY(sr_error_at(&app->error, folder.index.data ? folder.index_path : place, status));
     return sr_wardrobe_require_items(app, place, out->wardrobe);
+}
+
+sartor_status sr_wardrobe_open_anywhere(sr_app *app, const char *place,
+                                        const sr_network_opts *network, sr_wardrobe_source *out)
+{
+    if (!sr_is_url(place)) {
+        return sr_wardrobe_open(app, place, out);
+    }
+    *out = (sr_wardrobe_source){.fetch = sr_catalog_fetch};
+    SR_TRY(sr_remote_open(app, place, network, &out->remote, &out->wardrobe, &out->catalog));
+    out->place = sr_remote_place(out->remote);
+    return sr_wardrobe_require_items(app, out->place, out->wardrobe);
 }
 
 void sr_wardrobe_close(sr_wardrobe_source *source)
 {
+    sr_remote_close(source->remote);
+    sartor_catalog_destroy(source->catalog);
     sartor_wardrobe_destroy(source->wardrobe);
     *source = (sr_wardrobe_source){0};
+}
+
+static sartor_status read_model(sr_app *app, const sr_wardrobe_source *source,
+                                const sartor_layer *layer, const sartor_gltf_read_opts *opts,
+                                sartor_model **out)
+{
+    const char *path = sr_path_join(&app->arena, source->place, layer->file);
+    if (!path) {
+        return SR_FAIL_MEMORY(&app->error);
+    }
+    if (!source->catalog) {
+        return sr_app_read_model(app, path, opts, out);
+    }
+    SR_TRY(sr_catalog_deliver(app, source, &layer, 1));
+    sartor_status status =
+        sartor_catalog_read_model(&app->host, source->catalog, layer->file, opts, out, &app->error);
+    sr_catalog_release(source, &layer, 1);
+    return sr_error_at(&app->error, path, status);
+}
+
+sartor_status sr_wardrobe_read_models(sr_app *app, const sr_wardrobe_source *source,
+                                      const sartor_layer *const *layers, uint32_t count,
+                                      const sartor_gltf_read_opts *opts, sartor_model **out)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        SR_TRY(read_model(app, source, layers[i], opts, &out[i]));
+    }
+    return SARTOR_OK;
 }

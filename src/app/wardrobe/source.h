@@ -2,9 +2,9 @@
 #ifndef SR_APP_WARDROBE_SOURCE_H
 #define SR_APP_WARDROBE_SOURCE_H
 
-#include "app/app.h"
+#include "app/catalog/remote.h"
 
-#include <sartor/wardrobe.h>
+#include <sartor/io/gltf.h>
 
 /* What a wardrobe's folder holds. The app's arena owns it all. */
 typedef struct sr_wardrobe_folder {
@@ -33,6 +33,8 @@ struct sr_wardrobe_source {
     const char *place; /* What the wardrobe's paths start from. */
     sartor_wardrobe *wardrobe;
     sr_fetch_fn *fetch;
+    sartor_catalog *catalog; /* NULL unless the wardrobe is a published one. */
+    sr_remote *remote;       /* NULL unless that is on a server. */
 };
 
 /* Fetches from the folder, and has no wardrobe yet. */
@@ -40,6 +42,15 @@ sr_wardrobe_source sr_wardrobe_folder_source(const sr_wardrobe_folder *folder);
 
 /* Call sr_wardrobe_close whatever this returns. */
 sartor_status sr_wardrobe_open(sr_app *app, const char *place, sr_wardrobe_source *out);
+/* The same for a `place` that may also be the address of a catalog. */
+sartor_status sr_wardrobe_open_anywhere(sr_app *app, const char *place,
+                                        const sr_network_opts *network, sr_wardrobe_source *out);
 void sr_wardrobe_close(sr_wardrobe_source *source);
+
+/* Reads the model of each layer, with its buffers and textures. `out` starts as NULLs. Free each
+ * with sartor_model_destroy, whatever this returns. */
+sartor_status sr_wardrobe_read_models(sr_app *app, const sr_wardrobe_source *source,
+                                      const sartor_layer *const *layers, uint32_t count,
+                                      const sartor_gltf_read_opts *opts, sartor_model **out);
 
 #endif

@@ -60,6 +60,11 @@ static int run(cli_context *cli)
         CLI_UINT("count", "N", &request->count, 1, MOST_LOOKS,
                  "Random looks to make, in numbered files"),
         CLI_FLAG("sheet", &job.sheet, "Put them in one picture (16, unless --count is given)"),
+        CLI_TEXT("cache", "DIR", &job.network.cache,
+                 "Where downloads are kept (default: ~/.cache/sartor)"),
+        CLI_FLAG("offline", &job.network.offline, "Use only what the cache has of a URL"),
+        CLI_FLOAT("timeout", "SECONDS", &job.network.timeout, 0.01, 3600,
+                  "How long a server may stall (default: 10)"),
         CLI_OPTION("output", "OUT.png", cli_parse_text, &job.output, "The picture, or a folder",
                    .letter = 'o'),
         CLI_END};
@@ -81,7 +86,7 @@ static int run(cli_context *cli)
 
 const cli_command cli_dress = {
     .name = "dress",
-    .arguments = "WARDROBE --wear SLOT=ITEM... -o OUT.png",
+    .arguments = "WARDROBE|URL --wear SLOT=ITEM... -o OUT.png",
     .summary = "Make a look from a wardrobe",
     .details = "A wardrobe is a folder with a sub-folder for each slot and a file for each item.\n"
                "Layers stack in the order of its wardrobe.json, or else in the order of the flags.",

@@ -101,6 +101,7 @@ static void copy_item(copier *self, sartor_item *item, size_t layer_stride)
     copy_names(self, &item->hidden_slots);
     copy_names(self, &item->hidden_meshes);
     copy_names(self, &item->hidden_bones);
+    copy_text(self, &item->thumbnail);
     item->layers = copy_layers(self, item->layers, &item->layer_count, layer_stride);
 }
 

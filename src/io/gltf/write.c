@@ -1,3 +1,4 @@
+#include "io/gltf/write_linked.h"
 #include "io/gltf/writer.h"
 
 #include <sartor/io/gltf.h>
@@ -114,8 +115,9 @@ static sartor_status write_file(sr_gltf_writer *writer, sartor_gltf_form form, s
     return sr_glb_finish(&writer->json, &writer->buffer, form, out, writer->error);
 }
 
-sartor_status sartor_gltf_write(const sartor_host *host, const sartor_model *model,
-                                sartor_gltf_form form, sartor_bytes *out, sartor_error *error)
+static sartor_status write_model(const sartor_host *host, const sartor_model *model,
+                                 const char *const *image_uris, sartor_gltf_form form,
+                                 sartor_bytes *out, sartor_error *error)
 {
     *out = (sartor_bytes){0};
     /* So a description can be written too, and every file has had the same repairs. */
@@ -124,6 +126,7 @@ sartor_status sartor_gltf_write(const sartor_host *host, const sartor_model *mod
     sr_gltf_writer writer = {.arena = sr_arena_make(host),
                              .error = error,
                              .model = checked,
+                             .image_uris = image_uris,
                              .extensions_used = json_object(),
                              .texture_numbers = json_object(),
                              .sampler_numbers = json_object()};
@@ -136,4 +139,17 @@ sartor_status sartor_gltf_write(const sartor_host *host, const sartor_model *mod
     sr_arena_clear(&writer.arena);
     sartor_model_destroy(checked);
     return status;
+}
+
+sartor_status sartor_gltf_write(const sartor_host *host, const sartor_model *model,
+                                sartor_gltf_form form, sartor_bytes *out, sartor_error *error)
+{
+    return write_model(host, model, NULL, form, out, error);
+}
+
+sartor_status sr_gltf_write_linked(const sartor_host *host, const sartor_model *model,
+                                   const char *const *image_uris, sartor_bytes *out,
+                                   sartor_error *error)
+{
+    return write_model(host, model, image_uris, SARTOR_GLTF_BINARY, out, error);
 }

@@ -40,9 +40,9 @@ static sartor_status encode_images(sr_gltf_writer *writer, sartor_bytes **out)
     return status;
 }
 
-static sartor_status write_image(sr_gltf_writer *writer, const sartor_model_image *image,
-                                 sartor_bytes encoded)
+static sartor_status write_image(sr_gltf_writer *writer, uint32_t index, sartor_bytes encoded)
 {
+    const sartor_model_image *image = &writer->model->images[index];
     sr_slice file = image->bytes ? (sr_slice){image->bytes, image->size}
                                  : (sr_slice){encoded.data, encoded.size};
     const char *mime_type = sr_gltf_mime_type(file.data, file.size);
@@ -52,7 +52,11 @@ static sartor_status write_image(sr_gltf_writer *writer, const sartor_model_imag
     }
     sr_emit_string(&writer->json, "name", image->name);
     sr_emit_string(&writer->json, "mimeType", mime_type);
-    sr_emit_uint(&writer->json, "bufferView", sr_gltf_add_view(writer, file, 0));
+    if (writer->image_uris && image->bytes) {
+        sr_emit_string(&writer->json, "uri", writer->image_uris[index]);
+    } else {
+        sr_emit_uint(&writer->json, "bufferView", sr_gltf_add_view(writer, file, 0));
+    }
     sr_write_text(&writer->json, "}");
     return SARTOR_OK;
 }
@@ -68,7 +72,7 @@ sartor_status sr_gltf_write_images(sr_gltf_writer *writer)
         writer->image_numbers[i] = present ? count : SARTOR_NONE;
         if (present) {
             sr_gltf_open_item(writer, "images", &count);
-            SR_TRY(write_image(writer, image, encoded[i]));
+            SR_TRY(write_image(writer, i, encoded[i]));
         }
     }
     sr_gltf_close_list(writer, count);

@@ -39,6 +39,7 @@ typedef struct sr_gltf_writer {
     sr_arena arena;
     sartor_error *error;
     const sartor_model *model;
+    const char *const *image_uris; /* NULL: the images go inside the file. */
     sr_writer json;
     sr_writer accessors, views, textures, samplers; /* The items of lists, which are added last. */
     uint32_t accessor_count, view_count;

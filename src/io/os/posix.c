@@ -181,6 +181,15 @@ sartor_status sr_os_rename(const char *from, const char *to, sartor_error *error
     return rename(from, to) == 0 ? SARTOR_OK : fail_with(errno, to, "write it", error);
 }
 
+void sr_os_set_modified(const char *path, int64_t modified)
+{
+    const struct timespec times[] = {{.tv_nsec = UTIME_OMIT},
+                                     {modified / 1000000000, modified % 1000000000}};
+    if (sr_os_is_inside(path)) {
+        utimensat(AT_FDCWD, path, times, 0);
+    }
+}
+
 sartor_status sr_os_remove(const char *path, sartor_error *error)
 {
     SR_TRY(check_inside(path, error));

@@ -27,6 +27,9 @@ sartor_status sr_wardrobe_from_json(const sartor_host *host, const json_t *docum
                                     const sartor_names *files, sartor_wardrobe **out,
                                     sartor_error *error);
 
+/* NULL when memory runs out. */
+json_t *sr_wardrobe_to_json(const sartor_wardrobe *wardrobe);
+
 /* A path as a file gives it, in the form that a folder's listing has. NULL when memory runs out. */
 const char *sr_wardrobe_path(sr_arena *arena, const char *typed);
 

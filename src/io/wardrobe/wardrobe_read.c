@@ -7,13 +7,15 @@
 
 #define TINTING_FIELDS "color", "key", "fixed", "materials"
 
-static const char *const TOP_FIELDS[] = {"version", "order", "colors", "slots", "skeleton", NULL};
+static const char *const TOP_FIELDS[] = {"version",  "order", "colors", "slots",
+                                         "skeleton", "files", NULL};
 static const char *const COLOR_FIELDS[] = {"default", "palette", "materials", NULL};
 static const char *const SLOT_FIELDS[] = {"items", "default",      "optional", "multiple",
                                           "mount", TINTING_FIELDS, NULL};
 static const char *const ITEM_FIELDS[] = {
-    "file",  "layers",         "depth",           "tags",         "requires", "excludes",
-    "hides", SR_HIDING_FIELDS, SR_PLACING_FIELDS, TINTING_FIELDS, NULL};
+    "file",           "layers",          "depth",        "tags",
+    "requires",       "excludes",        "hides",        "thumbnail",
+    SR_HIDING_FIELDS, SR_PLACING_FIELDS, TINTING_FIELDS, NULL};
 static const char *const LAYER_FIELDS[] = {"file", "depth", SR_PLACING_FIELDS, TINTING_FIELDS,
                                            NULL};
 
@@ -118,6 +120,11 @@ static sartor_status read_item(reader *self, const json_t *json, const char *pla
     SR_TRY(sr_json_get_names(self->arena, json, "requires", &item->required_tags, self->error));
     SR_TRY(sr_json_get_names(self->arena, json, "excludes", &item->excluded_tags, self->error));
     SR_TRY(sr_json_get_names(self->arena, json, "hides", &item->hidden_slots, self->error));
+    SR_TRY(sr_json_get_string(json, "thumbnail", &item->thumbnail, self->error));
+    if (item->thumbnail && !sr_path_stays_inside(item->thumbnail)) {
+        return SR_FAIL(self->error, SARTOR_ERROR_DATA,
+                       "the thumbnail \"%s\" is not inside the wardrobe", item->thumbnail);
+    }
     return sr_hiding_read(self->arena, json, item, self->error);
 }
 

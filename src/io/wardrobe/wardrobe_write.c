@@ -72,7 +72,8 @@ static bool add_item(json_t *slots, const sartor_item *item)
            set_names(json, "tags", item->tags) &&
            set_names(json, "requires", item->required_tags) &&
            set_names(json, "excludes", item->excluded_tags) &&
-           set_names(json, "hides", item->hidden_slots) && sr_hiding_write(json, item);
+           set_names(json, "hides", item->hidden_slots) && sr_hiding_write(json, item) &&
+           set_text(json, "thumbnail", item->thumbnail);
 }
 
 static bool add_slot(json_t *slots, const sartor_slot *slot)
@@ -127,13 +128,18 @@ static bool fill_document(json_t *document, const sartor_wardrobe_desc *desc)
     return good;
 }
 
-sartor_status sartor_wardrobe_encode(const sartor_host *host, const sartor_wardrobe *wardrobe,
-                                     sartor_bytes *out, sartor_error *error)
+json_t *sr_wardrobe_to_json(const sartor_wardrobe *wardrobe)
 {
     json_t *document = json_object();
     if (!fill_document(document, sartor_wardrobe_describe(wardrobe))) {
         json_decref(document);
-        document = NULL;
+        return NULL;
     }
-    return sr_json_encode(host, document, out, error);
+    return document;
+}
+
+sartor_status sartor_wardrobe_encode(const sartor_host *host, const sartor_wardrobe *wardrobe,
+                                     sartor_bytes *out, sartor_error *error)
+{
+    return sr_json_encode(host, sr_wardrobe_to_json(wardrobe), out, error);
 }

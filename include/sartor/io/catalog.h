@@ -1,0 +1,25 @@
+/* The "files" of a published wardrobe.json, and the models among them. Part of libsartor-io. */
+#ifndef SARTOR_IO_CATALOG_H
+#define SARTOR_IO_CATALOG_H
+
+#include <sartor/catalog.h>
+#include <sartor/io/gltf.h>
+
+SARTOR_BEGIN_DECLS
+
+/* Gives both the wardrobe and its catalog, or neither. Fails for a wardrobe.json that was not
+ * published, or that names a file which it does not list. */
+SARTOR_API sartor_status sartor_catalog_decode(const sartor_host *host, const void *data,
+                                               size_t size, sartor_wardrobe **wardrobe,
+                                               sartor_catalog **out, sartor_error *error);
+
+/* Reads a model that has come, with its textures. It can reach no file but its `needs`, so the
+ * `fetch` of `opts` is not called. */
+SARTOR_API sartor_status sartor_catalog_read_model(const sartor_host *host,
+                                                   const sartor_catalog *catalog, const char *path,
+                                                   const sartor_gltf_read_opts *opts,
+                                                   sartor_model **out, sartor_error *error);
+
+SARTOR_END_DECLS
+
+#endif

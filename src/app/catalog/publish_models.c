@@ -1,0 +1,119 @@
+#include "app/catalog/publish_layers.h"
+#include "app/catalog/strip.h"
+#include "core/base/host.h"
+#include "core/outfit/skeleton.h"
+#include "io/file/path.h"
+#include "io/gltf/names.h"
+#include "io/gltf/write_linked.h"
+
+#include <string.h>
+
+typedef struct publisher {
+    sr_app *app;
+    sr_store *store;
+    const sr_wardrobe_source *source;
+    sartor_model *rig;
+    sartor_skeleton *skeleton;
+    sartor_model *model; /* Of the file that was read last. */
+} publisher;
+
+static sartor_status store_image(const publisher *self, const sartor_model_image *image,
+                                 const char **path)
+{
+    bool is_png = strcmp(sr_gltf_mime_type(image->bytes, image->size), "image/png") == 0;
+    return sr_store_put(self->store, (sartor_bytes){(uint8_t *)image->bytes, image->size},
+                        is_png ? ".png" : ".jpg", (sartor_catalog_file){0}, path);
+}
+
+static sartor_status store_model(const publisher *self, const sartor_model *model,
+                                 const char **path)
+{
+    sr_app *app = self->app;
+    const char **uris = SR_NEW(&app->arena, const char *, model->image_count);
+    const char **needs = SR_NEW(&app->arena, const char *, model->image_count);
+    if (!uris || !needs) {
+        return SR_FAIL_MEMORY(&app->error);
+    }
+    sartor_catalog_file facts = {.needs = {needs, 0}};
+    for (uint32_t i = 0; i < model->image_count; i++) {
+        if (model->images[i].bytes) {
+            SR_TRY(store_image(self, &model->images[i], &needs[facts.needs.count]));
+            uris[i] = sr_path_name(needs[facts.needs.count++]);
+        }
+    }
+    sartor_bytes file;
+    SR_TRY(sr_gltf_write_linked(&app->host, model, uris, &file, &app->error));
+    sartor_status status = sr_store_put(self->store, file, ".glb", facts, path);
+    sartor_bytes_destroy(&app->host, &file);
+    return status;
+}
+
+static sartor_status publish_skeleton(publisher *self, sartor_layer *layer)
+{
+    sr_app *app = self->app;
+    const sartor_layer *wanted = layer;
+    sartor_gltf_read_opts opts = SARTOR_GLTF_READ_OPTS_DEFAULT;
+    opts.skip_meshes = true;
+    SR_TRY(sr_wardrobe_read_models(app, self->source, &wanted, 1, &opts, &self->rig));
+    SR_TRY(
+        sr_error_at(&app->error, layer->file,
+                    sartor_skeleton_create(&app->host, self->rig, &self->skeleton, &app->error)));
+    return store_model(self, sartor_skeleton_model(self->skeleton), &layer->file);
+}
+
+static bool may_be_grafted(void *skeleton, const sartor_node *node)
+{
+    return sr_skeleton_may_graft(skeleton, node);
+}
+
+static sartor_status read_part(publisher *self, const sartor_layer *layer)
+{
+    sartor_gltf_read_opts opts = SARTOR_GLTF_READ_OPTS_DEFAULT;
+    opts.animates = may_be_grafted;
+    opts.user = self->skeleton;
+    sartor_model_destroy(self->model);
+    self->model = NULL;
+    return sr_wardrobe_read_models(self->app, self->source, &layer, 1, &opts, &self->model);
+}
+
+static sartor_status publish_part(const publisher *self, sartor_layer *layer)
+{
+    sr_arena arena = sr_arena_make(&self->app->host);
+    sartor_error *error = &self->app->error;
+    sartor_model stripped;
+    sartor_status status = sr_error_at(
+        error, layer->file, sr_model_strip(&arena, self->model, layer->meshes, &stripped, error));
+    if (status == SARTOR_OK) {
+        status = store_model(self, &stripped, &layer->file);
+    }
+    sr_arena_clear(&arena);
+    return status;
+}
+
+static sartor_status publish_parts(publisher *self, sartor_layer *const *layers, size_t count)
+{
+    const char *file = "";
+    for (size_t i = 0; i < count; i++) {
+        if (strcmp(layers[i]->file, file) != 0) {
+            file = layers[i]->file;
+            SR_TRY(read_part(self, layers[i]));
+        }
+        SR_TRY(publish_part(self, layers[i]));
+        SR_TRY(sr_progress(&self->app->host, (float)(i + 1) / (float)count, &self->app->error));
+    }
+    return SARTOR_OK;
+}
+
+sartor_status sr_publish_models(sr_store *store, const sr_wardrobe_source *source,
+                                sartor_layer *skeleton, sartor_layer *const *layers, size_t count)
+{
+    publisher self = {.app = store->app, .store = store, .source = source};
+    sartor_status status = publish_skeleton(&self, skeleton);
+    if (status == SARTOR_OK) {
+        status = publish_parts(&self, layers, count);
+    }
+    sartor_model_destroy(self.model);
+    sartor_skeleton_destroy(self.skeleton);
+    sartor_model_destroy(self.rig);
+    return status;
+}

@@ -1,0 +1,153 @@
+#include "app/catalog/store.h"
+
+#include "app/net/sha256.h"
+#include "io/catalog/catalog_file.h"
+#include "io/file/file.h"
+#include "io/file/path.h"
+#include "io/wardrobe/document.h"
+
+#include <string.h>
+
+static const int64_t SECOND = 1000000000;
+
+bool sr_is_stored_path(const char *path)
+{
+    const size_t digits = 2 * (size_t)SARTOR_SHA256_BYTES, folder = strlen(SR_STORE_FOLDER "/");
+    const char *name = sr_path_name(path);
+    return (size_t)(name - path) >= folder &&
+           strncmp(name - folder, SR_STORE_FOLDER "/", folder) == 0 &&
+           strspn(name, "0123456789abcdef") == digits && name + digits == sr_path_extension(name);
+}
+
+static sartor_status read_earlier_index(sr_store *store)
+{
+    sr_app *app = store->app;
+    sartor_bytes *index = &store->earlier_index;
+    if (sr_os_info(store->index_path).kind == SR_FILE_MISSING) {
+        return SARTOR_OK;
+    }
+    SR_TRY(sr_file_read(&app->arena, store->index_path, SARTOR_MAX_JSON_BYTES, index, &app->error));
+    json_t *document = NULL;
+    bool published = sr_json_parse(index->data, index->size, 0, &document, NULL) == SARTOR_OK &&
+                     json_object_get(document, SR_CATALOG_FIELD);
+    json_decref(document);
+    return published ? SARTOR_OK
+                     : SR_FAIL(&app->error, SARTOR_ERROR_ARGUMENT,
+                               "%s: is no catalog, and would be overwritten; publish to another "
+                               "folder, or remove it",
+                               store->index_path);
+}
+
+sartor_status sr_store_open(sr_app *app, const char *folder, sr_store *out)
+{
+    *out = (sr_store){.app = app,
+                      .folder = folder,
+                      .index_path = sr_path_join(&app->arena, folder, SR_WARDROBE_FILE),
+                      .lock = -1};
+    if (!out->index_path) {
+        return SR_FAIL_MEMORY(&app->error);
+    }
+    SR_TRY(sr_make_folders(&app->arena, folder, NULL, &app->error));
+    SR_TRY(sr_os_lock(folder, &out->lock, &app->error));
+    return read_earlier_index(out);
+}
+
+void sr_store_close(sr_store *store)
+{
+    if (store->app && store->lock >= 0) {
+        sr_os_unlock(store->lock);
+    }
+    *store = (sr_store){0};
+}
+
+static bool same_bytes(sartor_bytes a, sartor_bytes b)
+{
+    return a.data && a.size == b.size && memcmp(a.data, b.data, a.size) == 0;
+}
+
+static sartor_status write_unless_there(sr_store *store, const char *name, sartor_bytes bytes)
+{
+    sr_app *app = store->app;
+    const char *path = sr_path_join(&app->arena, store->folder, name);
+    if (!path) {
+        return SR_FAIL_MEMORY(&app->error);
+    }
+    sartor_bytes there = {0};
+    bool current = sr_os_info(path).kind == SR_FILE_REGULAR &&
+                   sr_file_read(&app->arena, path, bytes.size, &there, NULL) == SARTOR_OK &&
+                   same_bytes(there, bytes);
+    sr_arena_free(&app->arena, there.data);
+    if (current) {
+        return SARTOR_OK;
+    }
+    store->written_count++;
+    store->written_bytes += bytes.size;
+    return sartor_file_write(&app->host, path, bytes.data, bytes.size, &app->error);
+}
+
+sartor_status sr_store_put(sr_store *store, sartor_bytes bytes, const char *extension,
+                           sartor_catalog_file facts, const char **path)
+{
+    sr_app *app = store->app;
+    sr_sha256 sum;
+    SR_TRY(sr_sha256_of(bytes.data, bytes.size, &sum, &app->error));
+    *path = facts.path = sr_arena_format(&app->arena, SR_STORE_FOLDER "/%s%s", sum.text, extension);
+    if (!facts.path) {
+        return SR_FAIL_MEMORY(&app->error);
+    }
+    if (sr_name_map_get(&store->paths, facts.path) != SARTOR_NONE) {
+        return SARTOR_OK;
+    }
+    facts.size = (uint32_t)SR_MIN(bytes.size, (size_t)UINT32_MAX);
+    memcpy(facts.sha256, sum.bytes, sizeof sum.bytes);
+    if (!SR_PUSH(&app->arena, &store->files, facts) ||
+        !sr_name_map_put(&app->arena, &store->paths, facts.path, 0)) {
+        return SR_FAIL_MEMORY(&app->error);
+    }
+    return write_unless_there(store, facts.path, bytes);
+}
+
+sartor_status sr_store_catalog(const sr_store *store, sartor_catalog **out)
+{
+    return sartor_catalog_create(&store->app->host, store->files.items,
+                                 (uint32_t)store->files.count, sizeof *store->files.items, out,
+                                 &store->app->error);
+}
+
+sartor_status sr_store_put_index(sr_store *store, sartor_bytes index, bool *changed)
+{
+    sr_app *app = store->app;
+    *changed = !same_bytes(store->earlier_index, index);
+    if (!*changed) {
+        return sr_app_note_output(app, store->index_path);
+    }
+    /* Servers tell versions apart by whole seconds, so each index gets a second of its own. */
+    int64_t next_second = (sr_os_info(store->index_path).modified / SECOND + 1) * SECOND;
+    SR_TRY(sr_app_write(app, store->index_path, index.data, index.size));
+    if (sr_os_info(store->index_path).modified < next_second) {
+        sr_os_set_modified(store->index_path, next_second);
+    }
+    return SARTOR_OK;
+}
+
+sartor_status sr_store_sweep(const sr_store *store, bool prune, size_t *count)
+{
+    sr_app *app = store->app;
+    const char *folder = sr_path_join(&app->arena, store->folder, SR_STORE_FOLDER);
+    sr_strings names = {0};
+    SR_TRY(folder ? sr_os_list(&app->arena, folder, &names, &app->error)
+                  : SR_FAIL_MEMORY(&app->error));
+    *count = 0;
+    for (size_t i = 0; i < names.count; i++) {
+        const char *name = sr_path_join(&app->arena, SR_STORE_FOLDER, names.items[i]);
+        const char *path = sr_path_join(&app->arena, store->folder, name);
+        if (!path) {
+            return SR_FAIL_MEMORY(&app->error);
+        }
+        if (sr_is_stored_path(name) && sr_name_map_get(&store->paths, name) == SARTOR_NONE) {
+            ++*count;
+            SR_TRY(prune ? sr_os_remove(path, &app->error) : SARTOR_OK);
+        }
+    }
+    return SARTOR_OK;
+}

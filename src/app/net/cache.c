@@ -1,0 +1,137 @@
+#include "app/net/cache.h"
+
+#include "app/net/sha256.h"
+#include "io/file/file.h"
+#include "io/file/path.h"
+#include "io/text/hex.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { RECORD_LIMIT = 1 << 20 };
+
+static const char *variable(const char *name)
+{
+    const char *value = getenv(name);
+    return value && *value ? value : NULL;
+}
+
+static sartor_status find_user_folder(sr_app *app, const char **out)
+{
+    const char *base = variable("XDG_CACHE_HOME");
+    base = base ? base : variable("LOCALAPPDATA");
+    const char *home = variable("HOME");
+    if (!base && !home) {
+        return SR_FAIL(&app->error, SARTOR_ERROR_ARGUMENT,
+                       "neither XDG_CACHE_HOME nor HOME is set; name a folder with --cache");
+    }
+    *out = sr_path_join(&app->arena, base ? base : home, base ? "sartor" : ".cache/sartor");
+    return *out ? SARTOR_OK : SR_FAIL_MEMORY(&app->error);
+}
+
+sartor_status sr_cache_open(sr_app *app, const char *folder, sr_cache *out)
+{
+    *out = (sr_cache){.app = app, .folder = folder};
+    return folder && *folder ? SARTOR_OK : find_user_folder(app, &out->folder);
+}
+
+/* Only digits of a sum ever go into a path, so nothing from a server can lead out of the cache. */
+static const char *path_of(const sr_cache *cache, const char *shelf, const uint8_t *sha256)
+{
+    char name[2 * SARTOR_SHA256_BYTES + 1];
+    sr_hex_format(sha256, SARTOR_SHA256_BYTES, name);
+    return sr_arena_format(&cache->app->arena, "%s/%s/%s", cache->folder, shelf, name);
+}
+
+static void write_or_warn(sr_cache *cache, const char *path, sartor_bytes bytes)
+{
+    const sartor_host *host = &cache->app->host;
+    sartor_error error;
+    if (path && !cache->unwritable &&
+        sartor_file_write(host, path, bytes.data, bytes.size, &error) != SARTOR_OK) {
+        cache->unwritable = true;
+        sr_notify(host, SARTOR_NOTICE_CAUTION,
+                  "downloads are not kept: %s; name another folder with --cache", error.message);
+    }
+}
+
+sartor_bytes sr_cache_get(const sr_cache *cache, const uint8_t *sha256)
+{
+    sr_arena *arena = &cache->app->arena;
+    const char *path = path_of(cache, "files", sha256);
+    sartor_bytes bytes;
+    sr_sha256 sum;
+    if (!path || sr_os_info(path).kind != SR_FILE_REGULAR ||
+        sr_file_read(arena, path, SARTOR_MAX_FILE_BYTES, &bytes, NULL) != SARTOR_OK) {
+        return (sartor_bytes){0};
+    }
+    if (sr_sha256_of(bytes.data, bytes.size, &sum, NULL) != SARTOR_OK ||
+        memcmp(sum.bytes, sha256, sizeof sum.bytes) != 0) {
+        sr_notify(&cache->app->host, SARTOR_NOTICE_REPAIRED, "%s: is damaged, and is passed over",
+                  path);
+        sr_arena_free(arena, bytes.data);
+        return (sartor_bytes){0};
+    }
+    return bytes;
+}
+
+void sr_cache_put(sr_cache *cache, const uint8_t *sha256, sartor_bytes bytes)
+{
+    write_or_warn(cache, path_of(cache, "files", sha256), bytes);
+}
+
+/* Ends the line that starts at `*at`, and steps over it. NULL if it is empty, or there is none. */
+static const char *take_line(char **at)
+{
+    char *line = *at;
+    char *end = strchr(line, '\n');
+    if (!end) {
+        return NULL;
+    }
+    *end = '\0';
+    *at = end + 1;
+    return *line ? line : NULL;
+}
+
+/* A page's record is three lines: the sum of its bytes, its ETag and its date. */
+sartor_status sr_cache_get_page(const sr_cache *cache, const char *url, sr_cached_page *out)
+{
+    *out = (sr_cached_page){0};
+    sr_arena *arena = &cache->app->arena;
+    sr_sha256 key;
+    SR_TRY(sr_sha256_of(url, strlen(url), &key, &cache->app->error));
+    const char *path = path_of(cache, "indexes", key.bytes);
+    sartor_bytes record;
+    if (!path || sr_file_read(arena, path, RECORD_LIMIT, &record, NULL) != SARTOR_OK) {
+        return SARTOR_OK;
+    }
+    char *text = sr_arena_substring(arena, (const char *)record.data, record.size);
+    const char *digits = text ? take_line(&text) : NULL;
+    uint8_t sum[SARTOR_SHA256_BYTES];
+    if (digits && sr_hex_parse(digits, sum, sizeof sum)) {
+        out->bytes = sr_cache_get(cache, sum);
+    }
+    if (out->bytes.data) {
+        out->validators.etag = take_line(&text);
+        out->validators.modified = take_line(&text);
+    }
+    return SARTOR_OK;
+}
+
+void sr_cache_put_page(sr_cache *cache, const char *url, const sr_cached_page *page)
+{
+    sr_sha256 key, sum;
+    if (sr_sha256_of(url, strlen(url), &key, NULL) != SARTOR_OK ||
+        sr_sha256_of(page->bytes.data, page->bytes.size, &sum, NULL) != SARTOR_OK) {
+        return;
+    }
+    sr_validators given = page->validators;
+    char *record =
+        sr_arena_format(&cache->app->arena, "%s\n%s\n%s\n", sum.text, given.etag ? given.etag : "",
+                        given.modified ? given.modified : "");
+    if (record) {
+        sr_cache_put(cache, sum.bytes, page->bytes);
+        write_or_warn(cache, path_of(cache, "indexes", key.bytes),
+                      (sartor_bytes){(uint8_t *)record, strlen(record)});
+    }
+}

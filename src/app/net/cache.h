@@ -1,0 +1,33 @@
+/* Downloads kept on the disk. A file is named by its SHA-256 sum, appears in one step and is
+ * checked whenever it is read, so that processes share a cache without locks, and damage to it
+ * costs only a download. */
+#ifndef SR_APP_NET_CACHE_H
+#define SR_APP_NET_CACHE_H
+
+#include "app/net/download.h"
+
+typedef struct sr_cache {
+    sr_app *app;
+    const char *folder;
+    bool unwritable; /* And the user has been told. */
+} sr_cache;
+
+/* A NULL `folder` is the user's own. Nothing is created until something is kept. */
+sartor_status sr_cache_open(sr_app *app, const char *folder, sr_cache *out);
+
+/* No data if it is absent or damaged. The app's arena owns the bytes. */
+sartor_bytes sr_cache_get(const sr_cache *cache, const uint8_t *sha256);
+
+/* A cache that cannot be written earns a warning, and the job goes on without it. */
+void sr_cache_put(sr_cache *cache, const uint8_t *sha256, sartor_bytes bytes);
+
+/* The last version seen of a file that changes. No data if there is none. */
+typedef struct sr_cached_page {
+    sartor_bytes bytes;
+    sr_validators validators;
+} sr_cached_page;
+
+sartor_status sr_cache_get_page(const sr_cache *cache, const char *url, sr_cached_page *out);
+void sr_cache_put_page(sr_cache *cache, const char *url, const sr_cached_page *page);
+
+#endif

@@ -1,0 +1,42 @@
+/* Several files at once over HTTP or HTTPS, each bounded in size and in time. */
+#ifndef SR_APP_NET_DOWNLOAD_H
+#define SR_APP_NET_DOWNLOAD_H
+
+#include "app/app.h"
+
+/* What a server said of a file's version. Either may be NULL. */
+typedef struct sr_validators {
+    const char *etag, *modified;
+} sr_validators;
+
+/* The app's arena owns the results. */
+typedef struct sr_download {
+    const char *url;
+    size_t size;         /* What it should have; or 0 if unknown, for a JSON file. */
+    sr_validators known; /* Of a copy that the caller has. */
+    const void *subject; /* The caller's. */
+
+    sartor_bytes body;
+    sr_validators validators;
+    bool unchanged;        /* The caller's copy is current, so there is no body. */
+    const char *final_url; /* After redirects. */
+    bool server_down;      /* It failed for want of an answer, and not by a refusal. */
+} sr_download;
+
+/* Called as each body arrives. SARTOR_ERROR_DATA has it fetched again. */
+typedef sartor_status sr_arrival_fn(void *user, sr_download *download, sartor_error *error);
+
+/* Keeps connections open between calls. Starts with only `app` and `patience` set. */
+typedef struct sr_downloader {
+    sr_app *app;
+    double patience; /* Seconds that a server may stall. */
+    struct sr_curl *curl;
+} sr_downloader;
+
+/* Ends at the first file that fails for good, and names it. `arrive` may be NULL. */
+sartor_status sr_download_all(sr_downloader *downloader, sr_download *downloads, size_t count,
+                              sr_arrival_fn *arrive, void *user);
+
+void sr_downloader_end(sr_downloader *downloader);
+
+#endif

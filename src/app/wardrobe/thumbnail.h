@@ -1,0 +1,23 @@
+/* A small picture of one item by itself, 2D or 3D, in its wardrobe's default colours. */
+#ifndef SR_APP_WARDROBE_THUMBNAIL_H
+#define SR_APP_WARDROBE_THUMBNAIL_H
+
+#include "app/wardrobe/source.h"
+
+#include <sartor/outfit.h>
+
+/* Starts as {.app, .source}. Keeps a 3D wardrobe's skeleton from one item to the next. */
+typedef struct sr_thumbnailer {
+    sr_app *app;
+    const sr_wardrobe_source *source;
+    sartor_model *rig;
+    sartor_skeleton *skeleton;
+} sr_thumbnailer;
+
+/* The item fills a clear square of `side` pixels, which the app's arena owns. */
+sartor_status sr_item_thumbnail(sr_thumbnailer *thumbnailer, const char *slot, const char *item,
+                                uint32_t side, sartor_image *out);
+
+void sr_thumbnailer_end(sr_thumbnailer *thumbnailer);
+
+#endif

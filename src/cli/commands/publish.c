@@ -1,0 +1,29 @@
+#include "app/catalog/publish.h"
+
+#include "cli/commands.h"
+
+static int run(cli_context *cli)
+{
+    sr_publish_job job = {.thumbnail_size = 128};
+    const cli_option options[] = {
+        CLI_FLAG("prune", &job.prune, "Remove the files that only earlier catalogs use"),
+        CLI_UINT("thumbnail-size", "N", &job.thumbnail_size, 16, 1024,
+                 "Pixels a side (default: 128)"),
+        CLI_OUTPUT("DIR", &job.folder, "The folder to upload"), CLI_END};
+    if (!cli_parse(cli, options, 1, 1)) {
+        return cli->exit_code;
+    }
+    job.wardrobe = cli->operands.items[0];
+    return cli_finish(cli, sr_publish_run(&cli->app, &job));
+}
+
+const cli_command cli_publish = {
+    .name = "publish",
+    .arguments = "WARDROBE -o DIR",
+    .summary = "Make a wardrobe a catalog for a static host",
+    .details = "Publishing again writes only what changed. Upload DIR/files first and\n"
+               "DIR/wardrobe.json last; `sartor dress` then takes the folder's address.",
+    .example = "sartor publish doll -o site/doll\n"
+               "sartor dress https://example.com/doll --random 1 -o look.png",
+    .run = run,
+};
