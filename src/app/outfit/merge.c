@@ -26,19 +26,23 @@ static sartor_status check_bone_pair(sr_app *app, const sr_assembly *assembly, c
     return SR_FAIL_UNKNOWN(&app->error, "bone of a part", &nearest);
 }
 
+void sr_outfit_options_apply(const sr_outfit_options *options, sartor_part_opts *opts)
+{
+    opts->bone_pairs = options->bone_pairs.items;
+    opts->bone_pair_count = (uint32_t)options->bone_pairs.count;
+    opts->max_influences = options->max_influences;
+    opts->exact_names = options->exact_bones;
+    opts->keep_apart = options->keep_attachments;
+}
+
 static sartor_status prepare_item(sr_app *app, const sr_outfit_recipe *recipe,
                                   sr_assembly *assembly, uint32_t index)
 {
     const sr_outfit_item *item = &recipe->items.items[index];
-    const sr_outfit_options *options = &recipe->options;
     sartor_part_opts opts;
     SR_TRY(sr_outfit_item_resolve(&assembly->arena, item, assembly->skeleton,
                                   assembly->models[index], &opts, &app->error));
-    opts.bone_pairs = options->bone_pairs.items;
-    opts.bone_pair_count = (uint32_t)options->bone_pairs.count;
-    opts.max_influences = options->max_influences;
-    opts.exact_names = options->exact_bones;
-    opts.keep_apart = options->keep_attachments;
+    sr_outfit_options_apply(&recipe->options, &opts);
     sartor_status status =
         sartor_part_create(&app->host, assembly->skeleton, assembly->models[index], &opts,
                            &assembly->parts[index], &app->error);
@@ -93,6 +97,11 @@ sartor_status sr_outfit_write(sr_app *app, const char *path, const sartor_model 
 {
     app->stage = "Writing";
     SR_TRY(sr_app_write_model(app, path, model));
+    return sr_outfit_tell(app, path, model);
+}
+
+sartor_status sr_outfit_tell(sr_app *app, const char *path, const sartor_model *model)
+{
     uint32_t triangles = 0, vertices = 0, primitives = 0, morphs = 0;
     for (uint32_t i = 0; i < model->mesh_count; i++) {
         const sartor_mesh *mesh = &model->meshes[i];

@@ -22,6 +22,9 @@ typedef struct sr_outfit_options {
     uint32_t atlas_size; /* 0: as large as it takes. Any other implies `atlas`. */
 } sr_outfit_options;
 
+/* Sets the members of `opts` that the options decide. */
+void sr_outfit_options_apply(const sr_outfit_options *options, sartor_part_opts *opts);
+
 typedef struct sr_outfit_recipe {
     const char *skeleton_path;
     const sartor_model *skeleton_model; /* If the caller has it already. */
@@ -55,7 +58,9 @@ sartor_status sr_assembly_bake(sr_app *app, const sr_outfit_recipe *recipe, sr_a
                                const sartor_model **model);
 void sr_assembly_end(sr_assembly *assembly);
 
-/* Writes a merged model, and tells of it in the summary and the report. */
+/* Tells of a merged model in the summary and the report. */
+sartor_status sr_outfit_tell(sr_app *app, const char *path, const sartor_model *model);
+/* Writes it first. */
 sartor_status sr_outfit_write(sr_app *app, const char *path, const sartor_model *model);
 
 sartor_status sr_merge_run(sr_app *app, const sr_outfit_recipe *recipe, const char *output);

@@ -4,6 +4,7 @@
 #include "core/image/resize.h"
 
 #include <math.h>
+#include <sartor/io/image.h>
 
 enum { LONGEST_SIDE = 4096 };
 
@@ -40,4 +41,15 @@ void sr_contact_sheet_put(const sr_contact_sheet *sheet, uint32_t index,
         sr_resize resize = {picture->width, picture->height, cell.width, cell.height};
         sr_resize_part(resize, picture, sr_image_box(picture), &cell);
     }
+}
+
+sartor_status sr_contact_sheet_finish(sr_app *app, const sr_contact_sheet *sheet, sartor_bytes *out)
+{
+    sr_app_say(app, "Sheet: %u x %u cells of %u x %u px", sheet->columns, sheet->rows,
+               sheet->cell_width, sheet->cell_height);
+    SR_TRY(sr_app_report(app,
+                         json_pack("{s:{s:i,s:i,s:i,s:i}}", "sheet", "columns", (int)sheet->columns,
+                                   "rows", (int)sheet->rows, "cell_width", (int)sheet->cell_width,
+                                   "cell_height", (int)sheet->cell_height)));
+    return sartor_image_encode(&app->host, &sheet->image, out, &app->error);
 }

@@ -2,9 +2,7 @@
 #ifndef SR_APP_WARDROBE_CONTACT_SHEET_H
 #define SR_APP_WARDROBE_CONTACT_SHEET_H
 
-#include "core/base/memory.h"
-
-#include <sartor/image.h>
+#include "app/app.h"
 
 typedef struct sr_contact_sheet {
     sartor_image image;
@@ -17,5 +15,9 @@ sartor_status sr_contact_sheet_begin(sr_arena *arena, uint32_t count, uint32_t w
 
 void sr_contact_sheet_put(const sr_contact_sheet *sheet, uint32_t index,
                           const sartor_image *picture);
+
+/* Encodes it, and tells of it in the summary and the report. */
+sartor_status sr_contact_sheet_finish(sr_app *app, const sr_contact_sheet *sheet,
+                                      sartor_bytes *out);
 
 #endif

@@ -1,5 +1,6 @@
 #include "app/wardrobe/crowd.h"
 
+#include "app/wardrobe/look_paint.h"
 #include "core/base/hash.h"
 #include "core/wardrobe/wardrobe.h"
 
@@ -64,6 +65,15 @@ static sartor_status apply_wear(const dresser *self, sr_wear wear)
     return wear_one(self, slot, rest);
 }
 
+/* In 3D, any other name is a material's. Whether one has it shows when the models are read. */
+static sartor_status apply_tint(sr_app *app, const sr_named_tint *tint, sartor_look *look)
+{
+    sartor_status status = sartor_look_tint(look, tint->name, tint->color, &app->error);
+    return status == SARTOR_ERROR_NOT_FOUND && sartor_look_wardrobe(look)->desc.skeleton
+               ? sartor_look_set_material(look, tint->name, tint->color, &app->error)
+               : status;
+}
+
 static sartor_status apply_request(sr_app *app, const sr_crowd_request *request, sartor_look *look)
 {
     uint32_t slot_count = sartor_look_wardrobe(look)->desc.slot_count;
@@ -75,8 +85,11 @@ static sartor_status apply_request(sr_app *app, const sr_crowd_request *request,
         SR_TRY(apply_wear(&self, request->wears.items[i]));
     }
     for (size_t i = 0; i < request->tints.count; i++) {
-        const sr_named_tint *tint = &request->tints.items[i];
-        SR_TRY(sartor_look_tint(look, tint->name, tint->color, &app->error));
+        SR_TRY(apply_tint(app, &request->tints.items[i], look));
+    }
+    for (size_t i = 0; i < request->morphs.count; i++) {
+        const sartor_look_morph *morph = &request->morphs.items[i];
+        SR_TRY(sartor_look_set_morph(look, morph->name, morph->weight, &app->error));
     }
     return SARTOR_OK;
 }
@@ -90,7 +103,12 @@ sartor_status sr_crowd_begin(sr_app *app, const sartor_wardrobe *wardrobe,
     out->opts.repair = request->look_path != NULL;
     SR_TRY(start_look(app, wardrobe, request->look_path, &out->look));
     SR_TRY(apply_request(app, request, out->look));
-    return sr_crowd_select(app, out, 0);
+    SR_TRY(sr_crowd_select(app, out, 0));
+    for (size_t i = 0; i < request->paints.count; i++) {
+        const sr_paint_request *paint = &request->paints.items[i];
+        SR_TRY(sr_look_paint_slot(app, out->look, paint->slot, paint->strokes_path));
+    }
+    return SARTOR_OK;
 }
 
 void sr_crowd_end(sr_crowd *crowd)

@@ -16,11 +16,18 @@ typedef struct sr_named_tint {
     sartor_color color;
 } sr_named_tint;
 
+typedef struct sr_paint_request {
+    const char *slot;
+    const char *strokes_path; /* Empty: wash the paint off. */
+} sr_paint_request;
+
 /* Applied in this order, over the defaults. */
 typedef struct sr_crowd_request {
     const char *look_path; /* May be NULL. */
     SR_ARRAY(sr_wear) wears;
     SR_ARRAY(sr_named_tint) tints;
+    SR_ARRAY(sartor_look_morph) morphs;
+    SR_ARRAY(sr_paint_request) paints; /* For what member 0 wears. */
     bool random;
     uint64_t seed;
     uint32_t count; /* At least 1. More needs `random`. */

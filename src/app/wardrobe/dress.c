@@ -1,7 +1,9 @@
 #include "app/wardrobe/dress.h"
 
 #include "app/wardrobe/dress_doll.h"
+#include "app/wardrobe/dress_models.h"
 #include "app/wardrobe/series.h"
+#include "io/file/model_name.h"
 #include "io/file/path.h"
 #include "io/wardrobe/look_file.h"
 
@@ -18,7 +20,10 @@ typedef struct dressing {
 static sartor_status require_order(const dressing *self)
 {
     const sartor_wardrobe_desc *desc = sartor_wardrobe_describe(self->source.wardrobe);
-    if (!self->job->request.random || desc->order.count > 0 || desc->slot_count == 1) {
+    const sr_outfit_options *options = &self->job->options;
+    bool order_shows = !desc->skeleton || options->hide_covered || options->hide_distance > 0;
+    if (!self->job->request.random || !order_shows || desc->order.count > 0 ||
+        desc->slot_count == 1) {
         return SARTOR_OK;
     }
     sartor_error *error = &self->app->error;
@@ -30,6 +35,16 @@ static sartor_status require_order(const dressing *self)
         sr_error_append(error, "%s %s", i ? "," : "", desc->slots[i].name);
     }
     return SARTOR_ERROR_DATA;
+}
+
+static sartor_status refuse_3d_option(const dressing *self)
+{
+    if (self->job->option_for_3d && !sartor_wardrobe_describe(self->source.wardrobe)->skeleton) {
+        return SR_FAIL(&self->app->error, SARTOR_ERROR_ARGUMENT,
+                       "%s: holds images, and --%s is for a wardrobe of models; leave it out",
+                       self->source.place, self->job->option_for_3d);
+    }
+    return SARTOR_OK;
 }
 
 static void summarise(const dressing *self)
@@ -95,7 +110,8 @@ static void notify_if_taken_for_item(const dressing *self, const char *picture)
         return;
     }
     const sartor_wardrobe_desc *desc = sartor_wardrobe_describe(self->source.wardrobe);
-    if (desc->order.count == 0 || has_slot(desc, below, strcspn(below, "/"))) {
+    if (sr_is_model_name(picture) == (desc->skeleton != NULL) &&
+        (desc->order.count == 0 || has_slot(desc, below, strcspn(below, "/")))) {
         sr_notify(&self->app->host, SARTOR_NOTICE_CAUTION,
                   "%s: is in a sub-folder of the wardrobe, so it now counts as an item", picture);
     }
@@ -113,11 +129,14 @@ static sartor_status dress(dressing *self)
     sr_app *app = self->app;
     const sr_dress_job *job = self->job;
     SR_TRY(sr_wardrobe_open_anywhere(app, job->wardrobe, &job->network, &self->source));
+    SR_TRY(refuse_3d_option(self));
     SR_TRY(require_order(self));
     SR_TRY(sr_crowd_begin(app, self->source.wardrobe, &job->request, &self->crowd));
     SR_TRY(report_looks(self));
     if (job->output) {
-        SR_TRY(sr_dress_doll(app, job, &self->source, &self->crowd));
+        SR_TRY(sartor_wardrobe_describe(self->source.wardrobe)->skeleton
+                   ? sr_dress_models(app, job, &self->source, &self->crowd)
+                   : sr_dress_doll(app, job, &self->source, &self->crowd));
         notify_if_taken_for_item(self, app->outputs.items[app->outputs.count - 1]);
     }
     if (job->save_look) {

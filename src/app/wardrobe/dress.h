@@ -1,8 +1,10 @@
-/* `sartor dress`: looks from a wardrobe, as pictures and as look files. */
+/* `sartor dress`: looks from a wardrobe, as pictures or models, and as look files. */
 #ifndef SR_APP_WARDROBE_DRESS_H
 #define SR_APP_WARDROBE_DRESS_H
 
 #include "app/catalog/remote.h"
+#include "app/model/render_job.h"
+#include "app/outfit/merge.h"
 #include "app/wardrobe/crowd.h"
 
 typedef struct sr_dress_job {
@@ -11,6 +13,9 @@ typedef struct sr_dress_job {
     sr_crowd_request request;
     const char *output, *save_look; /* Either may be NULL. See series.h for several looks. */
     bool sheet;                     /* All looks go in one picture. */
+    sr_outfit_options options;      /* These are for a 3D wardrobe. */
+    sr_shot shot;
+    const char *option_for_3d; /* The name of one that the user gave, or NULL. */
 } sr_dress_job;
 
 sartor_status sr_dress_run(sr_app *app, const sr_dress_job *job);

@@ -30,15 +30,6 @@ static sartor_status check_output(sr_app *app, const char *path)
     return SARTOR_OK;
 }
 
-static sartor_status fail_bare(sr_app *app, const sr_wardrobe_source *source)
-{
-    const sartor_item *item = sartor_wardrobe_describe(source->wardrobe)->items;
-    return SR_FAIL(&app->error, SARTOR_ERROR_ARGUMENT,
-                   "nothing is worn; choose items, as in --wear %s=%s, or give the wardrobe "
-                   "defaults with `sartor init %s`",
-                   item->slot, item->name, source->place);
-}
-
 static sartor_status load(studio *self)
 {
     sr_app *app = self->app;
@@ -48,7 +39,7 @@ static sartor_status load(studio *self)
         SR_TRY(sr_art_want_look(app, &self->art, self->crowd->look));
     }
     if (self->art.wanted.count == 0) {
-        return fail_bare(app, self->art.source);
+        return sr_wardrobe_fail_bare(app, self->art.source);
     }
     uint32_t width;
     uint32_t height;
@@ -124,13 +115,7 @@ static sartor_status make_sheet(void *context, uint32_t index, sartor_bytes *out
         sr_contact_sheet_put(&sheet, i, &self->canvas);
         SR_TRY(sr_progress(&app->host, (float)(i + 1) / (float)count, &app->error));
     }
-    sr_app_say(app, "Sheet: %u x %u cells of %u x %u px", sheet.columns, sheet.rows,
-               sheet.cell_width, sheet.cell_height);
-    SR_TRY(sr_app_report(app,
-                         json_pack("{s:{s:i,s:i,s:i,s:i}}", "sheet", "columns", (int)sheet.columns,
-                                   "rows", (int)sheet.rows, "cell_width", (int)sheet.cell_width,
-                                   "cell_height", (int)sheet.cell_height)));
-    return sartor_image_encode(&app->host, &sheet.image, out, &app->error);
+    return sr_contact_sheet_finish(app, &sheet, out);
 }
 
 sartor_status sr_dress_doll(sr_app *app, const sr_dress_job *job, const sr_wardrobe_source *source,

@@ -63,6 +63,15 @@ sartor_status sr_wardrobe_require_items(sr_app *app, const char *place,
     return SARTOR_OK;
 }
 
+sartor_status sr_wardrobe_fail_bare(sr_app *app, const sr_wardrobe_source *source)
+{
+    const sartor_item *item = sartor_wardrobe_describe(source->wardrobe)->items;
+    return SR_FAIL(&app->error, SARTOR_ERROR_ARGUMENT,
+                   "nothing is worn; choose items, as in --wear %s=%s, or give the wardrobe "
+                   "defaults with `sartor init %s`",
+                   item->slot, item->name, source->place);
+}
+
 static sartor_status fetch_from_folder(sr_app *app, const sr_wardrobe_source *source,
                                        const sartor_layer *const *layers, size_t count,
                                        sartor_bytes *out)
@@ -128,30 +137,47 @@ void sr_wardrobe_close(sr_wardrobe_source *source)
     *source = (sr_wardrobe_source){0};
 }
 
-static sartor_status read_model(sr_app *app, const sr_wardrobe_source *source,
-                                const sartor_layer *layer, const sartor_gltf_read_opts *opts,
-                                sartor_model **out)
+sartor_status sr_wardrobe_prefetch(sr_app *app, const sr_wardrobe_source *source,
+                                   const sartor_layer *const *layers, size_t count)
 {
-    const char *path = sr_path_join(&app->arena, source->place, layer->file);
-    if (!path) {
-        return SR_FAIL_MEMORY(&app->error);
+    return source->catalog ? sr_catalog_deliver(app, source, layers, count) : SARTOR_OK;
+}
+
+static sartor_status read_delivered(sr_app *app, const sr_wardrobe_source *source,
+                                    const sartor_layer *const *layers, sr_model_request *requests,
+                                    uint32_t count)
+{
+    SR_TRY(sr_catalog_deliver(app, source, layers, count));
+    sartor_status status = SARTOR_OK;
+    for (uint32_t i = 0; status == SARTOR_OK && i < count; i++) {
+        status = sr_error_at(&app->error, requests[i].path,
+                             sartor_catalog_read_model(&app->host, source->catalog, layers[i]->file,
+                                                       requests[i].opts, &requests[i].model,
+                                                       &app->error));
     }
-    if (!source->catalog) {
-        return sr_app_read_model(app, path, opts, out);
-    }
-    SR_TRY(sr_catalog_deliver(app, source, &layer, 1));
-    sartor_status status =
-        sartor_catalog_read_model(&app->host, source->catalog, layer->file, opts, out, &app->error);
-    sr_catalog_release(source, &layer, 1);
-    return sr_error_at(&app->error, path, status);
+    sr_catalog_release(source, layers, count);
+    return status;
 }
 
 sartor_status sr_wardrobe_read_models(sr_app *app, const sr_wardrobe_source *source,
                                       const sartor_layer *const *layers, uint32_t count,
                                       const sartor_gltf_read_opts *opts, sartor_model **out)
 {
-    for (uint32_t i = 0; i < count; i++) {
-        SR_TRY(read_model(app, source, layers[i], opts, &out[i]));
+    sr_model_request *requests = SR_NEW(&app->arena, sr_model_request, count);
+    if (!requests) {
+        return SR_FAIL_MEMORY(&app->error);
     }
-    return SARTOR_OK;
+    for (uint32_t i = 0; i < count; i++) {
+        requests[i].path = sr_path_join(&app->arena, source->place, layers[i]->file);
+        requests[i].opts = opts;
+        if (!requests[i].path) {
+            return SR_FAIL_MEMORY(&app->error);
+        }
+    }
+    sartor_status status = source->catalog ? read_delivered(app, source, layers, requests, count)
+                                           : sr_app_read_models(app, requests, count);
+    for (uint32_t i = 0; i < count; i++) {
+        out[i] = requests[i].model;
+    }
+    return status;
 }

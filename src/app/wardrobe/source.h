@@ -37,6 +37,9 @@ struct sr_wardrobe_source {
     sr_remote *remote;       /* NULL unless that is on a server. */
 };
 
+/* Says how to choose items, for a look that shows none. */
+sartor_status sr_wardrobe_fail_bare(sr_app *app, const sr_wardrobe_source *source);
+
 /* Fetches from the folder, and has no wardrobe yet. */
 sr_wardrobe_source sr_wardrobe_folder_source(const sr_wardrobe_folder *folder);
 
@@ -46,6 +49,10 @@ sartor_status sr_wardrobe_open(sr_app *app, const char *place, sr_wardrobe_sourc
 sartor_status sr_wardrobe_open_anywhere(sr_app *app, const char *place,
                                         const sr_network_opts *network, sr_wardrobe_source *out);
 void sr_wardrobe_close(sr_wardrobe_source *source);
+
+/* Downloads the models of several later reads together. Does nothing for a plain folder. */
+sartor_status sr_wardrobe_prefetch(sr_app *app, const sr_wardrobe_source *source,
+                                   const sartor_layer *const *layers, size_t count);
 
 /* Reads the model of each layer, with its buffers and textures. `out` starts as NULLs. Free each
  * with sartor_model_destroy, whatever this returns. */

@@ -1,9 +1,11 @@
 #include "app/wardrobe/dress.h"
 
 #include "cli/commands.h"
+#include "cli/outfit_options.h"
 #include "io/text/color.h"
 
 #include <errno.h>
+#include <math.h>
 #include <stdlib.h>
 
 enum { MOST_LOOKS = 100000, SHEET_LOOKS = 16 };
@@ -28,6 +30,43 @@ static bool parse_tint(cli_context *cli, const cli_option *option, const char *t
     return tint.name && SR_PUSH(&cli->arena, &request->tints, tint);
 }
 
+static bool parse_morph(cli_context *cli, const cli_option *option, const char *text)
+{
+    sr_crowd_request *request = option->target;
+    const char *value;
+    sartor_look_morph morph = {cli_split_pair(cli, option, text, &value), NAN};
+    if (morph.name && *value) {
+        char *end;
+        morph.weight = strtof(value, &end);
+        if (*end || !isfinite(morph.weight)) {
+            cli_bad_usage(cli, "--morph takes a weight, such as 0.5, not \"%s\"", value);
+            return false;
+        }
+    }
+    return morph.name && SR_PUSH(&cli->arena, &request->morphs, morph);
+}
+
+static bool parse_paint(cli_context *cli, const cli_option *option, const char *text)
+{
+    sr_crowd_request *request = option->target;
+    sr_paint_request paint;
+    paint.slot = cli_split_pair(cli, option, text, &paint.strokes_path);
+    return paint.slot && SR_PUSH(&cli->arena, &request->paints, paint);
+}
+
+/* The options for models are those after -o. */
+static const char *find_option_for_3d(const cli_context *cli, const cli_option *options)
+{
+    bool for_3d = false;
+    for (const cli_option *option = options; option->name; option++) {
+        if (for_3d && cli_given(cli, option->name)) {
+            return option->name;
+        }
+        for_3d |= option->letter == 'o';
+    }
+    return NULL;
+}
+
 static bool parse_seed(cli_context *cli, const cli_option *option, const char *text)
 {
     sr_crowd_request *request = option->target;
@@ -45,13 +84,13 @@ static bool parse_seed(cli_context *cli, const cli_option *option, const char *t
 
 static int run(cli_context *cli)
 {
-    sr_dress_job job = {0};
+    sr_dress_job job = {.shot = SR_SHOT_DEFAULT};
     sr_crowd_request *request = &job.request;
     const cli_option options[] = {
         CLI_OPTION("wear", "SLOT=ITEM", parse_wear, request, "Wear an item; SLOT= empties the slot",
                    .repeats = true, .takes_pairs = true),
         CLI_OPTION("tint", "NAME=#rrggbb", parse_tint, request,
-                   "Colour a slot or a named colour; NAME= clears it", .repeats = true,
+                   "Colour a slot, named colour or material; NAME= clears it", .repeats = true,
                    .takes_pairs = true),
         CLI_TEXT("look", "F.json", &request->look_path, "Start from a saved look"),
         CLI_TEXT("save-look", "F.json", &job.save_look, "Save the look"),
@@ -65,14 +104,25 @@ static int run(cli_context *cli)
         CLI_FLAG("offline", &job.network.offline, "Use only what the cache has of a URL"),
         CLI_FLOAT("timeout", "SECONDS", &job.network.timeout, 0.01, 3600,
                   "How long a server may stall (default: 10)"),
-        CLI_OPTION("output", "OUT.png", cli_parse_text, &job.output, "The picture, or a folder",
-                   .letter = 'o'),
+        CLI_OPTION("output", "OUT", cli_parse_text, &job.output,
+                   "A .png, a .glb from models, or a folder", .letter = 'o'),
+        CLI_OPTION("morph", "NAME=WEIGHT", parse_morph, request, "Set a morph target of the models",
+                   .repeats = true, .takes_pairs = true),
+        CLI_OPTION("paint", "SLOT=S.json", parse_paint, request,
+                   "Add strokes to the slot's item; SLOT= washes it", .repeats = true,
+                   .takes_pairs = true),
+        CLI_OUTFIT_OPTIONS(&job.options),
+        CLI_UINT("size", "N", &job.shot.height, 1, SARTOR_MAX_IMAGE_SIDE,
+                 "The side of a picture of models (512)"),
+        CLI_UINT("views", "N", &job.shot.opts.views, 1, 360, "Its views, in a row (1)"),
+        CLI_TEXT("animation", "NAME", &job.shot.animation, "Its pose"),
+        CLI_FLOAT("time", "SECONDS", &job.shot.time, 0, 1e6, "Its moment in the animation (0)"),
         CLI_END};
     if (!cli_parse(cli, options, 1, 1)) {
         return cli->exit_code;
     }
     if (job.output ? !*job.output : !job.save_look) {
-        return cli_bad_usage(cli, "-o OUT.png is missing");
+        return cli_bad_usage(cli, "-o OUT.png or -o OUT.glb is missing");
     }
     if (request->count > 1 && !request->random) {
         return cli_bad_usage(cli, "--count needs --random SEED, or every look would be the same");
@@ -80,18 +130,22 @@ static int run(cli_context *cli)
     if (request->count == 0) {
         request->count = job.sheet && request->random ? SHEET_LOOKS : 1;
     }
+    job.shot.width = job.shot.height;
+    job.shot.opts.yaw = job.shot.opts.views > 1 ? 0 : job.shot.opts.yaw;
+    job.option_for_3d = find_option_for_3d(cli, options);
     job.wardrobe = cli->operands.items[0];
     return cli_finish(cli, sr_dress_run(&cli->app, &job));
 }
 
 const cli_command cli_dress = {
     .name = "dress",
-    .arguments = "WARDROBE|URL --wear SLOT=ITEM... -o OUT.png",
+    .arguments = "WARDROBE|URL --wear SLOT=ITEM... -o OUT.png|OUT.glb",
     .summary = "Make a look from a wardrobe",
     .details = "A wardrobe is a folder with a sub-folder for each slot and a file for each item.\n"
                "Layers stack in the order of its wardrobe.json, or else in the order of the flags.",
     .example =
         "sartor dress doll --wear head=round --wear hair=long --tint hair=#e5c878 -o look.png\n"
-        "sartor dress doll --random 1 --count 12 --sheet -o sheet.png",
+        "sartor dress doll --random 1 --count 12 --sheet -o sheet.png\n"
+        "sartor dress kit --wear Head=Mage --hide-covered --atlas -o look.glb",
     .run = run,
 };

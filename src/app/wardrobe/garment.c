@@ -1,0 +1,273 @@
+#include "app/wardrobe/garment.h"
+
+#include "core/base/hash.h"
+#include "core/base/text.h"
+#include "core/image/srgb.h"
+#include "core/model/model.h"
+#include "core/outfit/part.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static bool has_name(sartor_names names, const char *name)
+{
+    for (uint32_t i = 0; name && i < names.count; i++) {
+        if (strcmp(names.names[i], name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void mark_worn(sr_garment *garment, sartor_names meshes)
+{
+    const sartor_model *model = &garment->draft;
+    uint32_t none = model->material_count - 1;
+    for (uint32_t i = 0; i < model->node_count; i++) {
+        const sartor_node *node = &model->nodes[i];
+        garment->worn_nodes[i] =
+            sr_shows_mesh(node) &&
+            (meshes.count == 0 || has_name(meshes, sr_mesh_node_name(model, i)));
+        for (uint32_t j = 0;
+             garment->worn_nodes[i] && j < model->meshes[node->mesh].primitive_count; j++) {
+            garment
+                ->worn_materials[SR_MIN(model->meshes[node->mesh].primitives[j].material, none)] =
+                true;
+        }
+    }
+}
+
+/* A sword that hangs on the hand in its own file is to keep its place there, and not to be moved
+ * by the whole arm once more. */
+static void lift_from_mounts(sr_garment *garment, sartor_names mounts)
+{
+    for (uint32_t i = 0; i < garment->draft.node_count; i++) {
+        sartor_node *node = &garment->nodes[i];
+        if (node->parent != SARTOR_NONE && node->skin == SARTOR_NONE &&
+            garment->nodes[node->parent].mesh == SARTOR_NONE &&
+            has_name(mounts, garment->nodes[node->parent].name)) {
+            node->parent = SARTOR_NONE;
+        }
+    }
+}
+
+sartor_status sr_garment_begin(const sr_garment_order *order, const sartor_model *model,
+                               sr_garment *out, sartor_error *error)
+{
+    *out = (sr_garment){.draft = *model, .part_count = SR_MAX(order->mounts.count, 1)};
+    sr_arena *arena = &out->arena;
+    out->nodes = sr_arena_copy(arena, model->nodes, model->node_count, sizeof *out->nodes);
+    out->meshes = sr_arena_copy(arena, model->meshes, model->mesh_count, sizeof *out->meshes);
+    out->materials = SR_NEW(arena, sartor_material, model->material_count + 1);
+    out->worn_nodes = SR_NEW(arena, bool, model->node_count);
+    out->worn_materials = SR_NEW(arena, bool, model->material_count + 1);
+    out->parts = SR_NEW(arena, sartor_part *, out->part_count);
+    if (!out->nodes || !out->meshes || !out->materials || !out->worn_nodes ||
+        !out->worn_materials || !out->parts ||
+        !SR_RESERVE(arena, &out->images, model->image_count)) {
+        return SR_FAIL_MEMORY(error);
+    }
+    for (uint32_t i = 0; i <= model->material_count; i++) {
+        out->materials[i] = sr_model_material(model, i < model->material_count ? i : SARTOR_NONE);
+    }
+    for (; out->images.count < model->image_count; out->images.count++) {
+        out->images.items[out->images.count] = model->images[out->images.count];
+    }
+    out->draft.nodes = out->nodes;
+    out->draft.meshes = out->meshes;
+    out->draft.materials = out->materials;
+    out->draft.material_count++;
+    mark_worn(out, order->layer->meshes);
+    lift_from_mounts(out, order->mounts);
+    return SARTOR_OK;
+}
+
+static void unfit(sr_garment *garment)
+{
+    for (uint32_t i = 0; garment->parts && i < garment->part_count; i++) {
+        sartor_part_destroy(garment->parts[i]);
+        garment->parts[i] = NULL;
+    }
+    sartor_model_destroy(garment->model);
+    garment->model = NULL;
+}
+
+void sr_garment_end(sr_garment *garment)
+{
+    unfit(garment);
+    sr_arena_clear(&garment->arena);
+    *garment = (sr_garment){0};
+}
+
+sartor_material *sr_garment_material(sr_garment *garment, uint32_t index)
+{
+    uint32_t none = garment->draft.material_count - 1;
+    for (uint32_t i = 0; index >= none && i < garment->draft.mesh_count; i++) {
+        sartor_mesh *mesh = &garment->meshes[i];
+        sartor_primitive *primitives = sr_arena_copy(&garment->arena, mesh->primitives,
+                                                     mesh->primitive_count, sizeof *primitives);
+        if (!primitives) {
+            return NULL;
+        }
+        for (uint32_t j = 0; j < mesh->primitive_count; j++) {
+            primitives[j].material = SR_MIN(primitives[j].material, none);
+        }
+        mesh->primitives = primitives;
+    }
+    return &garment->materials[SR_MIN(index, none)];
+}
+
+/* The alpha stays, so that tinted glass is still glass. */
+static bool apply_tints(sr_garment *garment, const sartor_look *look, uint32_t layer)
+{
+    for (uint32_t i = 0; i < garment->draft.material_count; i++) {
+        sartor_color tint = sartor_look_material_color(look, layer, garment->materials[i].name);
+        if (garment->worn_materials[i] && tint.a != 0) {
+            sartor_material *material = sr_garment_material(garment, i);
+            if (!material) {
+                return false;
+            }
+            sr_linear color = sr_color_decode(tint, SR_ENCODING_SRGB);
+            material->base_color = (sartor_vec4){color.r, color.g, color.b, material->base_color.w};
+        }
+    }
+    return true;
+}
+
+bool sr_is_morph_called(const sartor_model *model, uint32_t node, uint32_t morph, const char *name)
+{
+    const char *own = model->meshes[model->nodes[node].mesh].morph_names[morph];
+    const char *mesh = sr_mesh_node_name(model, node);
+    if (sr_is_named(own) || !mesh) {
+        return own && strcmp(own, name) == 0;
+    }
+    char ending[16];
+    (void)snprintf(ending, sizeof ending, ".%u", morph);
+    return sr_text_starts_with(name, mesh) && strcmp(name + strlen(mesh), ending) == 0;
+}
+
+/* Set before merging, so that hiding sees the shapes that will be drawn. */
+static bool apply_morphs(sr_garment *garment, const sartor_look *look, uint32_t node)
+{
+    const sartor_model *model = &garment->draft;
+    uint32_t count = sr_node_morph_count(model, node);
+    float *weights =
+        sr_arena_copy(&garment->arena, sr_node_morph_weights(model, node), count, sizeof *weights);
+    if (!weights) {
+        return false;
+    }
+    const sartor_look_morph *morph;
+    for (uint32_t i = 0; (morph = sartor_look_morph_at(look, i)); i++) {
+        for (uint32_t j = 0; j < count; j++) {
+            weights[j] =
+                sr_is_morph_called(model, node, j, morph->name) ? morph->weight : weights[j];
+        }
+    }
+    garment->nodes[node].morph_weights = weights;
+    return true;
+}
+
+sartor_status sr_garment_style(sr_garment *garment, const sartor_look *look, uint32_t index,
+                               sartor_error *error)
+{
+    bool good = apply_tints(garment, look, index);
+    for (uint32_t i = 0; good && i < garment->draft.node_count; i++) {
+        if (garment->worn_nodes[i] && sr_node_morph_count(&garment->draft, i) > 0) {
+            good = apply_morphs(garment, look, i);
+        }
+    }
+    return good ? SARTOR_OK : SR_FAIL_MEMORY(error);
+}
+
+static sartor_status fit_parts(const sartor_host *host, const sr_garment_order *order,
+                               sr_garment *garment, sartor_error *error)
+{
+    const sartor_layer *layer = order->layer;
+    sartor_part_opts opts = SARTOR_PART_OPTS_DEFAULT;
+    sr_outfit_options_apply(order->options, &opts);
+    opts.meshes = layer->meshes.names;
+    opts.mesh_count = layer->meshes.count;
+    opts.name = sr_arena_format(&garment->arena, "%s_%s", order->item->slot, order->item->name);
+    if (!opts.name) {
+        return SR_FAIL_MEMORY(error);
+    }
+    if (layer->mount_transform && order->mounts.count == 0) {
+        sr_notify(host, SARTOR_NOTICE_SKIPPED,
+                  "%s: \"offset\", \"rotate\" and \"scale\" do nothing without a \"mount\"",
+                  layer->file);
+    } else if (layer->mount_transform) {
+        opts.offset = *layer->mount_transform;
+    }
+    for (uint32_t i = 0; i < garment->part_count; i++) {
+        opts.mount = order->mounts.count > 0 ? order->mounts.names[i] : NULL;
+        SR_TRY(sartor_part_create(host, order->skeleton, garment->model, &opts, &garment->parts[i],
+                                  error));
+    }
+    return SARTOR_OK;
+}
+
+sartor_status sr_garment_fit(const sartor_host *host, const sr_garment_order *order,
+                             sr_garment *garment, sartor_error *error)
+{
+    unfit(garment);
+    garment->draft.images = garment->images.items;
+    garment->draft.image_count = (uint32_t)garment->images.count;
+    sr_arena arena = sr_arena_make(host);
+    sartor_status status = sr_model_adopt_trusted(&arena, &garment->draft, &garment->model, error);
+    sr_arena_clear(&arena);
+    if (status == SARTOR_OK) {
+        status = fit_parts(host, order, garment, error);
+    }
+    if (status != SARTOR_OK && sr_text_starts_with(error->message, SR_NO_SHARED_BONE)) {
+        sr_error_append(error, " (for a rigid model, give its slot a \"mount\" in wardrobe.json)");
+    }
+    return status;
+}
+
+static uint64_t hash_text(uint64_t hash, const char *text)
+{
+    return sr_hash_bytes(hash, text, strlen(text) + 1);
+}
+
+static uint64_t hash_names(uint64_t hash, sartor_names names)
+{
+    for (uint32_t i = 0; i < names.count; i++) {
+        hash = hash_text(hash, names.names[i]);
+    }
+    return sr_hash_mix(hash + names.count);
+}
+
+static uint64_t hash_order(const sr_garment_order *order)
+{
+    const sr_outfit_options *options = order->options;
+    const sartor_layer *layer = order->layer;
+    const char *const names[] = {order->item->slot, order->item->name, layer->file};
+    const uint32_t numbers[] = {options->max_influences, options->exact_bones,
+                                options->keep_attachments};
+    uint64_t hash = sr_hash_bytes(0, numbers, sizeof numbers);
+    hash = hash_names(hash, (sartor_names){names, SR_COUNT_OF(names)});
+    hash = hash_names(hash_names(hash, layer->meshes), order->mounts);
+    for (size_t i = 0; i < options->bone_pairs.count; i++) {
+        const sartor_bone_pair *pair = &options->bone_pairs.items[i];
+        hash = hash_text(hash_text(hash, pair->from), pair->to);
+    }
+    return layer->mount_transform
+               ? sr_hash_bytes(hash, layer->mount_transform, sizeof(sartor_transform))
+               : hash;
+}
+
+uint64_t sr_garment_hash(const sr_garment_order *order, const sr_garment *garment)
+{
+    const sartor_model *model = &garment->draft;
+    uint64_t hash = hash_order(order);
+    for (uint32_t i = 0; i < model->material_count; i++) {
+        hash = sr_hash_bytes(hash, &model->materials[i].base_color, sizeof(sartor_vec4));
+    }
+    for (uint32_t i = 0; i < model->node_count; i++) {
+        uint32_t count = sr_node_morph_count(model, i);
+        if (count > 0) {
+            hash = sr_hash_bytes(hash, sr_node_morph_weights(model, i), count * sizeof(float));
+        }
+    }
+    return hash;
+}

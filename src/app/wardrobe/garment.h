@@ -1,0 +1,56 @@
+/* One layer of a look, ready to merge: its model with the look's tints, morph weights and paint,
+ * fitted to the skeleton. */
+#ifndef SR_APP_WARDROBE_GARMENT_H
+#define SR_APP_WARDROBE_GARMENT_H
+
+#include "app/outfit/merge.h"
+
+#include <sartor/wardrobe.h>
+
+/* The draft borrows its geometry and the bytes of its images from the item's model. */
+typedef struct sr_garment {
+    sr_arena arena;
+    sartor_model draft;
+    sartor_node *nodes; /* These are the draft's arrays, for changing. */
+    sartor_mesh *meshes;
+    sartor_material *materials; /* The last stands for none, for when that is tinted or painted. */
+    SR_ARRAY(sartor_model_image) images;
+    bool *worn_nodes, *worn_materials; /* Those that the layer chooses. */
+    sartor_part **parts;               /* One for each mount, or else one. */
+    uint32_t part_count;
+    sartor_model *model; /* Of the parts. */
+} sr_garment;
+
+/* What a garment is made for. */
+typedef struct sr_garment_order {
+    const sartor_skeleton *skeleton;
+    const sr_outfit_options *options;
+    const sartor_item *item;
+    const sartor_layer *layer;
+    sartor_names mounts;
+} sr_garment_order;
+
+/* Starts with the model as it is. `out` must not move. Call sr_garment_end whatever this returns.
+ */
+sartor_status sr_garment_begin(const sr_garment_order *order, const sartor_model *model,
+                               sr_garment *out, sartor_error *error);
+void sr_garment_end(sr_garment *garment);
+
+/* Applies the look's tints and morph weights to its layer `index`. */
+sartor_status sr_garment_style(sr_garment *garment, const sartor_look *look, uint32_t index,
+                               sartor_error *error);
+
+/* For changing a material of the draft, or SARTOR_NONE. NULL when memory runs out. */
+sartor_material *sr_garment_material(sr_garment *garment, uint32_t index);
+
+/* Makes the parts from the draft, in place of any earlier ones. */
+sartor_status sr_garment_fit(const sartor_host *host, const sr_garment_order *order,
+                             sr_garment *garment, sartor_error *error);
+
+/* The same for two drafts of one model only if they give the same parts. */
+uint64_t sr_garment_hash(const sr_garment_order *order, const sr_garment *garment);
+
+/* Whether a look's name is that of a morph target, or "Mesh.N" for one without. */
+bool sr_is_morph_called(const sartor_model *model, uint32_t node, uint32_t morph, const char *name);
+
+#endif

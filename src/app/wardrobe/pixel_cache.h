@@ -1,0 +1,24 @@
+/* Decoded textures, found by the contents of their files, so that items which share one decode it
+ * once. */
+#ifndef SR_APP_WARDROBE_PIXEL_CACHE_H
+#define SR_APP_WARDROBE_PIXEL_CACHE_H
+
+#include "app/app.h"
+#include "core/base/name_map.h"
+
+#include <sartor/model.h>
+
+/* Starts as {0}, and may outlive the app. */
+typedef struct sr_pixel_cache {
+    sr_arena arena;
+    sr_name_map by_contents;
+    SR_ARRAY(sartor_image) images;
+} sr_pixel_cache;
+
+/* Gives pixels, which the cache owns, to each image that is `wanted` and has none. */
+sartor_status sr_pixel_cache_fill(sr_app *app, sr_pixel_cache *cache, sartor_model_image *images,
+                                  const bool *wanted, uint32_t count);
+
+void sr_pixel_cache_clear(sr_pixel_cache *cache);
+
+#endif

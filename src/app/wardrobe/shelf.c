@@ -1,0 +1,115 @@
+#include "app/wardrobe/shelf.h"
+
+#include "core/outfit/skeleton.h"
+
+#include <string.h>
+
+const sartor_model *sr_shelf_get(const sr_shelf *shelf, const sartor_layer *layer)
+{
+    uint32_t index = sr_name_map_get(&shelf->by_file, layer->file);
+    /* The map still names what has been dropped. */
+    bool is_there =
+        index < shelf->models.count && strcmp(shelf->models.items[index].file, layer->file) == 0;
+    return is_there ? shelf->models.items[index].model : NULL;
+}
+
+sartor_status sr_shelf_want(sr_app *app, sr_shelf *shelf, const sartor_layer *layer)
+{
+    return sr_shelf_get(shelf, layer) || SR_PUSH(&shelf->arena, &shelf->wanted, layer)
+               ? SARTOR_OK
+               : SR_FAIL_MEMORY(&app->error);
+}
+
+sartor_status sr_shelf_want_look(sr_app *app, sr_shelf *shelf, const sartor_look *look)
+{
+    const sartor_worn_layer *worn;
+    for (uint32_t i = 0; (worn = sartor_look_layer(look, i)); i++) {
+        SR_TRY(sr_shelf_want(app, shelf, worn->layer));
+    }
+    return SARTOR_OK;
+}
+
+/* `layers` name distinct files. */
+static sartor_status read_models(sr_app *app, sr_shelf *shelf, const sr_wardrobe_source *source,
+                                 const sartor_layer *const *layers, uint32_t count,
+                                 const sartor_gltf_read_opts *opts)
+{
+    sr_arena *arena = &shelf->arena;
+    sartor_model **models = SR_NEW(&app->arena, sartor_model *, count);
+    if (!models || !SR_RESERVE(arena, &shelf->models, shelf->models.count + count)) {
+        return SR_FAIL_MEMORY(&app->error);
+    }
+    sartor_status status = sr_wardrobe_read_models(app, source, layers, count, opts, models);
+    for (uint32_t i = 0; i < count; i++) {
+        const char *file = status == SARTOR_OK ? sr_arena_string(arena, layers[i]->file) : NULL;
+        if (file && sr_name_map_put(arena, &shelf->by_file, file, (uint32_t)shelf->models.count)) {
+            shelf->models.items[shelf->models.count++] = (sr_shelved){file, models[i]};
+        } else {
+            sartor_model_destroy(models[i]);
+            status = status == SARTOR_OK ? SR_FAIL_MEMORY(&app->error) : status;
+        }
+    }
+    return status;
+}
+
+static bool may_be_grafted(void *skeleton, const sartor_node *node)
+{
+    return sr_skeleton_may_graft(skeleton, node);
+}
+
+static sartor_status load(sr_app *app, sr_shelf *shelf, const sr_wardrobe_source *source)
+{
+    const sartor_layer *rig = sartor_wardrobe_describe(source->wardrobe)->skeleton;
+    uint32_t rigs = shelf->models.count == 0;
+    SR_ARRAY(const sartor_layer *) layers = {0};
+    sr_name_map seen = {0};
+    for (size_t i = 0; i < rigs + shelf->wanted.count; i++) {
+        const sartor_layer *layer = i < rigs ? rig : shelf->wanted.items[i - rigs];
+        if (sr_name_map_get(&seen, layer->file) == SARTOR_NONE &&
+            !(sr_name_map_put(&app->arena, &seen, layer->file, 0) &&
+              SR_PUSH(&app->arena, &layers, layer))) {
+            return SR_FAIL_MEMORY(&app->error);
+        }
+    }
+    SR_TRY(sr_wardrobe_prefetch(app, source, layers.items, layers.count));
+    SR_TRY(read_models(app, shelf, source, &rig, rigs, NULL));
+    if (!shelf->skeleton) {
+        SR_TRY(sr_error_at(&app->error, rig->file,
+                           sartor_skeleton_create(&app->host, shelf->models.items[0].model,
+                                                  &shelf->skeleton, &app->error)));
+    }
+    sartor_gltf_read_opts opts = SARTOR_GLTF_READ_OPTS_DEFAULT;
+    opts.animates = may_be_grafted;
+    opts.user = shelf->skeleton;
+    uint32_t items = (uint32_t)layers.count - rigs;
+    return items > 0 ? read_models(app, shelf, source, layers.items + rigs, items, &opts)
+                     : SARTOR_OK;
+}
+
+sartor_status sr_shelf_load(sr_app *app, sr_shelf *shelf, const sr_wardrobe_source *source)
+{
+    if (shelf->skeleton && shelf->wanted.count == 0) {
+        return SARTOR_OK;
+    }
+    app->stage = "Reading";
+    sartor_status status = load(app, shelf, source);
+    shelf->wanted.count = 0;
+    return status;
+}
+
+void sr_shelf_drop_items(sr_shelf *shelf)
+{
+    while (shelf->models.count > 1) {
+        sartor_model_destroy(shelf->models.items[--shelf->models.count].model);
+    }
+}
+
+void sr_shelf_clear(sr_shelf *shelf)
+{
+    sartor_skeleton_destroy(shelf->skeleton);
+    for (size_t i = 0; i < shelf->models.count; i++) {
+        sartor_model_destroy(shelf->models.items[i].model);
+    }
+    sr_arena_clear(&shelf->arena);
+    *shelf = (sr_shelf){0};
+}
