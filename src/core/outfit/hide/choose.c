@@ -11,7 +11,7 @@
 #include <stdlib.h>
 
 /* How many times worse than skin through cloth each is, area for area. */
-#define GAP_COST 10.0F
+#define GAP_COST 8.0F
 #define HOLE_COST 4.0F
 #define POSED_HOLE_COST 1.5F /* A hole that is closed at rest. */
 #define WITHIN_COST 0.001F   /* Removing what its own part hides, and not the cloth. */

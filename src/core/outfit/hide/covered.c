@@ -5,9 +5,9 @@
 #include "core/model/model.h"
 #include "core/outfit/hide/scene.h"
 
-/* The sine and cosine of half a bend of 40 degrees. */
-#define BEND_SINE 0.34202014F
-#define BEND_COSINE 0.93969262F
+/* The sine and cosine of half a bend of 60 degrees. */
+#define BEND_SINE 0.5F
+#define BEND_COSINE 0.8660254F
 
 #define EVERYWHERE ((sr_bounds){{-INFINITY, -INFINITY, -INFINITY}, {INFINITY, INFINITY, INFINITY}})
 
