@@ -146,8 +146,8 @@ typedef struct sartor_hide_opts {
 /* Removes the triangles that later parts cover, and the vertices and materials that only they
  * used. This gives the outfit a new `model` and new `spans`, as many as before; an emptied span
  * has SARTOR_NONE for its `primitive`. The old ones last as long as the outfit, and a failure
- * leaves it as it was. Finding what is covered takes far longer than a frame; rules alone are as
- * quick as a merge. */
+ * leaves it as it was. Finding what is covered takes far longer than a frame; rules alone need no
+ * search. */
 SARTOR_API sartor_status sartor_outfit_hide(const sartor_host *host, sartor_outfit *outfit,
                                             const sartor_hide_opts *opts, sartor_error *error);
 

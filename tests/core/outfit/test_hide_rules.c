@@ -151,7 +151,8 @@ static void assert_refused(studio *self, sartor_hide_opts opts, const char *word
 static void bad_options_are_refused_by_name(void **state)
 {
     dress(*state);
-    assert_refused(*state, opts_for(&(sartor_hide_rule){1, BONES("Uper")}), "nearest are \"Upper\"");
+    assert_refused(*state, opts_for(&(sartor_hide_rule){1, BONES("Uper")}),
+                   "nearest are \"Upper\"");
     assert_refused(*state, opts_for(&(sartor_hide_rule){.part = 3}), "part 3");
     assert_refused(*state, opts_for(&(sartor_hide_rule){.mesh_count = 1}), "NULL");
     assert_refused(*state, opts_for(NULL), "no array");

@@ -7,14 +7,17 @@
 #include "core/geometry/triangle.h"
 #include "core/outfit/hide/scene.h"
 
-#define TOUCHING 1e-4F /* Of the outfit's size: surfaces nearer than this coincide. */
-#define SLACK                                                                                      \
-    0.002F /* Of its size too: cloth that keeps its distance within this has not moved off. */
+/* Shares of the outfit's size. */
+#define TOUCHING 1e-4F /* Surfaces nearer than this coincide. */
+#define SLACK 0.002F   /* Cloth that keeps its distance within this has not moved off. */
+
 #define BENT_DEPTH 2.0F /* Bending deepens what pokes through, up to this many times. */
 #define GRAZING 0.07F   /* The sine of the flattest angle from which a surface is looked at. */
 
-enum { DIRECTION_COUNT = 509, RAYS_AT_REST = 8, RAYS_IN_POSE = 1, RAYS_WHEN_WATCHED = 24 };
+enum { DIRECTION_COUNT = 509, RAYS_FOR_ONE_BEHIND = 4 };
+enum { RAYS_AT_REST = 8, WATCHED_RAYS_AT_REST = 24, RAYS_IN_POSE = 1, WATCHED_RAYS_IN_POSE = 12 };
 
+/* Whether to cast rays from a probe in this pose. */
 typedef enum task { TASK_NONE, TASK_LOOK, TASK_LOOK_IF_WATCHED } task;
 
 typedef struct prober {
@@ -23,7 +26,7 @@ typedef struct prober {
     uint32_t trial;
     sr_bounds region;
     sr_bvh bvh;
-    sartor_vec3 *face_normals, *corner_normals; /* Not of unit length. */
+    sartor_vec3 *face_normals, *corner_normals; /* The second are sums of the first. */
     task *tasks;                                /* For each probe. */
     uint32_t *queue;
     uint32_t queued;
@@ -136,10 +139,15 @@ static bool has_cloth_above(lookout *from, sr_probe *probe)
     if (is_later_cloth(from, &probe->cloth)) {
         return true;
     }
-    probe->within = faces_along(from, &probe->cloth, from->normal);
-    return sr_bvh_cast(bvh, ray, &(sr_hit_filter){is_later_cloth, from}, &probe->cloth);
+    /* Its own part is in the way. That is a toe beside a toe if the ray enters it and soon meets
+     * cloth. */
+    bool leaves = faces_along(from, &probe->cloth, from->normal);
+    bool found = sr_bvh_cast(bvh, ray, &(sr_hit_filter){is_later_cloth, from}, &probe->cloth);
+    probe->within = leaves || probe->cloth.distance > from->self->scene->depth / 2;
+    return found;
 }
 
+/* Then a pose needs no new search for cloth, which spares most of the rays. */
 static bool keeps_its_cloth(const lookout *from, const sr_probe *probe)
 {
     sartor_vec3 corners[3];
@@ -167,21 +175,31 @@ static bool is_seen_from(lookout *from, sartor_vec3 direction)
     return !sr_bvh_blocks(&from->self->bvh, ray, &(sr_hit_filter){blocks_view, from});
 }
 
+static uint32_t count_rays(const prober *self, uint32_t index)
+{
+    if (self->scene->probes.items[index].watched) {
+        return self->trial == 0 ? WATCHED_RAYS_AT_REST : WATCHED_RAYS_IN_POSE;
+    }
+    return self->trial == 0 ? RAYS_AT_REST : RAYS_IN_POSE;
+}
+
+/* Each probe and each trial takes other directions, so that together they find small openings. */
 static float measure_exposure(const prober *self, uint32_t index)
 {
     lookout from = lookout_of(self, index);
-    uint32_t count = self->trial == 0 ? RAYS_AT_REST : RAYS_IN_POSE, seen = 0;
-    count = self->scene->probes.items[index].watched ? RAYS_WHEN_WATCHED : count;
-    uint32_t first = index * RAYS_AT_REST + self->trial * RAYS_WHEN_WATCHED;
+    uint32_t count = count_rays(self, index), seen = 0;
+    uint32_t first = index * RAYS_AT_REST + self->trial * WATCHED_RAYS_AT_REST;
     for (uint32_t i = 0; i < count; i++) {
         sartor_vec3 direction = self->directions[(first + i) % DIRECTION_COUNT];
-        float rise = sr_dot(direction, from.normal);
-        seen +=
-            fabsf(rise) >= GRAZING && is_seen_from(&from, sr_scale(direction, rise < 0 ? -1 : 1));
+        float rise = sr_dot(direction, from.normal), side = rise < 0 ? -1 : 1;
+        bool behind_too = from.facet->two_sided && i % RAYS_FOR_ONE_BEHIND == 0;
+        seen += fabsf(rise) >= GRAZING &&
+                (is_seen_from(&from, sr_scale(direction, side)) ||
+                 (behind_too && is_seen_from(&from, sr_scale(direction, -side))));
     }
+    /* At rest, there is known to be cloth straight above. */
     seen += self->trial > 0 && is_seen_from(&from, from.normal);
-    seen += from.facet->two_sided && is_seen_from(&from, sr_scale(from.normal, -1));
-    return (float)seen / (float)(count + 2);
+    return (float)seen / (float)(count + 1);
 }
 
 static task sort_at_rest(lookout *from, sr_probe *probe)

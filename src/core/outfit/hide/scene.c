@@ -10,7 +10,7 @@
 #define USUAL_REACH 0.15F
 #define PROBE_SPACING 0.0125F
 
-enum { MOST_PROBE_ROWS = 16 };
+enum { MOST_PROBE_ROWS = 16, INNER_PROBE_BUDGET = 250000 };
 
 static bool is_opaque(const sartor_material *material)
 {
@@ -86,6 +86,7 @@ static int compare_corners(const void *left, const void *right)
 
 static bool add_corner_probes(sr_hide_scene *scene, const sr_triangles *rest)
 {
+    static const sartor_vec3 at_corner[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
     sr_arena *arena = &scene->hider->scratch;
     corner_place *places = SR_NEW(arena, corner_place, rest->vertex_count);
     uint32_t *probes = sr_new_index_map(arena, rest->vertex_count);
@@ -103,9 +104,8 @@ static bool add_corner_probes(sr_hide_scene *scene, const sr_triangles *rest)
     }
     qsort(places, count, sizeof *places, compare_corners);
     for (size_t i = 0; i < count; i++) {
-        size_t corner = places[i].corner % 3;
         sr_probe probe = {.triangle = (uint32_t)(places[i].corner / 3),
-                          .weights = {corner == 0, corner == 1, corner == 2}};
+                          .weights = at_corner[places[i].corner % 3]};
         bool is_new = i == 0 || compare_places(&places[i - 1], &places[i]) != 0;
         if (is_new && !SR_PUSH(arena, &scene->probes, probe)) {
             return false;
@@ -121,14 +121,30 @@ static bool add_corner_probes(sr_hide_scene *scene, const sr_triangles *rest)
     return true;
 }
 
-/* Cuts the triangle into rows of smaller ones, and probes the middles of the upright ones. */
-static bool add_inner_probes(sr_hide_scene *scene, const sr_triangles *rest, uint32_t triangle)
+static float area_of(const sr_triangles *rest, uint32_t triangle)
 {
     sartor_vec3 corners[3];
     sr_triangle_corners(rest, triangle, corners);
-    sartor_vec3 twice_area =
-        sr_cross(sr_subtract(corners[1], corners[0]), sr_subtract(corners[2], corners[0]));
-    float across = sqrtf(sr_length(twice_area)) / (PROBE_SPACING * scene->size);
+    return sr_length(
+               sr_cross(sr_subtract(corners[1], corners[0]), sr_subtract(corners[2], corners[0]))) /
+           2;
+}
+
+/* Wider than usual only where a vast area is crammed into the outfit. */
+static float choose_spacing(const sr_hide_scene *scene, const sr_triangles *rest)
+{
+    double area = 0;
+    for (uint32_t i = 0; i < rest->count; i++) {
+        area += scene->facets[i].removable ? area_of(rest, i) : 0;
+    }
+    return fmaxf(PROBE_SPACING * scene->size, (float)sqrt(area / INNER_PROBE_BUDGET));
+}
+
+/* Cuts the triangle into rows of smaller ones, and probes the middles of the upright ones. */
+static bool add_inner_probes(sr_hide_scene *scene, const sr_triangles *rest, uint32_t triangle,
+                             float spacing)
+{
+    float across = sqrtf(2 * area_of(rest, triangle)) / spacing;
     uint32_t rows = across < MOST_PROBE_ROWS ? (uint32_t)(across + 0.25F) : MOST_PROBE_ROWS;
     sr_facet *facet = &scene->facets[triangle];
     facet->first_inner = (uint32_t)scene->probes.count;
@@ -159,9 +175,10 @@ sartor_status sr_hide_scene_make(sr_hider *hider, const sartor_surface *rest, sr
     if (!(out->size > 0)) {
         return SARTOR_OK;
     }
+    float spacing = choose_spacing(out, &triangles);
     bool added = add_corner_probes(out, &triangles);
     for (uint32_t i = 0; added && i < triangles.count; i++) {
-        added = !out->facets[i].removable || add_inner_probes(out, &triangles, i);
+        added = !out->facets[i].removable || add_inner_probes(out, &triangles, i, spacing);
     }
     return added ? SARTOR_OK : SR_FAIL_MEMORY(hider->error);
 }
