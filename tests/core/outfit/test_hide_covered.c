@@ -69,7 +69,7 @@ static void skin_stays_over_a_small_thing_inside_it(void **state)
 
 static void only_a_later_part_hides(void **state)
 {
-    hide_tubes(*state, SLEEVE(SNUG, .slit = TUBE_SIDES - 1), LIMB(.bulge = 0), 0);
+    hide_tubes(*state, SLEEVE(SNUG, .slit = 0), LIMB(.bulge = 0), 0);
     assert_int_equal(triangles_between(*state, 1, 0, 20), 20 * RING_TRIANGLES);
 }
 

@@ -100,12 +100,17 @@ static bool is_later_cloth(void *context, const sr_hit *hit)
     return facet_hit(from, hit)->cloth && facet_hit(from, hit)->part > from->facet->part;
 }
 
-static bool is_cloth_or_own(void *context, const sr_hit *hit)
+static bool is_own_part(void *context, const sr_hit *hit)
 {
     const lookout *from = context;
     const sr_facet *facet = facet_hit(from, hit);
-    return is_later_cloth(context, hit) || (facet->removable && facet->part == from->facet->part &&
-                                            hit->distance > 2 * from->touching);
+    return facet->removable && facet->part == from->facet->part &&
+           hit->distance > 2 * from->touching;
+}
+
+static bool is_cloth_or_own(void *context, const sr_hit *hit)
+{
+    return is_later_cloth(context, hit) || is_own_part(context, hit);
 }
 
 static bool is_burst_cloth(void *context, const sr_hit *hit)
@@ -129,22 +134,20 @@ static bool pokes_through(lookout *from, float depth, sr_hit *out)
            is_burst_cloth(from, out);
 }
 
-static bool has_cloth_above(lookout *from, sr_probe *probe)
+static sr_ray outward_ray(const lookout *from)
 {
-    const sr_bvh *bvh = &from->self->bvh;
-    sr_ray ray = {from->point, from->normal, from->self->scene->reach};
-    if (!sr_bvh_cast(bvh, ray, &(sr_hit_filter){is_cloth_or_own, from}, &probe->cloth)) {
-        return false;
-    }
-    if (is_later_cloth(from, &probe->cloth)) {
-        return true;
-    }
-    /* Its own part is in the way. That is a toe beside a toe if the ray enters it and soon meets
-     * cloth. */
-    bool leaves = faces_along(from, &probe->cloth, from->normal);
-    bool found = sr_bvh_cast(bvh, ray, &(sr_hit_filter){is_later_cloth, from}, &probe->cloth);
-    probe->within = leaves || probe->cloth.distance > from->self->scene->depth / 2;
-    return found;
+    return (sr_ray){from->point, from->normal, from->self->scene->reach};
+}
+
+/* Whether it is inside its own part, or that is in the way and the cloth is far. A toe beside a toe
+ * in a boot is neither. */
+static bool lies_within(lookout *from, float cloth_distance)
+{
+    sr_hit own;
+    return sr_bvh_cast(&from->self->bvh, outward_ray(from), &(sr_hit_filter){is_own_part, from},
+                       &own) &&
+           (faces_along(from, &own, from->normal) ||
+            cloth_distance > SR_MAX(own.distance, from->self->scene->depth / 2));
 }
 
 /* Then a pose needs no new search for cloth, which spares most of the rays. */
@@ -209,7 +212,9 @@ static task sort_at_rest(lookout *from, sr_probe *probe)
         probe->gap = probe->cloth.distance;
         return TASK_NONE;
     }
-    if (has_cloth_above(from, probe)) {
+    if (sr_bvh_cast(&from->self->bvh, outward_ray(from), &(sr_hit_filter){is_later_cloth, from},
+                    &probe->cloth)) {
+        probe->within = lies_within(from, probe->cloth.distance);
         return TASK_LOOK;
     }
     probe->gap = from->self->scene->depth;
