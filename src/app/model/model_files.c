@@ -122,11 +122,10 @@ static sartor_status read_request(const sartor_host *host, void *context, uint32
     sr_model_request *request = &((reading *)context)->requests[index];
     model_source *source = &((reading *)context)->sources[index];
     sartor_bytes file;
-    SR_TRY(request->downloaded ? read_input(source, source->path, &file, error)
-                               : read_as_gltf(source, &file, error));
+    SR_TRY(read_as_gltf(source, &file, error));
     sartor_gltf_read_opts opts = source->opts;
     opts.user = source;
-    opts.fetch = request->downloaded && !opts.fetch ? NULL : fetch_beside;
+    opts.fetch = fetch_beside;
     opts.animates = opts.animates ? pass_node : NULL;
     sartor_status status =
         sartor_gltf_read(&source->host, file.data, file.size, &opts, &request->model, error);

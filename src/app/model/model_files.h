@@ -18,7 +18,6 @@ sartor_status sr_app_read_model(sr_app *app, const char *path, const sartor_gltf
 typedef struct sr_model_request {
     const char *path;
     const sartor_gltf_read_opts *opts; /* Its callbacks are called on any thread. */
-    bool downloaded;                   /* So it must be glTF or GLB, and may name no local file. */
     sartor_model *model;               /* The result. */
 } sr_model_request;
 

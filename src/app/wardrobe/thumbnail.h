@@ -2,16 +2,15 @@
 #ifndef SR_APP_WARDROBE_THUMBNAIL_H
 #define SR_APP_WARDROBE_THUMBNAIL_H
 
-#include "app/wardrobe/source.h"
+#include "app/wardrobe/dresser.h"
 
-#include <sartor/outfit.h>
-
-/* Starts as {.app, .source}. Keeps a 3D wardrobe's skeleton from one item to the next. */
+/* Starts as {.app, .source}. Keeps a 3D wardrobe's skeleton and textures from one item to the next,
+ * and must not move. */
 typedef struct sr_thumbnailer {
     sr_app *app;
     const sr_wardrobe_source *source;
-    sartor_model *rig;
-    sartor_skeleton *skeleton;
+    sr_dresser dresser;
+    uint32_t models_drawn;
 } sr_thumbnailer;
 
 /* The item fills a clear square of `side` pixels, which the app's arena owns. */
