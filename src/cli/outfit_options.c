@@ -1,5 +1,9 @@
 #include "cli/outfit_options.h"
 
+#include "io/text/color.h"
+
+#include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 bool cli_parse_bone_pair(cli_context *cli, const cli_option *option, const char *text)
@@ -17,4 +21,32 @@ bool cli_parse_bone_pair(cli_context *cli, const cli_option *option, const char 
         }
     }
     return SR_PUSH(&cli->arena, &options->bone_pairs, pair);
+}
+
+bool cli_parse_tint(cli_context *cli, const cli_option *option, const char *text)
+{
+    sr_named_tints *tints = option->target;
+    const char *value;
+    sr_named_tint tint = {cli_split_pair(cli, option, text, &value), {0}};
+    if (tint.name && *value && (!sr_color_parse(value, &tint.color) || tint.color.a != 255)) {
+        cli_bad_usage(cli, "--tint takes a colour as #rrggbb, not \"%s\"", value);
+        return false;
+    }
+    return tint.name && SR_PUSH(&cli->arena, tints, tint);
+}
+
+bool cli_parse_morph(cli_context *cli, const cli_option *option, const char *text)
+{
+    sr_named_morphs *morphs = option->target;
+    const char *value;
+    sartor_look_morph morph = {cli_split_pair(cli, option, text, &value), NAN};
+    if (morph.name && *value) {
+        char *end;
+        morph.weight = strtof(value, &end);
+        if (*end || !isfinite(morph.weight)) {
+            cli_bad_usage(cli, "--morph takes a weight, such as 0.5, not \"%s\"", value);
+            return false;
+        }
+    }
+    return morph.name && SR_PUSH(&cli->arena, morphs, morph);
 }

@@ -7,6 +7,8 @@
 
 /* Target: sr_outfit_options. */
 cli_value_parser cli_parse_bone_pair;
+/* Targets: sr_named_tints and sr_named_morphs. */
+cli_value_parser cli_parse_tint, cli_parse_morph;
 
 /* Rows of a table of options, for an `sr_outfit_options *`. */
 #define CLI_OUTFIT_OPTIONS(options)                                                                \

@@ -10,6 +10,8 @@
     X(files) \
     X(state) \
     /* Dress */ \
+    X(wardrobe) \
+    X(outfit) \
     /* Atlas */ \
     /* Paint */ \
     /* The end */

@@ -11,7 +11,7 @@ import { fileURLToPath } from "node:url";
 import { launchChromium } from "../engines/chromium.js";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
-const SARTOR = path.resolve(ROOT, process.env.SARTOR_BUILD ?? "build", "sartor");
+export const SARTOR = path.resolve(ROOT, process.env.SARTOR_BUILD ?? "build", "sartor");
 
 let browser;
 before(async () => (browser = await launchChromium()));

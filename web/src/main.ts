@@ -2,6 +2,7 @@ import "./ui/theme.css";
 
 import { refreshFolder, watchFolder } from "./core/folder";
 import { loadState } from "./core/state";
+import { dressEntry } from "./dress/entry";
 import { Shell } from "./shell";
 import { toastError } from "./ui/toast";
 
@@ -10,7 +11,7 @@ window.addEventListener("unhandledrejection", (event) => toastError(event.reason
 
 await Promise.all([loadState(), refreshFolder()]);
 new Shell([
-  // Dress
+  dressEntry(),
   // Atlas
   // Paint
 ]);

@@ -43,6 +43,8 @@ static sartor_status prepare_item(sr_app *app, const sr_outfit_recipe *recipe,
     SR_TRY(sr_outfit_item_resolve(&assembly->arena, item, assembly->skeleton,
                                   assembly->models[index], &opts, &app->error));
     sr_outfit_options_apply(&recipe->options, &opts);
+    SR_TRY(sr_style_part(&assembly->arena, &recipe->style, assembly->models[index], &opts,
+                         &app->error));
     sartor_status status =
         sartor_part_create(&app->host, assembly->skeleton, assembly->models[index], &opts,
                            &assembly->parts[index], &app->error);
@@ -78,9 +80,20 @@ sartor_status sr_assembly_merge(sr_app *app, const sr_outfit_recipe *recipe, sr_
     return sr_assembly_hide(app, recipe, assembly);
 }
 
+sartor_status sr_assembly_finish(sr_app *app, const sr_outfit_recipe *recipe, sr_assembly *assembly,
+                                 const sartor_model **out)
+{
+    sr_style_check_tints(app, &recipe->style, assembly->models, assembly->part_count);
+    SR_TRY(sr_assembly_merge(app, recipe, assembly));
+    SR_TRY(sr_style_outfit(app, &recipe->style, assembly->outfit->model, &assembly->styled));
+    *out = assembly->styled ? assembly->styled : assembly->outfit->model;
+    return sr_assembly_bake(app, recipe, assembly, out);
+}
+
 void sr_assembly_end(sr_assembly *assembly)
 {
     sartor_model_destroy(assembly->baked);
+    sartor_model_destroy(assembly->styled);
     sartor_outfit_destroy(assembly->outfit);
     for (uint32_t i = 0; i < assembly->part_count; i++) {
         sartor_part_destroy(assembly->parts[i]);
@@ -130,9 +143,8 @@ static sartor_status run(sr_app *app, const sr_outfit_recipe *recipe, const char
 {
     SR_TRY(sr_assembly_load(app, recipe, assembly));
     SR_TRY(sr_assembly_prepare(app, recipe, assembly));
-    SR_TRY(sr_assembly_merge(app, recipe, assembly));
-    const sartor_model *model = assembly->outfit->model;
-    SR_TRY(sr_assembly_bake(app, recipe, assembly, &model));
+    const sartor_model *model;
+    SR_TRY(sr_assembly_finish(app, recipe, assembly, &model));
     return sr_outfit_write(app, output, model);
 }
 

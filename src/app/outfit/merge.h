@@ -10,6 +10,7 @@
 #define SR_APP_OUTFIT_MERGE_H
 
 #include "app/outfit/item.h"
+#include "app/outfit/style.h"
 
 /* What every command that merges lets the user choose. Starts as {0}. */
 typedef struct sr_outfit_options {
@@ -30,6 +31,7 @@ typedef struct sr_outfit_recipe {
     const sartor_model *skeleton_model; /* If the caller has it already. */
     SR_ARRAY(sr_outfit_item) items;     /* In layers, from the skin outwards. */
     sr_outfit_options options;
+    sr_outfit_style style;
 } sr_outfit_recipe;
 
 /* The arrays have an element for each item of the recipe. */
@@ -41,7 +43,7 @@ typedef struct sr_assembly {
     sartor_part **parts;
     uint32_t part_count;
     sartor_outfit *outfit;
-    sartor_model *baked;
+    sartor_model *styled, *baked;
 } sr_assembly;
 
 /* Reads each file once, and of a part no animations of the skeleton's bones. Call sr_assembly_end
@@ -56,6 +58,9 @@ sartor_status sr_assembly_merge(sr_app *app, const sr_outfit_recipe *recipe, sr_
  * assembly owns until the next call; and tells of it in the summary and the report. */
 sartor_status sr_assembly_bake(sr_app *app, const sr_outfit_recipe *recipe, sr_assembly *assembly,
                                const sartor_model **model);
+/* Merges, sets the morph weights and bakes. The assembly owns `*out`. */
+sartor_status sr_assembly_finish(sr_app *app, const sr_outfit_recipe *recipe, sr_assembly *assembly,
+                                 const sartor_model **out);
 void sr_assembly_end(sr_assembly *assembly);
 
 /* Tells of a merged model in the summary and the report. */

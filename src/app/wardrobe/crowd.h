@@ -2,7 +2,7 @@
 #ifndef SR_APP_WARDROBE_CROWD_H
 #define SR_APP_WARDROBE_CROWD_H
 
-#include "app/app.h"
+#include "app/outfit/style.h"
 
 #include <sartor/wardrobe.h>
 
@@ -10,11 +10,6 @@ typedef struct sr_wear {
     const char *slot;
     const char *item; /* Or several, with commas between them. Empty: nothing. */
 } sr_wear;
-
-typedef struct sr_named_tint {
-    const char *name;
-    sartor_color color;
-} sr_named_tint;
 
 typedef struct sr_paint_request {
     const char *slot;
@@ -25,8 +20,8 @@ typedef struct sr_paint_request {
 typedef struct sr_crowd_request {
     const char *look_path; /* May be NULL. */
     SR_ARRAY(sr_wear) wears;
-    SR_ARRAY(sr_named_tint) tints;
-    SR_ARRAY(sartor_look_morph) morphs;
+    sr_named_tints tints;
+    sr_named_morphs morphs;
     SR_ARRAY(sr_paint_request) paints; /* For what member 0 wears. */
     bool random;
     uint64_t seed;

@@ -2,10 +2,8 @@
 
 #include "cli/commands.h"
 #include "cli/outfit_options.h"
-#include "io/text/color.h"
 
 #include <errno.h>
-#include <math.h>
 #include <stdlib.h>
 
 enum { MOST_LOOKS = 100000, SHEET_LOOKS = 16 };
@@ -16,34 +14,6 @@ static bool parse_wear(cli_context *cli, const cli_option *option, const char *t
     sr_wear wear;
     wear.slot = cli_split_pair(cli, option, text, &wear.item);
     return wear.slot && SR_PUSH(&cli->arena, &request->wears, wear);
-}
-
-static bool parse_tint(cli_context *cli, const cli_option *option, const char *text)
-{
-    sr_crowd_request *request = option->target;
-    const char *value;
-    sr_named_tint tint = {cli_split_pair(cli, option, text, &value), {0}};
-    if (tint.name && *value && (!sr_color_parse(value, &tint.color) || tint.color.a != 255)) {
-        cli_bad_usage(cli, "--tint takes a colour as #rrggbb, not \"%s\"", value);
-        return false;
-    }
-    return tint.name && SR_PUSH(&cli->arena, &request->tints, tint);
-}
-
-static bool parse_morph(cli_context *cli, const cli_option *option, const char *text)
-{
-    sr_crowd_request *request = option->target;
-    const char *value;
-    sartor_look_morph morph = {cli_split_pair(cli, option, text, &value), NAN};
-    if (morph.name && *value) {
-        char *end;
-        morph.weight = strtof(value, &end);
-        if (*end || !isfinite(morph.weight)) {
-            cli_bad_usage(cli, "--morph takes a weight, such as 0.5, not \"%s\"", value);
-            return false;
-        }
-    }
-    return morph.name && SR_PUSH(&cli->arena, &request->morphs, morph);
 }
 
 static bool parse_paint(cli_context *cli, const cli_option *option, const char *text)
@@ -89,7 +59,7 @@ static int run(cli_context *cli)
     const cli_option options[] = {
         CLI_OPTION("wear", "SLOT=ITEM", parse_wear, request, "Wear an item; SLOT= empties the slot",
                    .repeats = true, .takes_pairs = true),
-        CLI_OPTION("tint", "NAME=#rrggbb", parse_tint, request,
+        CLI_OPTION("tint", "NAME=#rrggbb", cli_parse_tint, &request->tints,
                    "Colour a slot, named colour or material; NAME= clears it", .repeats = true,
                    .takes_pairs = true),
         CLI_TEXT("look", "F.json", &request->look_path, "Start from a saved look"),
@@ -106,8 +76,8 @@ static int run(cli_context *cli)
                   "How long a server may stall (default: 10)"),
         CLI_OPTION("output", "OUT", cli_parse_text, &job.output,
                    "A .png, a .glb from models, or a folder", .letter = 'o'),
-        CLI_OPTION("morph", "NAME=WEIGHT", parse_morph, request, "Set a morph target of the models",
-                   .repeats = true, .takes_pairs = true),
+        CLI_OPTION("morph", "NAME=WEIGHT", cli_parse_morph, &request->morphs,
+                   "Set a morph target of the models", .repeats = true, .takes_pairs = true),
         CLI_OPTION("paint", "SLOT=S.json", parse_paint, request,
                    "Add strokes to the slot's item; SLOT= washes it", .repeats = true,
                    .takes_pairs = true),

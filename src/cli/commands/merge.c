@@ -92,6 +92,10 @@ static int run(cli_context *cli)
         CLI_OPTION("rotate", "X,Y,Z", parse_rotate, &recipe,
                    "Turn it, in degrees, about X, then Y, then Z", .repeats = true),
         CLI_OPTION("scale", "S|X,Y,Z", parse_scale, &recipe, "Scale it", .repeats = true),
+        CLI_OPTION("tint", "MATERIAL=#rrggbb", cli_parse_tint, &recipe.style.tints,
+                   "Replace a material's base colour", .repeats = true, .takes_pairs = true),
+        CLI_OPTION("morph", "NAME=WEIGHT", cli_parse_morph, &recipe.style.morphs,
+                   "Set a morph target", .repeats = true, .takes_pairs = true),
         CLI_OUTFIT_OPTIONS(&recipe.options),
         CLI_OUTPUT("OUT.glb", &output, "The character, as .glb or .gltf"),
         CLI_END};

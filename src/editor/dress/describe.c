@@ -1,0 +1,89 @@
+#include "editor/dress/describe.h"
+
+#include "app/app.h"
+#include "core/outfit/part.h"
+#include "core/wardrobe/wardrobe.h"
+#include "io/text/color.h"
+
+static json_t *append(json_t *list, json_t *entry)
+{
+    if (json_array_append_new(list, entry) != 0) {
+        json_decref(list);
+        return NULL;
+    }
+    return list;
+}
+
+static json_t *list_names(sartor_names names)
+{
+    json_t *list = json_array();
+    for (uint32_t i = 0; i < names.count; i++) {
+        list = append(list, sr_json_path(names.names[i]));
+    }
+    return list;
+}
+
+static json_t *describe_item(const sartor_item *item)
+{
+    json_t *layers = json_array();
+    for (uint32_t i = 0; i < item->layer_count; i++) {
+        const sartor_layer *layer = &item->layers[i];
+        layers = append(layers, json_pack("{s:o, s:o}", "file", sr_json_path(layer->file), "meshes",
+                                          list_names(layer->meshes)));
+    }
+    return json_pack("{s:o, s:o}", "name", sr_json_path(item->name), "layers", layers);
+}
+
+static json_t *describe_slot(const sartor_wardrobe *wardrobe, uint32_t index)
+{
+    const sartor_slot *slot = &wardrobe->desc.slots[index];
+    const sr_indices *members = &wardrobe->slots[index].items;
+    json_t *items = json_array();
+    for (size_t i = 0; i < members->count; i++) {
+        items = append(items, describe_item(&wardrobe->desc.items[members->items[i]]));
+    }
+    return json_pack("{s:o, s:b, s:o}", "name", sr_json_path(slot->name), "multiple",
+                     slot->multiple, "items", items);
+}
+
+static json_t *describe_color(const sartor_named_color *color)
+{
+    json_t *palette = json_array();
+    for (uint32_t i = 0; i < color->palette_count; i++) {
+        if (color->palette[i].a != 0) {
+            palette = append(palette, json_string(sr_color_format(color->palette[i]).text));
+        }
+    }
+    return json_pack("{s:o, s:o}", "name", sr_json_path(color->name), "palette", palette);
+}
+
+json_t *sr_describe_wardrobe(const sartor_wardrobe *wardrobe)
+{
+    const sartor_wardrobe_desc *desc = &wardrobe->desc;
+    json_t *slots = json_array(), *colors = json_array();
+    for (uint32_t i = 0; i < desc->slot_count; i++) {
+        slots = append(slots, describe_slot(wardrobe, i));
+    }
+    for (uint32_t i = 0; i < desc->color_count; i++) {
+        colors = append(colors, describe_color(&desc->colors[i]));
+    }
+    return json_pack("{s:b, s:o, s:o, s:o}", "solid", desc->skeleton != NULL, "order",
+                     list_names(desc->order), "slots", slots, "colors", colors);
+}
+
+json_t *sr_describe_model(const sartor_model *model, const sartor_model *bones)
+{
+    json_t *meshes = json_array(), *tree = json_array();
+    for (uint32_t i = 0; i < model->node_count; i++) {
+        const char *name = sr_shows_mesh(&model->nodes[i]) ? sr_mesh_node_name(model, i) : NULL;
+        meshes = name ? append(meshes, sr_json_path(name)) : meshes;
+    }
+    for (uint32_t i = 0; bones && i < bones->node_count; i++) {
+        const sartor_node *bone = &bones->nodes[i];
+        int parent = bone->parent == SARTOR_NONE ? -1 : (int)bone->parent;
+        tree =
+            append(tree, json_pack("{s:o, s:i}", "name", sr_json_path(bone->name ? bone->name : ""),
+                                   "parent", parent));
+    }
+    return json_pack("{s:o, s:o}", "meshes", meshes, "bones", tree);
+}

@@ -1,0 +1,127 @@
+/* Dressing from loose files, as `sartor merge` does. */
+#include "editor/services.h"
+
+#include "app/model/model_files.h"
+#include "app/model/render_job.h"
+#include "editor/dress/describe.h"
+#include "editor/dress/figure.h"
+#include "editor/dress/recipe.h"
+
+enum { PICTURE_SIDE = 1024 };
+
+static sartor_status fit(sr_app *app, const sr_outfit_recipe *recipe, sr_assembly *assembly)
+{
+    sr_assembly_end(assembly);
+    SR_TRY(sr_assembly_load(app, recipe, assembly));
+    return sr_assembly_prepare(app, recipe, assembly);
+}
+
+/* Tries each item alone, and moves those that fail from the recipe to "problems". */
+static sartor_status drop_misfits(sr_app *app, sr_outfit_recipe *recipe, sr_assembly *assembly)
+{
+    sr_outfit_recipe trial = {.skeleton_path = recipe->skeleton_path};
+    SR_TRY(fit(app, &trial, assembly));
+    SR_TRY(sr_app_report(app, json_pack("{s:[]}", "problems")));
+    size_t kept = 0;
+    for (size_t i = 0; i < recipe->items.count; i++) {
+        trial.items.items = &recipe->items.items[i];
+        trial.items.count = 1;
+        sartor_status status = fit(app, &trial, assembly);
+        if (status == SARTOR_OK) {
+            recipe->items.items[kept++] = recipe->items.items[i];
+        } else if (status == SARTOR_ERROR_CANCELLED) {
+            return status;
+        } else if (json_array_append_new(json_object_get(app->report, "problems"),
+                                         json_pack("{s:i, s:o}", "item", (int)i, "message",
+                                                   sr_json_path(app->error.message))) != 0) {
+            return SR_FAIL_MEMORY(&app->error);
+        }
+    }
+    recipe->items.count = kept;
+    return SARTOR_OK;
+}
+
+static sartor_status send_outfit(sr_call *call, sr_outfit_recipe *recipe, sr_assembly *assembly)
+{
+    sr_app *app = call->app;
+    sartor_status status = fit(app, recipe, assembly);
+    if (status != SARTOR_OK && status != SARTOR_ERROR_CANCELLED) {
+        SR_TRY(drop_misfits(app, recipe, assembly));
+        status = fit(app, recipe, assembly);
+    }
+    SR_TRY(status);
+    const sartor_model *model;
+    SR_TRY(sr_assembly_finish(app, recipe, assembly, &model));
+    return sr_figure_send(call, assembly, model);
+}
+
+static sartor_status merge(sr_call *call)
+{
+    sr_outfit_recipe recipe;
+    sr_assembly assembly = {0};
+    SR_TRY(sr_recipe_read(call, &recipe));
+    sartor_status status = send_outfit(call, &recipe, &assembly);
+    sr_assembly_end(&assembly);
+    return status;
+}
+
+static sartor_status read_model(sr_call *call, sartor_model **out)
+{
+    const char *path;
+    sartor_gltf_read_opts opts = SARTOR_GLTF_READ_OPTS_DEFAULT;
+    opts.skip_animations = true;
+    SR_TRY(sr_call_path(call, "file", &path));
+    return sr_app_read_model(call->app, path, &opts, out);
+}
+
+static sartor_status inspect(sr_call *call)
+{
+    sartor_model *model;
+    sartor_skeleton *skeleton = NULL;
+    SR_TRY(read_model(call, &model));
+    /* A prop has no bones, which is no fault. */
+    bool rigged = sartor_skeleton_create(NULL, model, &skeleton, NULL) == SARTOR_OK;
+    json_t *facts = sr_describe_model(model, rigged ? sartor_skeleton_model(skeleton) : NULL);
+    sartor_skeleton_destroy(skeleton);
+    sartor_model_destroy(model);
+    return sr_app_report(call->app, facts);
+}
+
+static sartor_status send_model(sr_call *call)
+{
+    sartor_model *model;
+    SR_TRY(read_model(call, &model));
+    sartor_status status = sr_figure_send_model(call, model);
+    sartor_model_destroy(model);
+    return status;
+}
+
+/* Of the GLB that comes with the call. */
+static sartor_status picture(sr_call *call)
+{
+    sr_app *app = call->app;
+    const char *output;
+    SR_TRY(sr_call_path(call, "output", &output));
+    if (call->received.count != 1) {
+        return SR_FAIL(&app->error, SARTOR_ERROR_ARGUMENT, "%s: the request has no model", output);
+    }
+    sartor_gltf_read_opts opts = SARTOR_GLTF_READ_OPTS_DEFAULT;
+    opts.decode_images = true;
+    sartor_model *model;
+    sartor_bytes glb = call->received.items[0];
+    SR_TRY(sartor_gltf_read(&app->host, glb.data, glb.size, &opts, &model, &app->error));
+    sr_shot shot = SR_SHOT_DEFAULT;
+    shot.width = shot.height = PICTURE_SIDE;
+    sartor_image image;
+    sartor_status status = sr_shoot_model(app, model, &shot, &image, NULL);
+    sartor_model_destroy(model);
+    return status == SARTOR_OK ? sr_app_write_png(app, output, &image) : status;
+}
+
+static const sr_route ROUTES[] = {{"outfit.inspect", inspect},
+                                  {"outfit.model", send_model},
+                                  {"outfit.merge", merge},
+                                  {"outfit.picture", picture},
+                                  {NULL, NULL}};
+
+const sr_service sr_outfit_service = {.routes = ROUTES};

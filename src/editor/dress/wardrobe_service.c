@@ -1,0 +1,249 @@
+/* Dressing from a wardrobe. The page holds each look, and sends it with every call. */
+#include "editor/services.h"
+
+#include "app/wardrobe/art.h"
+#include "app/wardrobe/reorder.h"
+#include "core/image/image.h"
+#include "editor/dress/closet.h"
+#include "editor/dress/describe.h"
+#include "editor/dress/figure.h"
+#include "io/wardrobe/look_file.h"
+
+#include <sartor/io/image.h>
+
+enum { THUMBNAIL_SIDE = 144 };
+
+typedef sartor_status look_fn(sr_call *call, sr_open_wardrobe *open, sartor_look *look);
+
+/* From the file at "path", or else from "look"; without either, all is open. */
+static sartor_status read_look(sr_call *call, const sartor_wardrobe *wardrobe, sartor_look **out)
+{
+    sr_app *app = call->app;
+    const char *name = "the look";
+    json_t *given = NULL;
+    sartor_bytes bytes;
+    SR_TRY(sr_json_get_object(call->arguments, "look", &given, &app->error));
+    if (json_object_get(call->arguments, "path")) {
+        SR_TRY(sr_call_path(call, "path", &name));
+        SR_TRY(sr_app_read(app, name, &bytes));
+    } else if (given) {
+        SR_TRY(sr_json_dump(&app->arena, given, &bytes, &app->error));
+    } else {
+        return sartor_look_create(&app->host, wardrobe, out, &app->error);
+    }
+    return sr_error_at(
+        &app->error, name,
+        sartor_look_decode(&app->host, wardrobe, bytes.data, bytes.size, out, &app->error));
+}
+
+/* With a "seed", it starts afresh. */
+static sartor_status start_look(sr_call *call, const sartor_wardrobe *wardrobe,
+                                sartor_look_opts *opts, sartor_look **out)
+{
+    sr_app *app = call->app;
+    uint32_t seed = 0;
+    SR_TRY(sr_json_get_uint(call->arguments, "seed", UINT32_MAX, &seed, &app->error));
+    opts->seed = seed;
+    opts->random = json_object_get(call->arguments, "seed") != NULL;
+    return opts->random ? sartor_look_create(&app->host, wardrobe, out, &app->error)
+                        : read_look(call, wardrobe, out);
+}
+
+/* `key` may hold a "slot" and an "item". */
+static sartor_status apply_choice(sr_call *call, const char *key, bool on, sartor_look *look)
+{
+    sartor_error *error = &call->app->error;
+    json_t *choice = NULL;
+    const char *slot = "", *item = on ? "" : NULL;
+    SR_TRY(sr_json_get_object(call->arguments, key, &choice, error));
+    if (!choice) {
+        return SARTOR_OK;
+    }
+    SR_TRY(sr_json_get_string(choice, "slot", &slot, error));
+    SR_TRY(sr_json_get_string(choice, "item", &item, error));
+    return (on ? sartor_look_wear : sartor_look_take_off)(look, slot, item, error);
+}
+
+static sartor_status make_look(sr_call *call, const sartor_wardrobe *wardrobe, sartor_look **out)
+{
+    sartor_look_opts opts = SARTOR_LOOK_OPTS_DEFAULT;
+    opts.repair = true;
+    SR_TRY(start_look(call, wardrobe, &opts, out));
+    SR_TRY(apply_choice(call, "take_off", false, *out));
+    SR_TRY(apply_choice(call, "wear", true, *out));
+    return sartor_look_complete(*out, &opts, &call->app->error);
+}
+
+static sartor_status with_look(sr_call *call, look_fn *use)
+{
+    sr_open_wardrobe *open;
+    SR_TRY(sr_closet_open(call->state, call, &open));
+    sartor_look *look = NULL;
+    sartor_status status = make_look(call, open->source.wardrobe, &look);
+    if (status == SARTOR_OK) {
+        status = use(call, open, look);
+    }
+    sartor_look_destroy(look);
+    return status;
+}
+
+static bool is_3d(const sr_open_wardrobe *open)
+{
+    return sartor_wardrobe_describe(open->source.wardrobe)->skeleton != NULL;
+}
+
+static sartor_status require_doll(sr_call *call, const sr_open_wardrobe *open)
+{
+    return is_3d(open) ? SR_FAIL(&call->app->error, SARTOR_ERROR_ARGUMENT,
+                                 "%s: has models, and this needs a 2D wardrobe", open->source.place)
+                       : SARTOR_OK;
+}
+
+static sartor_status report_look(sr_call *call, sr_open_wardrobe *open, sartor_look *look)
+{
+    (void)open;
+    return sr_app_report(call->app, json_pack("{s:o}", "look", sr_look_to_json(look)));
+}
+
+static sartor_status send_figure(sr_call *call, sr_open_wardrobe *open, sartor_look *look)
+{
+    if (!is_3d(open)) {
+        SR_TRY(sr_packed_doll_update(call->app, &open->doll, &open->source, look));
+        return sr_packed_doll_send(call, &open->doll, sartor_look_layer_count(look));
+    }
+    sr_outfit_options options;
+    sr_dressed dressed;
+    SR_TRY(sr_figure_options(call, &options));
+    SR_TRY(sr_dresser_dress(call->app, &open->dresser, &open->source, look, &options, false,
+                            &dressed));
+    return sr_figure_send(call, &open->dresser.assembly, dressed.model);
+}
+
+static sartor_status report_hit(sr_call *call, sr_open_wardrobe *open, sartor_look *look)
+{
+    sr_app *app = call->app;
+    sartor_vec2 point = {-1, -1};
+    SR_TRY(require_doll(call, open));
+    SR_TRY(sr_json_get_float(call->arguments, "x", &point.x, &app->error));
+    SR_TRY(sr_json_get_float(call->arguments, "y", &point.y, &app->error));
+    SR_TRY(sr_packed_doll_update(app, &open->doll, &open->source, look));
+    const sartor_doll *doll = open->doll.doll;
+    const sartor_worn_layer *hit = doll ? sartor_doll_pick(doll, point) : NULL;
+    return !hit ? SARTOR_OK
+                : sr_app_report(app, json_pack("{s:o, s:o}", "slot", sr_json_path(hit->item->slot),
+                                               "item", sr_json_path(hit->item->name)));
+}
+
+static sartor_status write_look(sr_call *call, sr_open_wardrobe *open, sartor_look *look)
+{
+    (void)open;
+    sr_app *app = call->app;
+    const char *output;
+    sartor_bytes bytes;
+    SR_TRY(sr_call_path(call, "output", &output));
+    SR_TRY(sartor_look_encode(&app->host, look, &bytes, &app->error));
+    sr_arena_adopt(&app->arena, bytes.data);
+    return sr_app_write(app, output, bytes.data, bytes.size);
+}
+
+static sartor_status write_picture(sr_call *call, sr_open_wardrobe *open, sartor_look *look)
+{
+    sr_app *app = call->app;
+    const char *output;
+    SR_TRY(require_doll(call, open));
+    SR_TRY(sr_call_path(call, "output", &output));
+    if (sartor_look_layer_count(look) == 0) {
+        return sr_wardrobe_fail_bare(app, &open->source);
+    }
+    sr_art art = {.source = &open->source};
+    uint32_t width, height;
+    sartor_image canvas;
+    SR_TRY(sr_art_want_look(app, &art, look));
+    SR_TRY(sr_art_load(app, &art));
+    SR_TRY(sr_art_canvas(app, &art, &width, &height));
+    SR_TRY(sr_image_alloc(&app->arena, width, height, &canvas, &app->error));
+    SR_TRY(sr_art_draw(app, &art, look, &canvas));
+    return sr_app_write_png(app, output, &canvas);
+}
+
+static sartor_status change(sr_call *call)
+{
+    return with_look(call, report_look);
+}
+
+static sartor_status show(sr_call *call)
+{
+    return with_look(call, send_figure);
+}
+
+static sartor_status pick(sr_call *call)
+{
+    return with_look(call, report_hit);
+}
+
+static sartor_status save_look(sr_call *call)
+{
+    return with_look(call, write_look);
+}
+
+static sartor_status picture(sr_call *call)
+{
+    return with_look(call, write_picture);
+}
+
+/* Reads it apart from the closet, so that its warnings come with this answer. */
+static sartor_status describe(sr_call *call)
+{
+    const char *place;
+    sr_wardrobe_source source;
+    SR_TRY(sr_call_path(call, "wardrobe", &place));
+    sartor_status status = sr_wardrobe_open(call->app, place, &source);
+    if (status == SARTOR_OK) {
+        status = sr_app_report(call->app, sr_describe_wardrobe(source.wardrobe));
+    }
+    sr_wardrobe_close(&source);
+    return status;
+}
+
+static sartor_status thumbnail(sr_call *call)
+{
+    sr_app *app = call->app;
+    sr_open_wardrobe *open;
+    const char *slot, *item;
+    sartor_image image;
+    sartor_bytes png;
+    SR_TRY(sr_call_text(call, "slot", &slot));
+    SR_TRY(sr_call_text(call, "item", &item));
+    SR_TRY(sr_closet_open(call->state, call, &open));
+    SR_TRY(sr_item_thumbnail(&open->thumbnailer, slot, item, THUMBNAIL_SIDE, &image));
+    SR_TRY(sartor_image_encode(&app->host, &image, &png, &app->error));
+    sr_arena_adopt(&app->arena, png.data);
+    return sr_call_send(call, png.data, png.size);
+}
+
+static sartor_status reorder(sr_call *call)
+{
+    const char *place;
+    json_t *order = NULL;
+    SR_TRY(sr_call_path(call, "wardrobe", &place));
+    SR_TRY(sr_json_require(call->arguments, "order", &call->app->error));
+    SR_TRY(sr_json_get_array(call->arguments, "order", &order, &call->app->error));
+    return sr_wardrobe_reorder(call->app, place, order);
+}
+
+static void clear(void *closet)
+{
+    sr_closet_clear(closet);
+}
+
+static const sr_route ROUTES[] = {{"wardrobe.open", describe},
+                                  {"wardrobe.thumbnail", thumbnail},
+                                  {"wardrobe.reorder", reorder},
+                                  {"wardrobe.change", change},
+                                  {"wardrobe.show", show},
+                                  {"wardrobe.pick", pick},
+                                  {"wardrobe.save_look", save_look},
+                                  {"wardrobe.picture", picture},
+                                  {NULL, NULL}};
+
+const sr_service sr_wardrobe_service = {ROUTES, sizeof(sr_closet), clear};

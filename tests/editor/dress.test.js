@@ -1,0 +1,122 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
+import test from "node:test";
+import { openEditor, SARTOR } from "./harness.js";
+
+const MARKUP = "<img src=x onerror=alert(1)>";
+
+const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
+const openSlot = (page, slot) =>
+  page.locator(".slot .name").getByText(slot, { exact: true }).click();
+const readJson = (editor, name) => JSON.parse(readFileSync(editor.path(name), "utf8"));
+
+async function wear(page, slot, item) {
+  await openSlot(page, slot);
+  await page.locator(".slot.open .tile").getByText(item, { exact: true }).click();
+  await page.locator(".slot.open .worn").getByText(item).waitFor();
+}
+
+async function save(page, button, name) {
+  await press(page, button);
+  await page.getByLabel("Save as").fill(name);
+  await press(page, "Save");
+  await page.getByText(`Saved ${name}`).waitFor();
+}
+
+async function choose(page, button, ...names) {
+  await press(page, button);
+  for (const name of names) {
+    await page.locator("dialog").getByLabel(name, { exact: true }).check();
+  }
+  await press(page, "Choose");
+}
+
+// Runs the copied command in a shell, and compares its file with the one that was exported.
+async function assertCommandMakes(editor, exported) {
+  await press(editor.page, "Copy command");
+  const command = await editor.page.locator("code").textContent();
+  await press(editor.page, "Close");
+  const script = `sartor() { "$0" "$@"; }; ${command}`;
+  execFileSync("sh", ["-c", script, SARTOR], { cwd: editor.folder, stdio: "pipe" });
+  const made = readFileSync(editor.path(command.split(" ").at(-1)));
+  assert.ok(made.equals(readFileSync(editor.path(exported))), command);
+  return command;
+}
+
+test("a doll is dressed, picked, reordered and exported, and survives a killed server", async (t) => {
+  const editor = await openEditor(t, { doll: "samples/doll" });
+  const { page } = editor;
+  cpSync(editor.path("doll/hat/bow.png"), editor.path(`doll/hat/${MARKUP}.png`));
+  writeFileSync(editor.path("doll/hat/torn.png"), "no picture");
+  await wear(page, "hat", "torn");
+  await page.getByRole("alert").getByText("torn.png: damaged").waitFor();
+  await wear(page, "hat", MARKUP);
+  await page.getByLabel("Tint hat").fill("#3366cc");
+
+  const { width, height } = await page.locator(".viewport").boundingBox();
+  await page.locator(".viewport").click({ position: { x: width / 2, y: height * 0.6 } });
+  await page.locator(".slot.open .name").getByText("top").waitFor();
+
+  const { order } = readJson(editor, "doll/wardrobe.json");
+  const titles = page.locator(".slot-title");
+  await titles.nth(0).dragTo(titles.nth(1));
+  await titles.nth(1).getByText(order.at(-1)).waitFor();
+  assert.deepEqual(
+    readJson(editor, "doll/wardrobe.json").order.slice(-2),
+    order.slice(-2).reverse(),
+  );
+  await page.keyboard.press("Control+z");
+  await titles.nth(0).getByText(order.at(-1)).waitFor();
+  assert.deepEqual(readJson(editor, "doll/wardrobe.json").order, order);
+
+  await editor.stop("SIGKILL");
+  await editor.start();
+  await save(page, "Save look", "mine.look.json");
+  const look = readJson(editor, "mine.look.json");
+  assert.deepEqual([look.wear.hat, look.tints.hat], [MARKUP, "#3366cc"]);
+  await save(page, "Export PNG", "mine.png");
+  await assertCommandMakes(editor, "mine.png");
+});
+
+test("a 3D character is compared, baked and exported as its command makes it", async (t) => {
+  const editor = await openEditor(t, { kit: "samples/adventurer" });
+  const { page } = editor;
+  await wear(page, "hat", "wizard");
+  await press(page, "Compare");
+  await wear(page, "hat", "crown");
+  await press(page, "Character 1");
+  await page.locator(".slot.open .worn").getByText("wizard").waitFor();
+  await press(page, "Remove character 1");
+  await page.getByLabel("Hide what is covered").check();
+  await page.getByLabel("One texture atlas").check();
+  await page.locator(".cost tr", { hasText: "Triangles" }).locator(".better").waitFor();
+  await page.getByLabel("Tint Skin", { exact: true }).fill("#88cc88");
+  await save(page, "Export GLB", "hero.glb");
+  assert.match(await assertCommandMakes(editor, "hero.glb"), /hat=crown.*Skin=#88cc88.*--atlas/);
+});
+
+test("loose files say what is missing, and merge as their command does", async (t) => {
+  const editor = await openEditor(t, {
+    "rig.glb": "samples/adventurer/skeleton.glb",
+    "body.glb": "samples/adventurer/body/body.glb",
+    "sword.glb": "samples/adventurer/weapon/sword.glb",
+  });
+  const { page } = editor;
+  await page.getByText("There is no skeleton yet").waitFor();
+  await page.getByLabel("Skeleton", { exact: true }).selectOption("rig.glb");
+  await choose(page, "Add parts", "body.glb", "sword.glb");
+  await page.locator(".card", { hasText: "sword" }).getByText("bone").waitFor();
+  await press(page, "Remove sword");
+  await choose(page, "Add attachments", "sword.glb");
+  await page.getByText("It has no bone yet").waitFor();
+  await choose(page, "Choose bones…", "hand.L", "hand.R");
+  await page.getByLabel("Offset Y").fill("-0.25");
+  await page.getByLabel("Rotate X").fill("30");
+  await page.getByLabel("Tint Skin", { exact: true }).fill("#88cc88");
+  await page.locator(".field input[type=range] + input").first().fill("0.5");
+  await page.keyboard.press("Enter");
+  await save(page, "Export GLB", "hero.glb");
+  const command = await assertCommandMakes(editor, "hero.glb");
+  assert.match(command, /sword.glb@hand.R --offset=0,-0.25,0 --rotate=30,0,0.*--tint .*--morph /);
+});

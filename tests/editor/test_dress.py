@@ -1,0 +1,103 @@
+import io
+import json
+import shutil
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+SAMPLES = Path(__file__).parents[2] / "samples"
+KIT = {"wardrobe": "kit", "stamp": "1"}
+
+
+def save_square(path, color, box):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    image = Image.new("RGBA", (32, 32))
+    image.paste(color, box)
+    image.save(path)
+
+
+def test_a_plain_folder_is_picked_by_alpha_and_gains_an_order(server):
+    kit = server.folder / "kit"
+    save_square(kit / "coat/red.png", (255, 0, 0, 255), (0, 0, 20, 20))
+    save_square(kit / "hat/blue.png", (0, 0, 255, 255), (10, 10, 30, 30))
+    look = {"version": 1, "wear": {"coat": "red", "hat": "blue"}}
+
+    def pick(x, y, stamp):
+        return server.call("wardrobe.pick", wardrobe="kit", stamp=stamp, look=look, x=x, y=y)
+
+    assert [pick(at, at, "1").get("slot") for at in (5, 15, 31)] == ["coat", "hat", None]
+    assert "error" in server.call("wardrobe.reorder", **KIT, order=["hat", 7])
+    assert not (kit / "wardrobe.json").exists()
+    server.call("wardrobe.reorder", **KIT, order=["hat", "coat"])
+    written = json.loads((kit / "wardrobe.json").read_text())
+    assert written == {"version": 1, "order": ["hat", "coat"]}
+    assert pick(15, 15, "2")["slot"] == "coat"
+
+    shown = server.call("wardrobe.show", **KIT, look=look)
+    assert shown["cost"]["before"] == {"triangles": 4, "draw_calls": 2, "texture_bytes": 8192}
+    page = np.frombuffer(shown["blobs"][0], np.uint8).reshape(-1, 4)
+    assert (page[:, 3] == 255).sum() == 800
+    assert server.call("wardrobe.show", **KIT)["doll"]["batches"] == []
+
+
+def test_costs_are_those_of_the_file_that_is_sent(server):
+    shutil.copytree(SAMPLES / "adventurer", server.folder / "kit")
+    look = server.call("wardrobe.change", **KIT, wear={"slot": "top", "item": "stripes"})["look"]
+    plain = server.call("wardrobe.show", **KIT, look=look)["cost"]
+    shown = server.call("wardrobe.show", **KIT, look=look, atlas=True, hide=True)
+    assert shown["cost"]["before"] == plain["before"]
+    assert shown["cost"]["after"]["triangles"] < plain["after"]["triangles"]
+    assert shown["cost"]["after"]["draw_calls"] < plain["after"]["draw_calls"]
+
+    glb = shown["blobs"][0]
+    end = 20 + int.from_bytes(glb[12:16], "little")
+    gltf, binary = json.loads(glb[20:end]), glb[end:][8:]
+    views = [gltf["bufferViews"][image["bufferView"]] for image in gltf["images"]]
+    files = [binary[view.get("byteOffset", 0):][:view["byteLength"]] for view in views]
+    primitives = [one for mesh in gltf["meshes"] for one in mesh["primitives"]]
+    assert shown["cost"]["after"] == {
+        "triangles": sum(gltf["accessors"][one["indices"]]["count"] for one in primitives) // 3,
+        "draw_calls": len(primitives),
+        "texture_bytes": sum(4 * np.prod(Image.open(io.BytesIO(data)).size) for data in files),
+    }
+
+
+def test_loose_files_that_do_not_fit_are_named_and_the_rest_is_merged(server):
+    shutil.copytree(SAMPLES / "adventurer", server.folder / "kit")
+    (server.folder / "torn.glb").write_bytes(b"glTF")
+    items = [
+        {"file": "torn.glb"},
+        {"file": "kit/body/body.glb"},
+        {"file": "kit/weapon/sword.glb", "mount": "hnad.R"},
+    ]
+    answer = server.call("outfit.merge", skeleton={"file": "kit/skeleton.glb"}, items=items,
+                         materials={"Skim": "#ff0000"}, morphs={"nope": 1})
+    assert [problem["item"] for problem in answer["problems"]] == [0, 2]
+    assert '"hand.R"' in answer["problems"][1]["message"]
+    assert '"Skin"' in " ".join(answer["warnings"]) and '"nope"' in " ".join(answer["warnings"])
+    assert answer["cost"]["after"]["triangles"] > 0
+    assert "torn.glb" in server.call("outfit.merge", skeleton=items[0], items=items[1:])["error"]
+
+
+def test_bad_arguments_are_errors(server):
+    shutil.copytree(SAMPLES / "adventurer", server.folder / "kit")
+    rig = {"skeleton": {"file": "kit/skeleton.glb"}}
+    for route, fields in [
+        ("wardrobe.open", {"wardrobe": ".."}),
+        ("wardrobe.show", {"wardrobe": "kit"}),
+        ("wardrobe.show", {**KIT, "look": {"version": 2}}),
+        ("wardrobe.change", {**KIT, "wear": {"slot": "hat"}}),
+        ("wardrobe.change", {**KIT, "seed": -1}),
+        ("wardrobe.change", {**KIT, "path": "../look.json"}),
+        ("wardrobe.thumbnail", {**KIT, "slot": "hat", "item": "none"}),
+        ("wardrobe.pick", {**KIT, "x": 1, "y": 1}),
+        ("wardrobe.save_look", {**KIT, "output": "../look.json"}),
+        ("outfit.merge", {"skeleton": 3}),
+        ("outfit.merge", {**rig, "items": [7]}),
+        ("outfit.merge", {**rig, "items": [{"file": "kit/skeleton.glb", "meshes": [1]}]}),
+        ("outfit.merge", {**rig, "materials": {"Skin": "pink"}}),
+        ("outfit.picture", {"output": "a.png"}),
+    ]:
+        assert "error" in server.call(route, **fields), (route, fields)
+    assert "error" not in server.call("outfit.merge", **rig)

@@ -1,0 +1,122 @@
+// What the current character costs, and its switches, colours and shape.
+
+import { problem, slider, toggle } from "../ui/controls";
+import { el, type Child } from "../ui/dom";
+import { section } from "../ui/layout";
+import type { Cast } from "./cast";
+import type { Dresser } from "./dresser";
+import { showMorph, type Figure } from "./figure";
+import { Region } from "./region";
+import type { Stage } from "./stage";
+import { tintField } from "./tint-field";
+import { entryOf, type Character, type Cost, type Wardrobe } from "./types";
+
+const count = (value: number): string => value.toLocaleString("en");
+const memory = (bytes: number): string =>
+  bytes < 2 ** 20 ? `${Math.ceil(bytes / 2 ** 10)} KiB` : `${(bytes / 2 ** 20).toFixed(1)} MiB`;
+
+function costTable({ cost: { before, after }, glb }: Figure): Child {
+  const line = (label: string, key: keyof Cost, format: (value: number) => string): Child =>
+    el(
+      "tr",
+      {},
+      el("th", {}, label),
+      el("td", "muted", format(before[key])),
+      el("td", after[key] < before[key] ? "better" : "", format(after[key])),
+    );
+  const title = glb ? "The parts, drawn apart" : "Each layer as a whole canvas";
+  return el(
+    "table",
+    "cost",
+    el("tr", {}, el("td"), el("th", { title }, "Before"), el("th", {}, "After")),
+    line("Triangles", "triangles", count),
+    line("Draw calls", "draw_calls", count),
+    line("Textures", "texture_bytes", memory),
+  );
+}
+
+function notices({ notes, warnings }: Figure): Child {
+  const lines = [...new Set([...warnings, ...notes])];
+  const box = problem();
+  box.show(lines, warnings.length > 0 ? "warning" : "note");
+  const title = `${lines.length} ${lines.length === 1 ? "note" : "notes"} on this result`;
+  return lines.length > 0 && el("details", {}, el("summary", "muted", title), box);
+}
+
+export class DetailsPanel {
+  private readonly cost = new Region();
+  private readonly colors = new Region();
+  private readonly shape = new Region();
+  readonly elements = [this.cost, this.colors, this.shape].map(({ element }) => element);
+
+  constructor(
+    private readonly cast: Cast,
+    private readonly dresser: Dresser,
+    private readonly stage: Stage,
+  ) {}
+
+  show(character: Character | undefined, wardrobe: Wardrobe | undefined): void {
+    const figure = this.stage.current?.figure;
+    const look = character?.look;
+    const switches = [character?.atlas, character?.hide, !figure?.glb];
+    this.cost.show([switches, figure?.cost, figure?.notes, figure?.warnings], () => [
+      character && figure && this.costSection(character, figure),
+    ]);
+    const materials = Object.entries(figure?.materials ?? {});
+    // A new panel would close the colour picker.
+    const dragging = JSON.stringify(this.cast.current?.look) !== JSON.stringify(look);
+    if (!dragging) {
+      this.colors.show([look?.tints, look?.materials, wardrobe?.colors, materials], () =>
+        character ? this.colorSections(character, wardrobe, materials) : [],
+      );
+    }
+    const morphs = [...(figure?.morphs ?? [])].map(
+      ([name, weight]) => [name, entryOf(look?.morphs, name) ?? weight] as const,
+    );
+    this.shape.show([character?.number, morphs], () => [
+      morphs.length > 0 && section("Shape", ...morphs.map((morph) => this.morph(...morph))),
+    ]);
+  }
+
+  private costSection({ atlas, hide }: Character, figure: Figure): Child {
+    const switches = [
+      toggle("One texture atlas", atlas, (on) => this.cast.edit((one) => (one.atlas = on))),
+      toggle("Hide what is covered", hide, (on) => this.cast.edit((one) => (one.hide = on))),
+    ];
+    return section("Cost", costTable(figure), ...(figure.glb ? switches : []), notices(figure));
+  }
+
+  private colorSections(
+    { look }: Character,
+    wardrobe: Wardrobe | undefined,
+    materials: [string, string][],
+  ): Child[] {
+    const tint = (kind: "tints" | "materials", name: string, more: object): Child =>
+      tintField({
+        name,
+        value: entryOf(look[kind], name),
+        change: (color, finished) => this.dresser.tint(kind, name, color, finished),
+        ...more,
+      });
+    const named = wardrobe?.colors.map(({ name, palette }) => tint("tints", name, { palette }));
+    const own = materials.map(([name, base]) => tint("materials", name, { base }));
+    return [
+      !!named?.length && section("Colours", ...named),
+      own.length > 0 && section("Materials", ...own),
+    ];
+  }
+
+  private morph(name: string, weight: number): Child {
+    const range = { min: Math.min(0, weight), max: Math.max(1, weight), step: 0.01 };
+    return slider(name, weight, range, (value, finished) => {
+      const figure = this.stage.current?.figure;
+      if (figure) {
+        showMorph(figure, name, value);
+        this.stage.view.redraw();
+      }
+      if (finished) {
+        this.cast.edit(({ look }) => (look.morphs = { ...look.morphs, [name]: value }));
+      }
+    });
+  }
+}

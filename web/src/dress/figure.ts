@@ -1,0 +1,84 @@
+// A character as the library made it, ready to be shown.
+
+import type { AnimationClip, Box3, Object3D } from "three";
+import { call, type Answer, type Bytes } from "../core/api";
+import { boundsOf, meshesOf, parseGlb } from "../view/models";
+import { dollObject, type DollAnswer } from "./doll";
+import { modelFields, wardrobeFields } from "./sources";
+import type { Character, Cost } from "./types";
+
+interface Facts {
+  cost: { before: Cost; after: Cost };
+  /** The base colour of each, before any atlas joined them. */
+  materials?: Record<string, string>;
+  /** Loose files: why an item of `looseItems` was left out. */
+  problems?: { item: number; message: string }[];
+}
+
+export interface Figure extends Facts, Pick<Answer, "notes" | "warnings"> {
+  object: Object3D;
+  /** At rest, in the object's parent. */
+  bounds: Box3;
+  clips: AnimationClip[];
+  morphs: Map<string, number>;
+  /** A doll has none. */
+  glb?: Bytes;
+}
+
+export type FigureRequest = [route: string, fields: object];
+
+/** The parts, and then an item for each mount of each attachment. */
+export function looseItems({ parts, attachments }: Character): { owner: object; fields: object }[] {
+  return [
+    ...parts.map((part) => ({ owner: part, fields: { ...part, ...modelFields(part.file) } })),
+    ...attachments.flatMap((owner) =>
+      owner.mounts.map((mount) => ({
+        owner,
+        fields: { ...owner, mount, ...modelFields(owner.file) },
+      })),
+    ),
+  ];
+}
+
+/** Equal requests give equal figures. Loose files without a skeleton give none. */
+export function figureRequest(character: Character): FigureRequest | undefined {
+  const { wardrobe, look, skeleton, atlas, hide } = character;
+  if (wardrobe !== null) {
+    return ["wardrobe.show", { ...wardrobeFields(wardrobe), look, atlas, hide }];
+  }
+  const items = looseItems(character).map(({ fields }) => fields);
+  const details = { materials: look.materials, morphs: look.morphs, atlas, hide };
+  return skeleton
+    ? ["outfit.merge", { skeleton: modelFields(skeleton), items, ...details }]
+    : undefined;
+}
+
+function morphsOf(object: Object3D): Map<string, number> {
+  return new Map(
+    meshesOf(object).flatMap((mesh) =>
+      Object.entries(mesh.morphTargetDictionary ?? {}).map(
+        ([name, index]) => [name, mesh.morphTargetInfluences?.[index] ?? 0] as const,
+      ),
+    ),
+  );
+}
+
+export function showMorph(figure: Figure, name: string, weight: number): void {
+  for (const { morphTargetDictionary, morphTargetInfluences } of meshesOf(figure.object)) {
+    const index = morphTargetDictionary?.[name];
+    if (index !== undefined && morphTargetInfluences) {
+      morphTargetInfluences[index] = weight;
+    }
+  }
+}
+
+export async function loadFigure(request: FigureRequest): Promise<Figure> {
+  const { blobs, doll, ...facts } = await call<Facts & { doll?: DollAnswer }>(...request);
+  const glb = doll ? undefined : blobs[0];
+  const gltf = glb && (await parseGlb(glb));
+  const object = gltf?.scene ?? dollObject(doll as DollAnswer, blobs);
+  // Bounds at rest would cull a mesh that an animation has moved.
+  meshesOf(object).forEach((mesh) => (mesh.frustumCulled = false));
+  const clips = gltf?.animations ?? [];
+  return { ...facts, object, bounds: boundsOf(object), clips, morphs: morphsOf(object), glb };
+}

@@ -1,0 +1,60 @@
+// The ways out of the tab: a look file, a model, a picture and a command.
+
+import { call } from "../core/api";
+import { dialog, saveAs } from "../ui/dialog";
+import { el } from "../ui/dom";
+import { toast } from "../ui/toast";
+import { commandFor, needsLookFile } from "./command";
+import type { Figure } from "./figure";
+import { openWardrobe, wardrobeFields } from "./sources";
+import type { Character } from "./types";
+
+/** At the top of the folder, where no wardrobe takes it for an item. */
+const suggested = ({ number }: Character, extension: string): string =>
+  `character-${number}.${extension}`;
+
+export function saveLook(character: Character): Promise<string | undefined> {
+  const fields = { ...wardrobeFields(character.wardrobe ?? ""), look: character.look };
+  return saveAs("Save the look", suggested(character, "look.json"), (output) =>
+    call("wardrobe.save_look", { ...fields, output }),
+  );
+}
+
+/** Writes the very bytes that the stage shows. */
+export function exportModel(character: Character, { glb }: Figure): Promise<unknown> {
+  return saveAs("Export the model", suggested(character, "glb"), (path) =>
+    call("files.write", { path, replace: true }, glb ? [glb] : []),
+  );
+}
+
+export function exportPicture(character: Character, { glb }: Figure): Promise<unknown> {
+  const fields = { ...wardrobeFields(character.wardrobe ?? ""), look: character.look };
+  return saveAs("Export a picture", suggested(character, "png"), (output) =>
+    glb
+      ? call("outfit.picture", { output }, [glb])
+      : call("wardrobe.picture", { ...fields, output }),
+  );
+}
+
+export async function copyCommand(character: Character, figure: Figure): Promise<void> {
+  const place = character.wardrobe;
+  const byFile = place !== null && needsLookFile(character, await openWardrobe(place));
+  if (byFile) {
+    toast("The command reads this look from a file, so save it first.", "note");
+  }
+  const lookFile = byFile ? await saveLook(character) : undefined;
+  if (byFile && !lookFile) {
+    return;
+  }
+  const command = commandFor(
+    character,
+    figure,
+    suggested(character, figure.glb ? "glb" : "png"),
+    lookFile,
+  );
+  const copied = await navigator.clipboard.writeText(command).then(
+    () => "It is on the clipboard. Run it in the open folder.",
+    () => "Copy it from here, and run it in the open folder.",
+  );
+  await dialog("The same as a command", [el("code", "command", command), el("p", "muted", copied)]);
+}

@@ -1,0 +1,86 @@
+// The wardrobes and models of the open folder, as the server describes them.
+
+import { call } from "../core/api";
+import { folder, isImage, isModel, nameOf, parentOf } from "../core/folder";
+import type { Look, ModelFacts, Wardrobe } from "./types";
+
+export const modelPaths = (): string[] => folder.files.map(({ path }) => path).filter(isModel);
+
+/** Folders that say that they are wardrobes, and then those that have the shape of one. */
+export function wardrobePlaces(): string[] {
+  const paths = folder.files.map(({ path }) => path);
+  const marked = paths.filter((path) => /^(wardrobe\.json|skeleton\.glb)$/.test(nameOf(path)));
+  const declared = new Set(marked.map(parentOf));
+  const slots = [...new Set(paths.filter(isImage).map(parentOf))].filter((slot) => slot !== ".");
+  const parents = slots.map(parentOf);
+  const plain = parents.filter(
+    (place, i) =>
+      parents.indexOf(place) !== i &&
+      ![...declared].some((known) => isBelow(place, known) || isBelow(known, place)),
+  );
+  return [...new Set([...declared, ...plain])];
+}
+
+const isBelow = (path: string, place: string): boolean =>
+  place === "." || path.startsWith(`${place}/`);
+
+export const pathIn = (place: string, file: string): string =>
+  place === "." ? file : `${place}/${file}`;
+
+/** Changes with any file below the folder. */
+export function stampOf(place: string): string {
+  const files = folder.files.filter(({ path }) => isBelow(path, place));
+  return `${files.length} ${files.reduce((sum, { stamp }) => (sum + stamp) % 2 ** 50, 0)}`;
+}
+
+/** How every call names a wardrobe. The server keeps it open until the stamp changes. */
+export const wardrobeFields = (place: string): object => ({
+  wardrobe: place,
+  stamp: stampOf(place),
+});
+
+/** A model's buffers and textures lie beside it. */
+export const modelFields = (file: string): object => ({ file, stamp: stampOf(parentOf(file)) });
+
+function cached<T>(
+  fields: (path: string) => object,
+  load: (fields: object, path: string) => Promise<T>,
+): (path: string) => Promise<T> {
+  const known = new Map<string, { key: string; value: Promise<T> }>();
+  return (path) => {
+    const key = JSON.stringify(fields(path));
+    const entry = known.get(path);
+    const value = entry?.key === key ? entry.value : load(fields(path), path);
+    known.set(path, { key, value });
+    return value;
+  };
+}
+
+export const openWardrobe = cached<Wardrobe>(wardrobeFields, async (fields, place) => ({
+  ...(await call<Wardrobe>("wardrobe.open", fields)),
+  place,
+}));
+
+export const inspectModel = cached<ModelFacts>(modelFields, (fields) =>
+  call<ModelFacts>("outfit.inspect", fields),
+);
+
+export interface LookChange {
+  wear?: { slot: string; item: string };
+  /** With no item, it empties the slot. */
+  take_off?: { slot: string; item?: string };
+  seed?: number;
+  /** A look file, to start from. */
+  path?: string;
+}
+
+/** The look after a change, completed by the wardrobe's rules; and what they did to it. */
+export async function changeLook(
+  place: string,
+  look: Look | undefined,
+  change: LookChange,
+): Promise<{ look: Look; notices: string[] }> {
+  const fields = { ...wardrobeFields(place), look, ...change };
+  const answer = await call<{ look: Look }>("wardrobe.change", fields);
+  return { look: answer.look, notices: [...answer.warnings, ...answer.notes] };
+}

@@ -1,0 +1,80 @@
+// What Dress keeps of a character, and what the server tells of wardrobes and models.
+
+import type { ItemPaint } from "../core/item-paint";
+
+/** As in a look file. */
+export interface Look {
+  version: 1;
+  wear: Record<string, string | string[] | null>;
+  order?: string[];
+  tints?: Record<string, string | null>;
+  materials?: Record<string, string | null>;
+  morphs?: Record<string, number>;
+  paint?: (ItemPaint & { slot: string; item: string })[];
+}
+
+export type Xyz = [number, number, number];
+
+export interface Part {
+  file: string;
+  /** None: all. */
+  meshes: string[];
+}
+
+export interface Placement {
+  offset: Xyz;
+  /** Degrees about X, then Y, then Z. */
+  rotate: Xyz;
+  scale: number;
+}
+
+export interface Attachment extends Part, Placement {
+  mounts: string[];
+}
+
+export interface Character {
+  number: number;
+  /** A folder; or null for loose files, whose `look` has only materials and morphs. */
+  wardrobe: string | null;
+  look: Look;
+  skeleton: string;
+  parts: Part[];
+  attachments: Attachment[];
+  atlas: boolean;
+  hide: boolean;
+}
+
+export interface Slot {
+  name: string;
+  multiple: boolean;
+  items: { name: string; layers: Part[] }[];
+}
+
+export interface Wardrobe {
+  place: string;
+  solid: boolean;
+  /** From back to front, with depths that are no slots. May be empty. */
+  order: string[];
+  slots: Slot[];
+  colors: { name: string; palette: string[] }[];
+  warnings: string[];
+}
+
+export interface ModelFacts {
+  /** `parent` is an index, or -1. */
+  bones: { name: string; parent: number }[];
+  meshes: string[];
+}
+
+export interface Cost {
+  triangles: number;
+  draw_calls: number;
+  texture_bytes: number;
+}
+
+export const wornIn = (look: Look, slot: string): string[] =>
+  Object.hasOwn(look.wear, slot) ? [look.wear[slot] ?? []].flat() : [];
+
+/** A record's own entry: a name such as "constructor" may be a slot's too. */
+export const entryOf = <T>(record: Record<string, T> | undefined, name: string): T | undefined =>
+  record && Object.hasOwn(record, name) ? record[name] : undefined;
