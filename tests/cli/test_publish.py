@@ -173,3 +173,13 @@ def test_imported_models_are_published_as_glb(sartor, root, tmp_path):
     items = items_of(assert_is_sound(tmp_path / "site"))
     assert len(items) == 3
     assert all(glb_json(tmp_path / "site" / item["file"])["meshes"] for item in items.values())
+
+
+def test_a_prop_that_lies_flat_is_not_pictured_edge_on(sartor, root, tmp_path):
+    (tmp_path / "kit/prop").mkdir(parents=True)
+    shutil.copy(root / "samples/adventurer/skeleton.glb", tmp_path / "kit")
+    (tmp_path / "kit/prop/tray.obj").write_text("v 0 0 0\nv 0 0 1\nv 1 0 1\nv 1 0 0\nf 1 2 3 4\n")
+    write_json(tmp_path / "kit/wardrobe.json", {"slots": {"prop": {"mount": "chest"}}})
+    sartor("publish", "kit", "-o", "site")
+    thumbnail = items_of(index_of(tmp_path / "site"))["prop/tray"]["thumbnail"]
+    assert (pixels(tmp_path / "site" / thumbnail)[..., 3] > 0).mean() > 0.3

@@ -108,9 +108,10 @@ sartor_status sr_cache_get_page(const sr_cache *cache, const char *url, sr_cache
     char *text = sr_arena_substring(arena, (const char *)record.data, record.size);
     const char *digits = text ? take_line(&text) : NULL;
     uint8_t sum[SARTOR_SHA256_BYTES];
-    if (digits && sr_hex_parse(digits, sum, sizeof sum)) {
-        out->bytes = sr_cache_get(cache, sum);
+    if (!digits || !sr_hex_parse(digits, sum, sizeof sum)) {
+        return SARTOR_OK;
     }
+    out->bytes = sr_cache_get(cache, sum);
     if (out->bytes.data) {
         out->validators.etag = take_line(&text);
         out->validators.modified = take_line(&text);

@@ -2,10 +2,12 @@
 
 #include "app/model/render_job.h"
 #include "app/wardrobe/art.h"
+#include "core/geometry/bounds.h"
 #include "core/image/image.h"
 #include "core/image/resize.h"
 
-enum { MODELS_KEPT = 16 }; /* Then the dresser starts afresh, which bounds its memory. */
+enum { MODELS_KEPT = 16 };           /* Then the dresser starts afresh, which bounds its memory. */
+static const float FLATNESS = 0.42F; /* Height over depth. */
 
 /* What one picture holds until it is done. */
 typedef struct sitting {
@@ -81,6 +83,36 @@ static sartor_status dress_quietly(const sitting *self, sr_dressed *out)
     return status;
 }
 
+static bool is_flat(const sartor_surface *surface)
+{
+    sr_bounds bounds = sr_bounds_empty();
+    for (uint32_t i = 0; i < surface->vertex_count; i++) {
+        bounds = sr_bounds_add(bounds, surface->positions[i]);
+    }
+    return bounds.high.y - bounds.low.y < FLATNESS * (bounds.high.z - bounds.low.z);
+}
+
+/* A sword or a shield in a level hand would be seen edge-on from the front. */
+static sartor_status choose_angle(sr_app *app, const sr_dressed *dressed, sartor_render_opts *opts)
+{
+    for (uint32_t i = 0; i < dressed->outfit->span_count; i++) {
+        if (!dressed->outfit->spans[i].rigid) {
+            return SARTOR_OK;
+        }
+    }
+    sartor_pose *pose;
+    sartor_surface *surface;
+    SR_TRY(sartor_pose_create(&app->host, dressed->model, &pose, &app->error));
+    sartor_status status = sartor_surface_create(&app->host, pose, &surface, &app->error);
+    if (status == SARTOR_OK && is_flat(surface)) {
+        opts->yaw = 45;
+        opts->pitch = 65;
+    }
+    sartor_surface_destroy(surface);
+    sartor_pose_destroy(pose);
+    return status;
+}
+
 static sartor_status draw_models(const sitting *self, sartor_image *out)
 {
     if (++self->thumbnailer->models_drawn % MODELS_KEPT == 0) {
@@ -90,6 +122,7 @@ static sartor_status draw_models(const sitting *self, sartor_image *out)
     SR_TRY(dress_quietly(self, &dressed));
     sr_shot shot = SR_SHOT_DEFAULT;
     shot.width = shot.height = self->side;
+    SR_TRY(choose_angle(self->app, &dressed, &shot.opts));
     return sr_shoot_model(self->app, dressed.model, &shot, out, NULL);
 }
 

@@ -54,7 +54,8 @@ static void a_bad_entry_is_named(void **state)
     }
 }
 
-static const char MODEL[] = "{\"asset\":{\"version\":\"2.0\"},\"images\":[{\"uri\":\"cloth.png\"}]}";
+static const char MODEL[] =
+    "{\"asset\":{\"version\":\"2.0\"},\"images\":[{\"uri\":\"cloth.png\"}]}";
 static const char CLOTH[] = "\x89PNG\r\n\x1A\n and so on";
 
 /* The catalog holds the texture, and `context` says whether the model needs it. */
