@@ -18,6 +18,11 @@ typedef struct sr_app_watcher {
     bool (*progress)(void *user, const char *stage, float done);
 } sr_app_watcher;
 
+typedef struct sr_app_identity {
+    const char *path;
+    sr_file_info info;
+} sr_app_identity;
+
 typedef struct sr_app {
     sartor_host host; /* Threads, progress and notices. Its allocator is libc's. */
     sr_arena arena;   /* Lasts until the job ends. */
@@ -25,6 +30,8 @@ typedef struct sr_app {
     sr_writer summary;
     json_t *report;             /* Has "notes" and "warnings" from the start. */
     sr_strings inputs, outputs; /* Paths, for a depfile. */
+    sr_strings searched; /* Folders where a new file would be an input too. */
+    SR_ARRAY(sr_app_identity) identities; /* Of the inputs, once an output was checked. */
     const char *stage;          /* What progress is shown as: "Reading", say. */
     sr_app_watcher watcher;
     struct sr_pool *pool;
@@ -52,6 +59,9 @@ json_t *sr_json_path(const char *path);
 sartor_status sr_app_note_input(sr_app *app, const char *path);
 sartor_status sr_app_note_output(sr_app *app, const char *path);
 
+/* sr_find_files, which also records the folders that it searched. */
+sartor_status sr_app_find_files(sr_app *app, const char *folder, sr_strings *paths);
+
 /* The app's arena owns the result. Messages name the file. */
 sartor_status sr_app_read(sr_app *app, const char *path, sartor_bytes *out);
 sartor_status sr_app_read_image(sr_app *app, const char *path, sartor_image *out);
@@ -62,8 +72,5 @@ sartor_status sr_app_write_png(sr_app *app, const char *path, const sartor_image
 
 /* For an output path that the job made up: fails if it is one of the inputs. */
 sartor_status sr_app_refuse_input(sr_app *app, const char *path);
-
-/* Writes the inputs and outputs as a rule for Make or Ninja. */
-sartor_status sr_app_write_depfile(sr_app *app, const char *path);
 
 #endif

@@ -1,7 +1,6 @@
 /* A job's inputs and outputs. */
 #include "app/app.h"
 
-#include "core/base/name_map.h"
 #include "io/file/file.h"
 
 #include <sartor/io/image.h>
@@ -20,6 +19,11 @@ sartor_status sr_app_note_input(sr_app *app, const char *path)
 sartor_status sr_app_note_output(sr_app *app, const char *path)
 {
     return note(app, &app->outputs, path);
+}
+
+sartor_status sr_app_find_files(sr_app *app, const char *folder, sr_strings *paths)
+{
+    return sr_find_files(&app->arena, folder, paths, &app->searched, &app->error);
 }
 
 sartor_status sr_app_read(sr_app *app, const char *path, sartor_bytes *out)
@@ -54,53 +58,38 @@ sartor_status sr_app_write_png(sr_app *app, const char *path, const sartor_image
     return status;
 }
 
+/* Asks the system once for each input, however many outputs are checked. */
+static sartor_status identify_inputs(sr_app *app)
+{
+    size_t known = 0;
+    while (known < SR_MIN(app->identities.count, app->inputs.count) &&
+           app->identities.items[known].path == app->inputs.items[known]) {
+        known++;
+    }
+    for (app->identities.count = known; known < app->inputs.count; known++) {
+        const char *path = app->inputs.items[known];
+        if (!SR_PUSH(&app->arena, &app->identities, (sr_app_identity){path, sr_os_info(path)})) {
+            return SR_FAIL_MEMORY(&app->error);
+        }
+    }
+    return SARTOR_OK;
+}
+
 sartor_status sr_app_refuse_input(sr_app *app, const char *path)
 {
     sr_file_info output = sr_os_info(path);
-    for (size_t i = 0; output.kind != SR_FILE_MISSING && i < app->inputs.count; i++) {
-        if (sr_same_file(output, sr_os_info(app->inputs.items[i]))) {
+    if (output.kind == SR_FILE_MISSING) {
+        return SARTOR_OK;
+    }
+    SR_TRY(identify_inputs(app));
+    for (size_t i = 0; i < app->identities.count; i++) {
+        const sr_app_identity *input = &app->identities.items[i];
+        /* The second look is for an input that was replaced, whose number a new file may have. */
+        if (sr_same_file(output, input->info) && sr_same_file(output, sr_os_info(input->path))) {
             return SR_FAIL(&app->error, SARTOR_ERROR_ARGUMENT,
                            "%s: is an input, and would be overwritten; choose another output",
                            path);
         }
     }
     return SARTOR_OK;
-}
-
-static void write_for_make(sr_writer *rule, const char *path)
-{
-    for (; *path; path++) {
-        if (*path == '$') {
-            sr_write_text(rule, "$");
-        } else if (*path == ' ' || *path == '#' || *path == ':') {
-            sr_write_text(rule, "\\");
-        }
-        sr_write_bytes(rule, path, 1);
-    }
-}
-
-/* Leaves out paths already `seen`: a file that is both read and written would depend on itself. */
-static void write_paths(sr_writer *rule, sr_name_map *seen, const sr_strings *paths,
-                        const char *separator)
-{
-    for (size_t i = 0; i < paths->count; i++) {
-        if (sr_name_map_get(seen, paths->items[i]) == SARTOR_NONE) {
-            sr_write_text(rule, seen->count > 0 ? separator : "");
-            write_for_make(rule, paths->items[i]);
-            rule->failed |= !sr_name_map_put(rule->arena, seen, paths->items[i], 0);
-        }
-    }
-}
-
-sartor_status sr_app_write_depfile(sr_app *app, const char *path)
-{
-    sr_writer rule = {.arena = &app->arena};
-    sr_name_map seen = {0};
-    write_paths(&rule, &seen, &app->outputs, " ");
-    sr_write_text(&rule, ":");
-    write_paths(&rule, &seen, &app->inputs, " \\\n  ");
-    sr_write_text(&rule, "\n");
-    sartor_bytes bytes;
-    SR_TRY(sr_writer_finish(&rule, &bytes, &app->error));
-    return sartor_file_write(&app->host, path, bytes.data, bytes.size, &app->error);
 }

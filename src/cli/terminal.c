@@ -1,6 +1,8 @@
 /* All that a command prints: help, notices, progress and the result. */
 #include "cli/cli.h"
 
+#include "app/depfile.h"
+
 #include <float.h>
 #include <stdio.h>
 #include <string.h>

@@ -40,7 +40,7 @@ static sartor_status add_folder(sr_app *app, sr_sources *sources, const char *fo
                                 const sr_strings *ignored)
 {
     sr_strings keys = {0};
-    SR_TRY(sr_find_files(&app->arena, folder, &keys, &app->error));
+    SR_TRY(sr_app_find_files(app, folder, &keys));
     for (size_t i = 0; i < keys.count; i++) {
         const char *path = sr_path_join(&app->arena, folder, keys.items[i]);
         if (!path) {

@@ -39,7 +39,7 @@ sartor_status sr_wardrobe_folder_read(sr_app *app, const char *place, sr_wardrob
         SR_TRY(sr_app_note_input(app, out->index_path));
     }
     sr_strings files = {0};
-    SR_TRY(sr_find_files(&app->arena, out->path, &files, &app->error));
+    SR_TRY(sr_app_find_files(app, out->path, &files));
     /* A catalog may have been published to a sub-folder, and is no slot. */
     uint32_t count = 0;
     for (size_t i = 0; i < files.count; i++) {
