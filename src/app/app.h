@@ -28,11 +28,11 @@ typedef struct sr_app {
     sr_arena arena;   /* Lasts until the job ends. */
     sartor_error error;
     sr_writer summary;
-    json_t *report;             /* Has "notes" and "warnings" from the start. */
-    sr_strings inputs, outputs; /* Paths, for a depfile. */
-    sr_strings searched; /* Folders where a new file would be an input too. */
+    json_t *report;                       /* Has "notes" and "warnings" from the start. */
+    sr_strings inputs, outputs;           /* Paths, for a depfile. */
+    sr_strings searched;                  /* Folders where a new file would be an input too. */
     SR_ARRAY(sr_app_identity) identities; /* Of the inputs, once an output was checked. */
-    const char *stage;          /* What progress is shown as: "Reading", say. */
+    const char *stage;                    /* What progress is shown as: "Reading", say. */
     sr_app_watcher watcher;
     struct sr_pool *pool;
 } sr_app;

@@ -212,3 +212,40 @@ def test_unknown_names_get_the_nearest_and_change_nothing(sartor, tmp_path):
         "atlas", "set", "out/atlas.json", NAME, "--border", "30,0,30,0"
     )
     assert snapshot(tmp_path / "out") == before
+
+
+def test_another_tools_nine_patch_gets_no_second_frame(sartor, tmp_path):
+    pixels = np.pad(blob(1, 20, 12), ((1, 1), (1, 1), (0, 0)))
+    pixels[0, 4:16] = pixels[3:9, 0] = (0, 0, 0, 255)
+    save(tmp_path / "sheet.png", pixels)
+    frame = {"frame": {"x": 0, "y": 0, "w": 22, "h": 14}}
+    sheet = {"frames": {"panel.9.png": frame}, "meta": {"image": "sheet.png"}}
+    (tmp_path / "sheet.json").write_text(json.dumps(sheet))
+    assert_extracts_to(sartor, "sheet.json", {"panel.9.png": pixels})
+
+
+def test_pack_says_what_its_sources_overrule(sartor, tmp_path):
+    pixels = np.pad(blob(1, 20, 12), ((1, 1), (1, 1), (0, 0)))
+    pixels[0, 4:16] = pixels[3:9, 0] = (0, 0, 0, 255)
+    save(tmp_path / "art/panel.9.png", pixels)
+    sartor("pack", "art", "-o", "atlas.json")
+    sartor("atlas", "add", "atlas.json", "art")
+    sartor("atlas", "set", "atlas.json", "panel.9.png", "--border", "1,2,3,4")
+    report = sartor.json("pack", "art", "-o", "atlas.json")
+    assert "borders of 1,2,3,4" in report["warnings"][0] and "1 sprite" in report["notes"][0]
+    assert sartor("pack", "art", "-o", "atlas.json").stderr == ""
+
+
+def test_whatever_is_added_can_be_extracted(sartor, tmp_path):
+    pixels = save(tmp_path / "art/4:3.png", blob(1))
+    sartor("pack", "art", "-o", "atlas.json")
+    assert "leads out" in sartor.error("atlas", "add", "atlas.json", "art", "--prefix", "../")
+    sartor("atlas", "add", "atlas.json", "art", "--prefix", "ui\\")
+    assert_extracts_to(sartor, "atlas.json", {"4:3.png": pixels, "ui/4:3.png": pixels})
+
+
+def test_an_error_tells_atlases_of_one_name_apart(sartor, tmp_path):
+    (tmp_path / "sd").mkdir()
+    for text in ("{", "{}"):
+        (tmp_path / "sd/atlas.json").write_text(text)
+        assert "error: sd/atlas.json: " in sartor.error("atlas", "list", "sd/atlas.json")

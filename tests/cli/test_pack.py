@@ -247,3 +247,11 @@ def test_a_missing_or_empty_source_is_an_error(sartor, tmp_path):
     assert 'nearest is "art"' in sartor.error("pack", "arts", "-o", "a.json")
     shutil.rmtree(tmp_path / "art")
     assert "no PNG or JPEG" in sartor.json("pack", ".", "-o", "a.json", code=1)["error"]
+
+
+def test_options_that_do_nothing_or_shrink_the_page_are_named(sartor, tmp_path):
+    save(tmp_path / "a.png", np.full((70, 70, 4), 255, np.uint8))
+    assert "--shape tight" in sartor("pack", "a.png", "-o", "b.json", "--detail", 9).stderr
+    words = ["pack", "a.png", "-o", "b.json", "--max-size", 100]
+    assert "powers of two" in sartor.error(*words, "--pot")
+    assert "--multiple" in sartor.error(*words, "--multiple", 60)

@@ -72,10 +72,27 @@ static void hint_at_prefix(const editor *self, const sr_source_file *file)
     }
 }
 
+/* Refuses one whose sprites could never be extracted. */
+static sartor_status read_prefix(const editor *self, const char **out)
+{
+    sr_app *app = self->app;
+    const char *given = self->job->prefix;
+    *out = sr_path_with_slashes(&app->arena, given);
+    if (given && !*out) {
+        return SR_FAIL_MEMORY(&app->error);
+    }
+    if (given && *given && !sr_path_stays_inside(given)) {
+        return SR_FAIL(&app->error, SARTOR_ERROR_ARGUMENT,
+                       "the prefix \"%s\" leads out of a folder; give one such as hair/", given);
+    }
+    return SARTOR_OK;
+}
+
 static sartor_status add(editor *self)
 {
     sr_app *app = self->app;
-    const char *prefix = self->job->prefix;
+    const char *prefix;
+    SR_TRY(read_prefix(self, &prefix));
     SR_TRY(sr_sources_find(app, &self->job->words, &self->own_paths, &self->sources));
     SR_TRY(sr_sources_load(app, &self->sources));
     size_t count = self->sources.files.count;

@@ -1,5 +1,6 @@
 #include "app/atlas/nine_patch.h"
 
+#include "core/atlas/atlas.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/image/image.h"
@@ -59,6 +60,13 @@ sartor_status sr_nine_patch_read(const sartor_image *framed, sr_nine_patch *out,
     *out = (sr_nine_patch){.inside = sr_image_view(framed, inside)};
     SR_TRY(read_side(framed, true, &out->borders.left, &out->borders.right, &out->has_gaps, error));
     return read_side(framed, false, &out->borders.top, &out->borders.bottom, &out->has_gaps, error);
+}
+
+bool sr_nine_patch_has_frame(const sartor_image *canvas, sartor_borders borders)
+{
+    sr_nine_patch patch;
+    return !sr_has_borders(borders) && sr_nine_patch_read(canvas, &patch, NULL) == SARTOR_OK &&
+           sr_has_borders(patch.borders);
 }
 
 sartor_status sr_nine_patch_make(const sartor_host *host, const sartor_image *inside,

@@ -16,6 +16,9 @@ typedef struct sr_nine_patch {
 sartor_status sr_nine_patch_read(const sartor_image *framed, sr_nine_patch *out,
                                  sartor_error *error);
 
+/* Whether a sprite without borders still has its frame and marks, as other packers leave them. */
+bool sr_nine_patch_has_frame(const sartor_image *canvas, sartor_borders borders);
+
 /* Free `*out` with sartor_image_destroy. */
 sartor_status sr_nine_patch_make(const sartor_host *host, const sartor_image *inside,
                                  sartor_borders borders, sartor_image *out, sartor_error *error);

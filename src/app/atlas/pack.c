@@ -1,6 +1,7 @@
 #include "app/atlas/pack.h"
 
 #include "app/atlas/adapt.h"
+#include "app/atlas/nine_patch.h"
 #include "app/atlas/output.h"
 #include "app/atlas/sources.h"
 #include "core/atlas/atlas.h"
@@ -91,6 +92,30 @@ static sartor_status check_added_sprites(const packer *self)
     return SARTOR_OK;
 }
 
+/* Says what a source overrules: pixels from `atlas add`, or borders by a nine-patch's marks. */
+static void report_overruled(const packer *self)
+{
+    const sr_atlas_content *earlier = &self->earlier->content;
+    const sartor_host *host = &self->app->host;
+    uint32_t added = 0;
+    for (uint32_t i = 0; i < earlier->sprite_count; i++) {
+        const sartor_sprite *old = &earlier->sprites[i];
+        const sartor_sprite *now = sartor_atlas_find(self->atlas, old->name);
+        added += now && old->added;
+        if (now && sr_is_nine_patch_name(old->name) && earlier->opts.scale == self->opts.scale &&
+            memcmp(&old->borders, &now->borders, sizeof old->borders) != 0) {
+            sr_notify(host, SARTOR_NOTICE_CAUTION,
+                      "%s: its marks replace the atlas's borders of %u,%u,%u,%u", old->name,
+                      old->borders.left, old->borders.top, old->borders.right, old->borders.bottom);
+        }
+    }
+    if (added > 0) {
+        sr_notify(host, SARTOR_NOTICE_NOTE,
+                  "sources of the same name replace %u sprite%s that `atlas add` brought in", added,
+                  SR_PLURAL(added));
+    }
+}
+
 static sartor_status pack_in_memory(packer *self)
 {
     sr_app *app = self->app;
@@ -110,6 +135,10 @@ static sartor_status pack_in_memory(packer *self)
                               self->sources.files.count, sizeof(sartor_source), &self->opts,
                               &self->atlas, &app->error));
     sr_sources_unload(app, &self->sources);
+    sr_os_return_free_memory();
+    if (self->earlier) {
+        report_overruled(self);
+    }
     return job->pixel_size > 0
                ? sartor_atlas_set_pixel_size(self->atlas, job->pixel_size, &app->error)
                : SARTOR_OK;

@@ -75,6 +75,11 @@ static int run(cli_context *cli)
     if (!check_format(cli, &job)) {
         return cli->exit_code;
     }
+    if (opts->shape != SARTOR_SHAPE_TIGHT &&
+        (cli_given(cli, "detail") || cli_given(cli, "max-vertices"))) {
+        sr_notify(&cli->app.host, SARTOR_NOTICE_SKIPPED,
+                  "--detail and --max-vertices apply only with --shape tight");
+    }
     job.sources = cli->operands;
     return cli_finish(cli, sr_pack_run(&cli->app, &job));
 }

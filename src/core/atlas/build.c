@@ -130,6 +130,14 @@ static sr_layout_opts layout_opts_of(const sartor_pack_opts *opts)
                             .effort = opts->effort};
 }
 
+static const char *side_rule(const sartor_pack_opts *opts)
+{
+    if (opts->power_of_two) {
+        return " with sides that are powers of two";
+    }
+    return opts->multiple > 1 ? " with sides that keep to --multiple" : "";
+}
+
 static sartor_status shape_cutout(const sartor_host *host, void *context, uint32_t index,
                                   sartor_error *error)
 {
@@ -141,10 +149,10 @@ static sartor_status shape_cutout(const sartor_host *host, void *context, uint32
     sr_layout_opts layout = layout_opts_of(opts);
     if (!piece->fixed && !sr_layout_fits(piece, &layout)) {
         return SR_FAIL(error, SARTOR_ERROR_LIMIT,
-                       "%s: needs %u x %u px, which no page of at most %u px can give; raise the "
+                       "%s: needs %u x %u px, which no page of at most %u px can give%s; raise the "
                        "largest page size (--max-size), or scale the sprite down",
                        self->cutouts[index].entry->sprite.name, piece->width + 2 * opts->margin,
-                       piece->height + 2 * opts->margin, opts->max_size);
+                       piece->height + 2 * opts->margin, opts->max_size, side_rule(opts));
     }
     return SARTOR_OK;
 }

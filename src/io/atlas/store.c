@@ -47,12 +47,26 @@ static sartor_status open_beside(void *user, const char *name, const uint8_t **d
     return SARTOR_OK;
 }
 
+/* The reader knows only the file's name, and a project may have many called atlas.json. */
+static void name_whole_path(const sr_atlas_store *store, sartor_error *error)
+{
+    sartor_error given = *error;
+    size_t length = strlen(store->name);
+    if (sr_text_starts_with(given.message, store->name) && given.message[length] == ':') {
+        sr_error_set(error, given.status, "%s%s", store->path, given.message + length);
+    }
+}
+
 sartor_status sr_atlas_store_read(sr_atlas_store *store, bool pixels, sartor_atlas **out,
                                   sartor_error *error)
 {
     sartor_atlas_load_opts opts = {sizeof opts, .pixels = pixels};
-    return sartor_atlas_read(&store->transaction.arena.host, store->name, open_beside, store, &opts,
-                             out, error);
+    sartor_status status = sartor_atlas_read(&store->transaction.arena.host, store->name,
+                                             open_beside, store, &opts, out, error);
+    if (status != SARTOR_OK && error) {
+        name_whole_path(store, error);
+    }
+    return status;
 }
 
 json_t *sr_atlas_peek_meta(sr_arena *arena, const char *path)

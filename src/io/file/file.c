@@ -126,8 +126,8 @@ static bool is_on_chain(const folder_chain *chain, sr_file_info info)
     return chain && (sr_same_file(chain->info, info) || is_on_chain(chain->parent, info));
 }
 
-static sartor_status find_below(sr_arena *arena, const folder_chain *folder, sr_strings *paths, sr_strings *folders,
-                                sartor_error *error)
+static sartor_status find_below(sr_arena *arena, const folder_chain *folder, sr_strings *paths,
+                                sr_strings *folders, sartor_error *error)
 {
     sr_strings names = {0};
     SR_TRY(sr_os_list(arena, folder->path, &names, error));
@@ -156,8 +156,8 @@ static sartor_status find_below(sr_arena *arena, const folder_chain *folder, sr_
     return SARTOR_OK;
 }
 
-sartor_status sr_find_files(sr_arena *arena, const char *folder, sr_strings *paths, sr_strings *folders,
-                            sartor_error *error)
+sartor_status sr_find_files(sr_arena *arena, const char *folder, sr_strings *paths,
+                            sr_strings *folders, sartor_error *error)
 {
     folder_chain root = {folder, "", sr_os_info(folder), NULL};
     return find_below(arena, &root, paths, folders, error);

@@ -23,6 +23,7 @@ sartor_status sr_make_folders(sr_arena *arena, const char *folder, sr_strings *m
 /* Appends the path below `folder` of each file at any depth, in a fixed order. Passes over hidden
  * files and folders, and follows links unless they lead in a circle. Appends the whole path of
  * each folder searched to `folders`. */
-sartor_status sr_find_files(sr_arena *arena, const char *folder, sr_strings *paths, sr_strings *folders, sartor_error *error);
+sartor_status sr_find_files(sr_arena *arena, const char *folder, sr_strings *paths,
+                            sr_strings *folders, sartor_error *error);
 
 #endif

@@ -1,5 +1,7 @@
 #include "io/file/path.h"
 
+#include "core/base/text.h"
+
 #include <string.h>
 
 const char *sr_path_name(const char *path)
@@ -72,7 +74,9 @@ char *sr_path_relative(sr_arena *arena, const char *folder, const char *path)
 
 bool sr_path_stays_inside(const char *path)
 {
-    if (path[0] == '\0' || path[0] == '/' || path[0] == '\\' || path[1] == ':') {
+    char first = sr_fold_case(path[0]);
+    bool has_drive = first >= 'a' && first <= 'z' && path[1] == ':';
+    if (first == '\0' || first == '/' || first == '\\' || has_drive) {
         return false;
     }
     while (*path) {

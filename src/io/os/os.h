@@ -80,6 +80,9 @@ void sr_os_unlock(int lock);
 /* Differs between processes, and between calls. */
 uint64_t sr_os_unique_number(void);
 
+/* Hands freed blocks back to the system, so that they do not add to the next step's peak. */
+void sr_os_return_free_memory(void);
+
 uint32_t sr_os_processor_count(void);
 
 /* From an arbitrary start. For progress and time-outs: no result may depend on it. */

@@ -16,6 +16,10 @@
 #include <time.h>
 #include <unistd.h>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 static sartor_status fail_with(int code, const char *path, const char *action, sartor_error *error)
 {
     sartor_status status = code == ENOENT ? SARTOR_ERROR_NOT_FOUND : SARTOR_ERROR_IO;
@@ -241,6 +245,13 @@ void sr_os_unlock(int lock)
     if (lock >= 0) {
         close(lock);
     }
+}
+
+void sr_os_return_free_memory(void)
+{
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
 }
 
 uint64_t sr_os_unique_number(void)
