@@ -14,6 +14,7 @@
     X(outfit) \
     /* Atlas */ \
     /* Paint */ \
+    X(paint) \
     /* The end */
 /* clang-format on */
 

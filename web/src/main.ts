@@ -3,7 +3,9 @@ import "./ui/theme.css";
 import { refreshFolder, watchFolder } from "./core/folder";
 import { loadState } from "./core/state";
 import { dressEntry } from "./dress/entry";
+import { PaintTab } from "./paint/tab";
 import { Shell } from "./shell";
+import { ICONS } from "./ui/icons";
 import { toastError } from "./ui/toast";
 
 window.addEventListener("error", (event) => toastError(event.error ?? event.message));
@@ -14,5 +16,6 @@ new Shell([
   dressEntry(),
   // Atlas
   // Paint
+  { name: "Paint", icon: ICONS.brush, create: () => new PaintTab() },
 ]);
 void watchFolder();

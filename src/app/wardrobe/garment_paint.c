@@ -31,16 +31,20 @@ static const sartor_primitive *primitive_of(const sartor_model *model, uint32_t 
     return &model->meshes[model->nodes[node].mesh].primitives[index];
 }
 
-/* A material without a texture starts as one of its own colour. */
+sartor_status sr_garment_plain_image(sr_app *app, sartor_vec4 base_color, sartor_image *out)
+{
+    SR_TRY(sr_image_alloc(&app->arena, BLANK_SIDE, BLANK_SIDE, out, &app->error));
+    sr_linear color = {base_color.x, base_color.y, base_color.z, 1};
+    sr_image_fill(out, sr_color_encode(color, SR_ENCODING_SRGB));
+    return SARTOR_OK;
+}
+
 static sartor_status start_image(const job *self, const canvas *target, sartor_image *out)
 {
     sr_app *app = self->app;
     if (target->image == SARTOR_NONE) {
         sartor_vec4 factor = sr_model_material(self->alone->model, target->material).base_color;
-        SR_TRY(sr_image_alloc(&app->arena, BLANK_SIDE, BLANK_SIDE, out, &app->error));
-        sr_image_fill(
-            out, sr_color_encode((sr_linear){factor.x, factor.y, factor.z, 1}, SR_ENCODING_SRGB));
-        return SARTOR_OK;
+        return sr_garment_plain_image(app, factor, out);
     }
     sartor_model_image image = self->alone->model->images[target->image];
     SR_TRY(sr_pixel_cache_fill(app, self->pixels, &image, &(bool){true}, 1));

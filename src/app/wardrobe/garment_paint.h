@@ -7,6 +7,9 @@
 
 #include <sartor/io/strokes.h>
 
+/* What a material without a texture starts as: an image of its own colour, in the app's arena. */
+sartor_status sr_garment_plain_image(sr_app *app, sartor_vec4 base_color, sartor_image *out);
+
 /* The strokes are in the space of the dressed character, and meet this garment alone. An empty
  * `material` stands for all. The garment is fitted afterwards. `*painted` becomes true if a texel
  * changed. */

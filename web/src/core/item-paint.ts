@@ -28,6 +28,7 @@ export interface ItemPaintRequest {
 export interface ItemPaintStore {
   read(request: ItemPaintRequest): ItemPaint[] | undefined;
   keep(request: ItemPaintRequest, paint: ItemPaint): Promise<void>;
+  find(character: number): { wardrobe: string | null; look: object } | undefined;
 }
 
 let store: ItemPaintStore | undefined;
@@ -39,6 +40,14 @@ export function lendItemPaintStore(lent: ItemPaintStore): void {
 /** The item's paint so far, for each painted texture; undefined if the character is gone. */
 export function itemPaint(request: ItemPaintRequest): ItemPaint[] | undefined {
   return store?.read(request);
+}
+
+/** Who wears the item; undefined if the character is gone. */
+export function wearerOf({
+  character,
+}: ItemPaintRequest): { wardrobe: string; look: object } | undefined {
+  const { wardrobe, look } = store?.find(character) ?? {};
+  return typeof wardrobe === "string" && look ? { wardrobe, look } : undefined;
 }
 
 /** Replaces the look's paint on the texture of `paint.material`. No strokes remove it. */

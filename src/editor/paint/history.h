@@ -1,0 +1,48 @@
+/* The strokes of a painting, undone ones too, and the files that keep them from being lost. */
+#ifndef SR_EDITOR_PAINT_HISTORY_H
+#define SR_EDITOR_PAINT_HISTORY_H
+
+#include "app/app.h"
+
+#include <sartor/io/strokes.h>
+
+/* A copy that is named after its pixels, so a stroke stays the same whatever becomes of the file
+ * that its decal came from. */
+typedef struct sr_decal_copy {
+    const char *name;
+    sartor_image image;
+    sartor_bytes png;
+} sr_decal_copy;
+
+typedef struct sr_history {
+    sr_arena *arena;
+    SR_ARRAY(sartor_stroke) strokes;
+    SR_ARRAY(sr_decal_copy *) decals;
+    size_t done;                /* The strokes after these are undone. */
+    const char *folder;         /* Has a stroke file for each stroke. NULL: nothing is written. */
+    SR_ARRAY(uint64_t) numbers; /* Of each stroke's file. */
+} sr_history;
+
+/* Reads the folder's strokes. A damaged one is put aside, with a warning. */
+sartor_status sr_history_load(sr_app *app, sr_history *history);
+
+/* Gives `out` the history's own copy of all but the dabs, of which it has none. */
+sartor_status sr_history_copy_brush(sr_app *app, sr_history *history, const sartor_stroke *stroke,
+                                    sartor_stroke *out);
+
+/* Copies a finished stroke, in place of those that were undone. */
+sartor_status sr_history_add(sr_app *app, sr_history *history, const sartor_stroke *stroke);
+
+/* Marks the last stroke as undone, or the first undone one as done. */
+sartor_status sr_history_step(sr_app *app, sr_history *history, bool forwards);
+
+/* The strokes that are done. */
+sartor_stroke_list sr_history_list(const sr_history *history);
+
+/* A stroke file of some of the history's strokes, with their decals beside it. */
+sartor_status sr_history_write(sr_app *app, const sr_history *history, sartor_stroke_list list,
+                               const char *path);
+
+bool sr_strokes_use_decal(sartor_stroke_list list, const sr_decal_copy *decal);
+
+#endif

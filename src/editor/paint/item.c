@@ -1,0 +1,156 @@
+#include "editor/paint/item.h"
+
+#include "app/wardrobe/dresser.h"
+#include "app/wardrobe/garment_paint.h"
+#include "app/wardrobe/look_paint.h"
+#include "io/text/base64.h"
+#include "io/wardrobe/fields.h"
+
+#include <sartor/io/wardrobe.h>
+#include <string.h>
+
+typedef struct fitting {
+    sr_app *app;
+    const char *slot, *item;
+    sr_wardrobe_source source;
+    sartor_look *look;
+    sr_dresser dresser;
+    sartor_outfit *alone;
+} fitting;
+
+static sartor_status require_text(const json_t *request, const char *key, const char **out,
+                                  sartor_error *error)
+{
+    *out = "";
+    SR_TRY(sr_json_require(request, key, error));
+    return sr_json_get_string(request, key, out, error);
+}
+
+static sartor_status read_look(fitting *self, const json_t *request)
+{
+    sr_app *app = self->app;
+    const char *wardrobe;
+    json_t *look = NULL;
+    sartor_bytes text;
+    SR_TRY(require_text(request, "wardrobe", &wardrobe, &app->error));
+    SR_TRY(require_text(request, "slot", &self->slot, &app->error));
+    SR_TRY(require_text(request, "item", &self->item, &app->error));
+    SR_TRY(sr_json_require(request, "look", &app->error));
+    SR_TRY(sr_json_get_object(request, "look", &look, &app->error));
+    SR_TRY(sr_wardrobe_open(app, wardrobe, &self->source));
+    SR_TRY(sr_json_dump(&app->arena, look, &text, &app->error));
+    SR_TRY(sartor_look_decode(&app->host, self->source.wardrobe, text.data, text.size, &self->look,
+                              &app->error));
+    return sartor_look_complete(self->look, NULL, &app->error);
+}
+
+static sartor_status wear_alone(fitting *self)
+{
+    sr_app *app = self->app;
+    sr_dressed dressed;
+    SR_TRY(sr_dresser_dress(app, &self->dresser, &self->source, self->look, &(sr_outfit_options){0},
+                            false, &dressed));
+    SR_ARRAY(const sartor_part *) parts = {0};
+    for (uint32_t i = 0; i < sartor_look_layer_count(self->look); i++) {
+        const sartor_item *item = sartor_look_layer(self->look, i)->item;
+        if (strcmp(item->slot, self->slot) == 0 && strcmp(item->name, self->item) == 0 &&
+            !SR_PUSH(&app->arena, &parts, dressed.garments[i]->parts[0])) {
+            return SR_FAIL_MEMORY(&app->error);
+        }
+    }
+    if (parts.count == 0) {
+        return SR_FAIL(&app->error, SARTOR_ERROR_NOT_FOUND,
+                       "the character does not show \"%s/%s\"; put it on in Dress", self->slot,
+                       self->item);
+    }
+    return sartor_outfit_merge(&app->host, self->dresser.shelf.skeleton, parts.items,
+                               (uint32_t)parts.count, NULL, &self->alone, &app->error);
+}
+
+static sartor_status copy_with_textures(sr_app *app, const sartor_model *worn, sartor_model **out)
+{
+    sartor_model draft = *worn;
+    sartor_material *materials =
+        sr_arena_copy(&app->arena, worn->materials, worn->material_count, sizeof *materials);
+    sartor_model_image *images =
+        SR_NEW(&app->arena, sartor_model_image, worn->image_count + worn->material_count);
+    if (!materials || !images) {
+        return SR_FAIL_MEMORY(&app->error);
+    }
+    for (uint32_t i = 0; i < worn->image_count; i++) {
+        images[i] = worn->images[i];
+    }
+    for (sartor_material *one = materials; one < materials + worn->material_count; one++) {
+        if (one->maps[SARTOR_MAP_BASE_COLOR].image == SARTOR_NONE) {
+            SR_TRY(sr_garment_plain_image(app, one->base_color, &images[draft.image_count].pixels));
+            one->maps[SARTOR_MAP_BASE_COLOR].image = draft.image_count++;
+            one->base_color = (sartor_vec4){1, 1, 1, one->base_color.w};
+        }
+    }
+    draft.materials = materials;
+    draft.images = images;
+    return sartor_model_create(&app->host, &draft, out, &app->error);
+}
+
+static sartor_status fit(fitting *self, const json_t *request, sartor_model **model,
+                         sartor_stroke_list **strokes)
+{
+    sr_app *app = self->app;
+    json_t *paint = NULL;
+    SR_TRY(sr_json_get_object(request, "paint", &paint, &app->error));
+    SR_TRY(read_look(self, request));
+    SR_TRY(wear_alone(self));
+    SR_TRY(copy_with_textures(app, self->alone->model, model));
+    if (!paint) {
+        return SARTOR_OK;
+    }
+    sartor_bytes text;
+    SR_TRY(sr_json_dump(&app->arena, paint, &text, &app->error));
+    sartor_look_paint held = {
+        .strokes = sr_arena_substring(&app->arena, (const char *)text.data, text.size)};
+    return held.strokes ? sr_look_paint_read(app, &self->source, &held, strokes)
+                        : SR_FAIL_MEMORY(&app->error);
+}
+
+sartor_status sr_item_load(sr_app *app, const json_t *request, sartor_model **model,
+                           sartor_stroke_list **strokes)
+{
+    fitting self = {.app = app};
+    *model = NULL;
+    *strokes = NULL;
+    sartor_status status = fit(&self, request, model, strokes);
+    sartor_outfit_destroy(self.alone);
+    sr_dresser_clear(&self.dresser);
+    sartor_look_destroy(self.look);
+    sr_wardrobe_close(&self.source);
+    return status;
+}
+
+static sartor_status embed_decals(sr_app *app, const sr_history *history, json_t *paint)
+{
+    for (size_t i = 0; i < history->decals.count; i++) {
+        const sr_decal_copy *decal = history->decals.items[i];
+        if (sr_strokes_use_decal(sr_history_list(history), decal)) {
+            sr_writer base64 = {.arena = &app->arena};
+            sr_write_base64(&base64, decal->png.data, decal->png.size);
+            if (base64.failed || json_object_set_new(sr_json_ensure_object(paint, "decals"),
+                                                     decal->name, json_string(base64.text.items))) {
+                return SR_FAIL_MEMORY(&app->error);
+            }
+        }
+    }
+    return SARTOR_OK;
+}
+
+sartor_status sr_item_report_paint(sr_app *app, const sr_history *history)
+{
+    sartor_stroke_list list = sr_history_list(history);
+    sartor_bytes file;
+    json_t *paint;
+    SR_TRY(sartor_stroke_list_write(&app->host, &list, &file, &app->error));
+    sr_arena_adopt(&app->arena, file.data);
+    SR_TRY(sr_json_parse(file.data, file.size, 0, &paint, &app->error));
+    json_object_del(paint, "version");
+    SR_TRY(sr_app_report(app, json_pack("{s:o}", "paint", paint)));
+    return embed_decals(app, history, paint);
+}

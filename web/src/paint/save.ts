@@ -1,0 +1,103 @@
+// Saving a painting, with the command that makes the same image; and adding saved strokes.
+
+import { commandLine, pathWord } from "../core/command";
+import { exists, nameOf, refreshFolder } from "../core/folder";
+import { button, field, problem, select, toggle } from "../ui/controls";
+import { dialog } from "../ui/dialog";
+import { el } from "../ui/dom";
+import { ICONS } from "../ui/icons";
+import { toast } from "../ui/toast";
+import { pathsOf, tip } from "./fields";
+import type { Painting } from "./painting";
+import type { Settings, Subject } from "./settings";
+
+const KINDS = [
+  { ending: ".png", label: "The image" },
+  { ending: ".glb", label: "The model with the image in it" },
+  { ending: ".strokes.json", label: "The strokes" },
+];
+
+function commandFor(subject: Subject, base: string, pad: boolean): string {
+  const { model, ...options } = subject;
+  const given = Object.entries(options).filter(([, value]) => value !== undefined);
+  return commandLine([
+    ...["sartor", "paint", pathWord(model), "--strokes", `${base}.strokes.json`],
+    ...given.flatMap(([name, value]) => [`--${name}`, String(value)]),
+    ...(pad ? ["--pad"] : []),
+    ...["-o", `${base}.png`],
+  ]);
+}
+
+export const suggestedName = ({ model, mask }: Subject): string =>
+  `${model.replace(/\.[^./]*$/, "")}-${mask ? "mask" : "painted"}`;
+
+/** Resolves to the name that the files were saved under, without their endings. */
+export async function saveDialog(
+  painting: Painting,
+  subject: Subject,
+  settings: Settings,
+  suggested: string,
+): Promise<string | undefined> {
+  const input = el("input", { type: "text", value: suggested, required: true, spellcheck: false });
+  const chosen = new Set(KINDS.map(({ ending }) => ending));
+  const base = (): string =>
+    input.value
+      .trim()
+      .replaceAll("\\", "/")
+      .replace(/(\.png|\.glb|(\.strokes)?\.json)$/i, "");
+  const paths = (): string[] => [...chosen].map((ending) => base() + ending);
+  const [command, replaced] = [el("code", "paint-command"), problem()];
+  const update = (): void => {
+    command.textContent = commandFor(subject, base(), settings.pad);
+    const taken = paths().filter(exists);
+    replaced.show(taken.length > 0 ? `This replaces ${taken.join(", ")}.` : [], "warning");
+  };
+  const run = async (): Promise<void> => {
+    const source = paths().find((path) => painting.opened.inputs.includes(path));
+    if (source !== undefined || chosen.size === 0) {
+      throw new Error(
+        source ? `${source} is what you paint on; choose another name.` : "Choose a file to save.",
+      );
+    }
+    for (const path of paths()) {
+      (await painting.save(path, settings.pad)).warnings.forEach((text) => toast(text, "warning"));
+    }
+  };
+  const copy = async (): Promise<void> => {
+    await navigator.clipboard.writeText(command.textContent);
+    toast("Copied the command");
+  };
+  const kinds = KINDS.map(({ ending, label }) =>
+    toggle(`${label} (${ending})`, true, (on) => (chosen[on ? "add" : "delete"](ending), update())),
+  );
+  const pad = toggle("Fill the space between islands", settings.pad, (on) => {
+    settings.pad = on;
+    update();
+  });
+  input.oninput = update;
+  update();
+  const content = [
+    field("Save as", input),
+    el("div", {}, ...kinds, tip("Keeps seams out of mipmaps", pad)),
+    el("p", "muted", "Run in the open folder, this makes the same image:"),
+    el("div", "paint-copy", command, button("Copy", copy, { icon: ICONS.copy })),
+    replaced,
+  ];
+  if (!(await dialog("Save the painting", content, { label: "Save", run }))) {
+    return undefined;
+  }
+  toast(`Saved ${paths().join(", ")}`);
+  await refreshFolder();
+  return base();
+}
+
+export function loadDialog(load: (path: string) => unknown): Promise<boolean> {
+  const paths = pathsOf((path) => /\.json$/i.test(path) && nameOf(path) !== "wardrobe.json");
+  const likely = paths.find((path) => /stroke/i.test(path)) ?? paths[0];
+  if (likely === undefined) {
+    return dialog("Add strokes", ["The folder has no stroke file. Drop one on the page."]);
+  }
+  const list = select(paths, likely, () => undefined);
+  const run = (): unknown => load(list.value);
+  return dialog("Add strokes", [field("Stroke file", list)], { label: "Paint them", run });
+}

@@ -1,0 +1,369 @@
+// The Paint tab: what is open, and the panels around it.
+
+import "./paint.css";
+
+import { messageOf } from "../core/api";
+import { exists, isImage, isModel, onFolderChange } from "../core/folder";
+import { keepItemPaint, type ItemPaintRequest } from "../core/item-paint";
+import { latest } from "../core/latest";
+import { remember } from "../core/state";
+import { historyChanged, openTab, type Shortcut, type Tab } from "../core/tab";
+import { button, iconButton, problem, segments } from "../ui/controls";
+import { el, fill, type Child } from "../ui/dom";
+import { pickFiles, type DroppedFile } from "../ui/drop";
+import { ICONS } from "../ui/icons";
+import { invitation, row, section, toolbar, workspace } from "../ui/layout";
+import { toast } from "../ui/toast";
+import { brushPanel, TOOLS } from "./brush-panel";
+import { Easel } from "./easel";
+import { tip } from "./fields";
+import { bringIn } from "./import";
+import { itemSource } from "./item";
+import { describe, type Choices, type Painting, type Source } from "./painting";
+import { loadDialog, saveDialog, suggestedName } from "./save";
+import { DEFAULTS, hex, SIZE } from "./settings";
+import type { Brush, GroundSettings, Pose, Settings, Subject } from "./settings";
+import { firstModel, settle } from "./subject";
+import * as fields from "./subject-panel";
+
+const MODELS_REMEMBERED = 50;
+const SPLIT = "M3 5h18v14H3zM14 5v14";
+const SHOWN = [
+  ["result", "Result"],
+  ["rgb", "Unlit"],
+  ["r", "R"],
+  ["g", "G"],
+  ["b", "B"],
+  ["a", "A"],
+] as const;
+
+export class PaintTab implements Tab {
+  private readonly state = remember<Settings>("paint", structuredClone(DEFAULTS));
+  private readonly settings = this.state.value;
+  private readonly left = el("div");
+  private readonly right = el("div");
+  private readonly hint = el("div", "paint-hint");
+  private readonly strokes = el("div");
+  private readonly openProblem = problem();
+  private readonly strokeProblem = problem();
+  private readonly easel = new Easel(this.settings, {
+    changed: (painting) => this.changed(painting),
+    picked: (color) => this.picked(color),
+    tell: this.strokeProblem.show,
+  });
+  private readonly empty = invitation(
+    ICONS.brush,
+    "Drop a model here to paint it",
+    "A GLB, glTF, FBX, OBJ or Collada file with UVs.",
+    button("Choose files…", async () => this.drop(await pickFiles("")), { primary: true }),
+  );
+  private readonly views = this.makeViews();
+  readonly element = workspace([this.left], [this.views, this.empty], [this.right]);
+  readonly shortcuts = this.makeShortcuts();
+
+  private choices?: Choices;
+  /** What the easel has, which the settings may be ahead of. */
+  private opened?: { subject: Subject; item: Settings["item"]; savedAs?: string };
+  private stale = true;
+
+  private readonly open = latest(async () => {
+    this.stale = false;
+    this.choices = this.opened = undefined;
+    this.strokeProblem.show();
+    try {
+      this.openProblem.show(await this.openChosen(), "warning");
+    } catch (error) {
+      this.easel.close();
+      this.openProblem.show(messageOf(error));
+    }
+    this.update();
+    historyChanged();
+  });
+
+  constructor() {
+    const { brush, ground } = this.settings;
+    this.settings.brush = { ...DEFAULTS.brush, ...brush };
+    this.settings.ground = { ...DEFAULTS.ground, ...ground };
+    this.empty.hidden = true;
+    this.strokeProblem.onclick = () => this.strokeProblem.show();
+    this.loadImages(() => true);
+    onFolderChange((changed) => this.folderChanged(changed));
+    this.draw();
+  }
+
+  show(request?: unknown): void {
+    if (request) {
+      this.settings.item = request as ItemPaintRequest;
+      this.settings.pose = {};
+    }
+    // Dress may have changed the look meanwhile.
+    if (this.stale || this.settings.item) {
+      void this.open();
+    }
+  }
+
+  undo = (): unknown => this.seek((done) => done - 1);
+  redo = (): unknown => this.seek((done) => done + 1);
+  canUndo = (): boolean => (this.easel.painting?.progress.done ?? 0) > 0;
+
+  canRedo(): boolean {
+    const progress = this.easel.painting?.progress;
+    return progress !== undefined && progress.done < progress.count;
+  }
+
+  async drop(files: DroppedFile[]): Promise<void> {
+    const paths = await bringIn(files);
+    const model = paths.find(isModel);
+    const strokes = paths.find((path) => /\.json$/i.test(path));
+    const image = paths.find(isImage);
+    if (model) {
+      await this.chooseModel(model);
+    } else if (strokes) {
+      await this.easel.change((painting) => painting.load(strokes));
+    } else if (image) {
+      this.settings.tool = "decal";
+      this.changeBrush({ decal: image }, true);
+    } else if (paths.length > 0) {
+      toast("Paint takes a model, an image for a decal, or a stroke file.", "warning");
+    }
+  }
+
+  private async openChosen(): Promise<string[]> {
+    const { settings } = this;
+    const bare = settings.item && itemSource(settings.item, true);
+    if (!bare) {
+      delete settings.item;
+    }
+    const last = bare ?? settings.subjects.find(({ model }) => exists(model));
+    const model = last?.model ?? (await firstModel());
+    this.empty.hidden = model !== undefined;
+    if (model === undefined) {
+      this.easel.close();
+      return [];
+    }
+    if (!bare) {
+      this.rememberSubject(last ?? { model });
+    }
+    const choices = (this.choices = await describe(last ?? { model }));
+    const subject = settle(last ?? { model }, choices);
+    if (!choices.animations.some(({ key }) => key === settings.pose.animation)) {
+      settings.pose = {};
+    }
+    let source: Source | undefined;
+    if (settings.item) {
+      settings.item.material = subject.material;
+      source = itemSource(settings.item, false);
+    } else {
+      this.rememberSubject(subject);
+    }
+    const item = settings.item && { ...settings.item };
+    const warnings = await this.easel.open(source ?? subject, choices);
+    this.opened = { subject, item };
+    return warnings;
+  }
+
+  private rememberSubject(subject: Subject): void {
+    const others = this.settings.subjects.filter(({ model }) => model !== subject.model);
+    this.settings.subjects = [subject, ...others].slice(0, MODELS_REMEMBERED);
+  }
+
+  private choose(subject: Subject): Promise<void> {
+    delete this.settings.item;
+    this.rememberSubject(subject);
+    return this.open();
+  }
+
+  private chooseModel(model: string): Promise<void> {
+    this.settings.pose = {};
+    return this.choose(this.settings.subjects.find((known) => known.model === model) ?? { model });
+  }
+
+  private folderChanged(changed: Set<string>): void {
+    const inputs = this.easel.painting?.opened.inputs;
+    this.stale ||= inputs ? inputs.some((path) => changed.has(path)) : !this.opened;
+    this.loadImages((path) => changed.has(path));
+    if (this.stale && this.element.isConnected) {
+      void this.open();
+    } else if (!this.element.contains(document.activeElement)) {
+      this.draw();
+    }
+  }
+
+  private loadImages(wanted: (path: string) => boolean): void {
+    const { brush, ground } = this.settings;
+    const tell = (error: unknown): void => this.strokeProblem.show(messageOf(error));
+    if (wanted(brush.decal)) {
+      this.easel.scene.setDecal(exists(brush.decal) ? brush.decal : "").catch(tell);
+    }
+    if (wanted(ground.image)) {
+      this.easel.scene.setGround(exists(ground.image) ? ground.image : "").catch(tell);
+    }
+  }
+
+  private seek(target: (done: number) => number): Promise<void> {
+    this.easel.cancelStroke();
+    return this.easel.change((painting) => painting.seek(target));
+  }
+
+  private async changed(painting: Painting): Promise<void> {
+    const item = painting === this.easel.painting ? this.opened?.item : undefined;
+    this.drawStrokes();
+    historyChanged();
+    if (item) {
+      await keepItemPaint(item, { ...(await painting.asItemPaint()), material: item.material });
+    }
+  }
+
+  private picked([red = 0, green = 0, blue = 0, alpha = 255]: number[]): void {
+    const key = this.opened?.subject.mask ? "maskColor" : "color";
+    this.settings.tool = "brush";
+    this.changeBrush({ [key]: `#${hex(red)}${hex(green)}${hex(blue)}`, alpha: alpha / 255 }, true);
+  }
+
+  private changeBrush(changes: Partial<Brush>, redraw: boolean): void {
+    Object.assign(this.settings.brush, changes);
+    this.loadImages((path) => path === changes.decal);
+    this.update(redraw);
+  }
+
+  private changeGround(changes: Partial<GroundSettings>): void {
+    Object.assign(this.settings.ground, changes);
+    this.loadImages((path) => path === changes.image);
+    this.update(false);
+  }
+
+  private changePose(pose: Pose, finished: boolean): void {
+    const other = pose.animation !== this.settings.pose.animation;
+    this.easel.showPose(pose);
+    if (finished) {
+      this.set({ pose }, other);
+      void this.easel.painting?.setPose(pose);
+    }
+  }
+
+  private set(changes: Partial<Settings>, redraw = true): void {
+    Object.assign(this.settings, changes);
+    this.update(redraw);
+  }
+
+  private update(redraw = true): void {
+    const { easel, settings } = this;
+    easel.scene.update();
+    easel.uvView.setShown(settings.shown);
+    easel.uvView.element.hidden = !settings.uvView;
+    this.views.classList.toggle("closed", !easel.painting);
+    if (redraw) {
+      this.draw();
+    }
+    void this.state.save();
+  }
+
+  private async save(): Promise<void> {
+    const { opened, easel, settings } = this;
+    if (opened?.item) {
+      toast("The paint is kept in the look. Save or export it in Dress.", "note");
+    } else if (opened && easel.painting) {
+      const name = opened.savedAs ?? suggestedName(opened.subject);
+      opened.savedAs = (await saveDialog(easel.painting, opened.subject, settings, name)) ?? name;
+      await this.state.save();
+    }
+  }
+
+  private draw(): void {
+    const { settings, choices } = this;
+    const isMask = Boolean(this.opened?.subject.mask);
+    const brush = brushPanel(settings, isMask, {
+      change: (changes, redraw) => this.changeBrush(changes, redraw),
+      setTool: (tool) => this.set({ tool }),
+      addDecal: async () => this.drop(await pickFiles(".png,.jpg,.jpeg")),
+    });
+    fill(this.left, ...brush);
+    fill(
+      this.right,
+      section("Painting", ...this.subjectFields(), this.openProblem),
+      isMask && fields.groundSection(settings.ground, (changes) => this.changeGround(changes)),
+      choices && fields.poseSection(settings.pose, choices, (...to) => this.changePose(...to)),
+      this.strokes,
+    );
+    this.drawStrokes();
+    const { hint } = TOOLS.find(({ tool }) => tool === settings.tool) ?? { hint: "" };
+    this.hint.textContent = `${hint}  ·  Right-drag to turn  ·  Scroll to zoom`;
+  }
+
+  private subjectFields(): Child[] {
+    const { choices, settings } = this;
+    const { item, subjects } = settings;
+    if (item) {
+      const choose = ({ material }: Subject): unknown => ((item.material = material), this.open());
+      const leave = (): unknown => (delete settings.item, this.open());
+      return [
+        el("strong", "label", item.label),
+        choices && fields.materialField(item, choices, choose),
+        el("p", "muted", "Each stroke is kept in the character's look."),
+        row(
+          button("Back to Dress", () => openTab("Dress"), { primary: true }),
+          button("Paint a model", leave),
+        ),
+      ];
+    }
+    const subject = this.empty.hidden ? subjects[0] : undefined;
+    return [
+      subject && fields.modelField(subject.model, (model) => this.chooseModel(model)),
+      ...(subject && choices
+        ? fields.subjectFields(subject, choices, (to) => this.choose(to))
+        : []),
+    ];
+  }
+
+  private drawStrokes(): void {
+    const done = this.easel.painting?.progress.done;
+    const load = (): unknown => loadDialog((path) => this.easel.change((one) => one.load(path)));
+    const clear = button("Undo all", () => this.seek(() => 0), { title: "Redo brings them back" });
+    const save = { icon: ICONS.save, primary: true, title: "The PNG, GLB and strokes (Ctrl+S)" };
+    fill(
+      this.strokes,
+      done !== undefined &&
+        section(
+          `${done} ${done === 1 ? "stroke" : "strokes"}`,
+          row(
+            Object.assign(clear, { disabled: done === 0 }),
+            button("Add from file…", load, { title: "Paints the strokes of a stroke file" }),
+          ),
+          !this.opened?.item && button("Save…", () => this.save(), save),
+        ),
+    );
+  }
+
+  private makeViews(): HTMLElement {
+    const { easel, settings } = this;
+    const shown = segments(SHOWN, settings.shown, (to) => this.set({ shown: to }, false));
+    const tools = toolbar(
+      "top",
+      tip("Show the lit result, the image unlit, or one of its channels", shown),
+      iconButton(ICONS.fit, "Frame the model (F)", () => easel.scene.frame()),
+      iconButton(SPLIT, "UV view (U)", () => this.set({ uvView: !settings.uvView })),
+    );
+    const solid = [easel.scene.view.canvas, tools, this.hint, this.strokeProblem];
+    return el("div", "paint-views", el("div", "paint-3d", ...solid), easel.uvView.element);
+  }
+
+  private makeShortcuts(): Shortcut[] {
+    const { settings } = this;
+    const resize = (factor: number) => (): void => {
+      const wanted = Number((settings.brush.size * factor).toPrecision(2));
+      const size = Math.min(Math.max(wanted, SIZE.min), SIZE.max);
+      this.changeBrush({ size }, true);
+    };
+    const mirror = (): void => this.changeBrush({ mirror: settings.brush.mirror ? "" : "x" }, true);
+    return [
+      ...TOOLS.map(({ keys, label, tool }) => ({ keys, label, run: () => this.set({ tool }) })),
+      { keys: "[", label: "Smaller brush", run: resize(0.8) },
+      { keys: "]", label: "Larger brush", run: resize(1.25) },
+      { keys: "X", label: "Symmetry", run: mirror },
+      { keys: "F", label: "Frame the model", run: () => this.easel.scene.frame() },
+      { keys: "U", label: "UV view", run: () => this.set({ uvView: !settings.uvView }) },
+      { keys: "Escape", label: "Take back the stroke in hand", run: this.easel.cancelStroke },
+      { keys: "Ctrl+S", label: "Save", run: () => this.save() },
+    ];
+  }
+}
