@@ -169,7 +169,7 @@ def images_of(glb):
     size = struct.unpack_from("<I", glb, 12)[0]
     document, data = json.loads(glb[20:][:size]), glb[28:][size:]
     views = [document["bufferViews"][image["bufferView"]] for image in document["images"]]
-    files = [data[view.get("byteOffset", 0):][: view["byteLength"]] for view in views]
+    files = [data[view.get("byteOffset", 0):][:view["byteLength"]] for view in views]
     return [pixels_of(io.BytesIO(file)) for file in files]
 
 

@@ -1,0 +1,39 @@
+"""A small dab through the editor's server, beside a bare round trip and the dab on its own."""
+
+import json
+import shutil
+import struct
+from pathlib import Path
+
+from bench.editor import Editor
+from bench.measure import BUILD, report, run_once, shared
+
+SIDE = 2048
+ROUNDS = 40
+
+
+def run(scratch: Path) -> None:
+    model = shared("data/paint/pizza_scan.glb")
+    file = shared("data/paint/pizza_scan.bench_small.json")
+    stroke = json.loads(file.read_text())["strokes"][0]
+    dabs = [
+        struct.pack("<10f", *dab["position"], *dab["normal"], 0, 0, 0, 1) for dab in stroke["dabs"]
+    ]
+    start = json.dumps({"strokes": [{**stroke, "dabs": []}]}).encode()
+    shutil.copy(model, scratch)
+    served, bare = [], []
+    with Editor(scratch) as editor:
+        painting = editor.call("paint.open", model=model.name, blank=SIDE)["painting"]
+        for _ in range(ROUNDS):
+            editor.call("paint.begin", start, painting=painting)
+            served.append(sum(editor.time("paint.dab", dab, painting=painting) for dab in dabs))
+            editor.call("paint.end", painting=painting)
+            editor.call("paint.seek", painting=painting, done=0)
+            bare.append(sum(editor.time("progress") for _ in dabs))
+    # Each is the fastest of several strokes over a region that was painted before.
+    alone = json.loads(run_once([BUILD / "bench/paint", model, file, SIDE, 0]).output)
+    dab_us = alone["old_ms"] * 1e3 / len(dabs)
+    served_us, bare_us = (min(times) * 1e6 / len(dabs) for times in (served, bare))
+    ratio = served_us / (bare_us + dab_us)
+    detail = f"{served_us:.0f} us; round trip {bare_us:.0f} us, dab {dab_us:.0f} us"
+    report("a small dab, times a round trip plus the dab", ratio, detail, at_most=2)
