@@ -44,12 +44,17 @@ static way *ways_to(const sr_router *self, uint32_t stop)
     return self->ways.items + (size_t)stop * (self->max_vertices + 1);
 }
 
-static inline void take_edge(way *ways, uint32_t max_vertices, uint32_t from, uint32_t to,
-                             int64_t cost)
+/* The ways to a stop that are worth going on from, by their numbers of edges. */
+typedef struct way_range {
+    uint32_t first, end;
+} way_range;
+
+static inline void take_edge(way *ways, uint32_t max_vertices, way_range worthy, uint32_t from,
+                             uint32_t to, int64_t cost)
 {
     const way *before = ways + (size_t)from * (max_vertices + 1);
     way *after = ways + (size_t)to * (max_vertices + 1) + (max_vertices > 0);
-    for (uint32_t edges = 0; edges < SR_MAX(1, max_vertices); edges++) {
+    for (uint32_t edges = worthy.first; edges < worthy.end; edges++) {
         if (before[edges].cost != INT64_MAX && before[edges].cost + cost < after[edges].cost) {
             after[edges] = (way){before[edges].cost + cost, from};
         }
@@ -58,7 +63,7 @@ static inline void take_edge(way *ways, uint32_t max_vertices, uint32_t from, ui
 
 /* Inlined, so that the usual search, without a cap, gets a loop of its own. */
 static SR_ALWAYS_INLINE void try_edges(const sr_router *self, const sr_corner *contour,
-                                       uint32_t from, uint32_t max_vertices)
+                                       uint32_t from, uint32_t max_vertices, way_range worthy)
 {
     const sr_stop *stops = self->stops.items, start = stops[from];
     uint32_t to = from + 1, end = SR_MIN((uint32_t)self->stops.count, to + self->window);
@@ -76,7 +81,8 @@ static SR_ALWAYS_INLINE void try_edges(const sr_router *self, const sr_corner *c
         }
         sr_corner edge = sr_corner_step(start.at, stops[to].at);
         if (edge_covers(&seen, edge) && !stops[to].banned) {
-            take_edge(ways, max_vertices, from, to, price + sr_corner_cross(start.at, edge));
+            take_edge(ways, max_vertices, worthy, from, to,
+                      price + sr_corner_cross(start.at, edge));
         }
     }
 }
@@ -92,6 +98,16 @@ static uint32_t best_way(const sr_router *self, uint32_t stop)
     return best;
 }
 
+/* A way with more edges than the cheapest has no advantage, and one at the cap cannot go on. */
+static way_range worthy_ways(const sr_router *self, uint32_t stop)
+{
+    way_range worthy = {0, SR_MIN(best_way(self, stop) + 1, self->max_vertices)};
+    while (ways_to(self, stop)[worthy.first].cost == INT64_MAX) {
+        worthy.first++;
+    }
+    return worthy;
+}
+
 static void search(sr_router *self, const sr_corner *contour)
 {
     for (size_t i = 0; i < self->ways.count; i++) {
@@ -103,9 +119,9 @@ static void search(sr_router *self, const sr_corner *contour)
             continue;
         }
         if (self->max_vertices == 0) {
-            try_edges(self, contour, i, 0);
+            try_edges(self, contour, i, 0, (way_range){0, 1});
         } else {
-            try_edges(self, contour, i, self->max_vertices);
+            try_edges(self, contour, i, self->max_vertices, worthy_ways(self, i));
         }
     }
 }
