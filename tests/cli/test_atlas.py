@@ -249,3 +249,18 @@ def test_an_error_tells_atlases_of_one_name_apart(sartor, tmp_path):
     for text in ("{", "{}"):
         (tmp_path / "sd/atlas.json").write_text(text)
         assert "error: sd/atlas.json: " in sartor.error("atlas", "list", "sd/atlas.json")
+
+
+def test_a_foreign_atlas_with_a_wide_page_is_edited_and_spares_other_images(sartor, tmp_path):
+    wide = save(tmp_path / "texture.png", np.full((3, 5000, 4), 200, np.uint8))
+    frame = {"frame": {"x": 0, "y": 0, "w": 5000, "h": 3}}
+    sheet = {"frames": {"wide.png": frame}, "meta": {"image": "texture.png"}}
+    (tmp_path / "sheet.json").write_text(json.dumps(sheet))
+    new = save(tmp_path / "art/new.png", blob(1))
+    save(tmp_path / "sheet.png", blob(2))
+    before = snapshot(tmp_path)
+    assert "another image" in sartor.error("atlas", "add", "sheet.json", "art")
+    assert snapshot(tmp_path) == before
+    (tmp_path / "sheet.png").unlink()
+    sartor("atlas", "add", "sheet.json", "art")
+    assert_extracts_to(sartor, "sheet.json", {"wide.png": wide, "new.png": new})

@@ -108,6 +108,10 @@ static sartor_status read_page(reader *self, json_t *frames, const json_t *facts
     if (self->load.pixels || !size) {
         SR_TRY(decode_page(self, image, &page, error));
     }
+    if (!self->is_sartors) {
+        /* It stores no settings, and an edit must have room for what is there. */
+        self->opts.max_size = SR_MAX(self->opts.max_size, SR_MAX(page.width, page.height));
+    }
     return SR_PUSH(&self->arena, &self->pages, page) ? SARTOR_OK : SR_FAIL_MEMORY(error);
 }
 

@@ -61,6 +61,7 @@ sartor_status sr_atlas_store_read(sr_atlas_store *store, bool pixels, sartor_atl
                                   sartor_error *error)
 {
     sartor_atlas_load_opts opts = {sizeof opts, .pixels = pixels};
+    store->has_read_pages = pixels;
     sartor_status status = sartor_atlas_read(&store->transaction.arena.host, store->name,
                                              open_beside, store, &opts, out, error);
     if (status != SARTOR_OK && error) {
@@ -156,6 +157,37 @@ static sartor_status refuse_other_atlas(sr_atlas_store *store, const char *name,
     return SARTOR_OK;
 }
 
+static bool was_read(const sr_atlas_store *store, const char *path)
+{
+    for (size_t i = 0; i < store->read_paths.count; i++) {
+        const char *known = store->read_paths.items[i];
+        if (strcmp(sr_path_name(known), sr_path_name(path)) == 0 &&
+            sr_same_file(sr_os_info(known), sr_os_info(path))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* An edit names its pages after the JSON file, whatever they were called, and may add some. */
+static sartor_status refuse_other_image(sr_atlas_store *store, const char *name,
+                                        sartor_error *error)
+{
+    if (!store->has_read_pages || !sr_text_ends_with_any_case(name, ".png")) {
+        return SARTOR_OK;
+    }
+    const char *path = sr_path_join(&store->transaction.arena, store->transaction.folder, name);
+    if (!path) {
+        return SR_FAIL_MEMORY(error);
+    }
+    if (sr_os_info(path).kind == SR_FILE_REGULAR && !was_read(store, path)) {
+        return SR_FAIL(error, SARTOR_ERROR_IO,
+                       "%s: needs the name %s for a page, but that is another image; move it away",
+                       store->path, name);
+    }
+    return SARTOR_OK;
+}
+
 sartor_status sr_atlas_store_commit(sr_atlas_store *store, const sr_file_set *files,
                                     sartor_error *error)
 {
@@ -165,6 +197,7 @@ sartor_status sr_atlas_store_commit(sr_atlas_store *store, const sr_file_set *fi
     for (size_t i = 0; i < files->count; i++) {
         const sr_named_bytes *file = &files->items[i];
         SR_TRY(refuse_other_atlas(store, file->name, error));
+        SR_TRY(refuse_other_image(store, file->name, error));
         SR_TRY(sr_transaction_write(&store->transaction, file->name, file->bytes.data,
                                     file->bytes.size, error));
         if (!sr_name_map_put(&store->transaction.arena, &written, file->name, 0)) {

@@ -16,6 +16,7 @@ typedef struct sr_atlas_store {
     sr_strings own_names;
     bool is_foreign; /* Another tool wrote it. Known along with `own_names`. */
     bool knows_own_names;
+    bool has_read_pages; /* So that it can tell them from other images. */
 } sr_atlas_store;
 
 /* Call sr_atlas_store_close whatever this returns. */
