@@ -121,7 +121,9 @@ def test_names_stay_text_and_never_become_paths(sartor, tmp_path):
 def test_the_depfile_names_the_sources_alone(sartor, tmp_path, doll):
     sartor("publish", "doll", "-o", "site", "--depfile", "site.d")
     words = (tmp_path / "site.d").read_text().replace("\\\n", "").split()
-    assert words == ["site/wardrobe.json:", "doll/body/a.png", "doll/hair/a.png", "doll/hair/b.png"]
+    sources = ["doll/body/a.png", "doll/hair/a.png", "doll/hair/b.png"]
+    sources += ["doll", "doll/body", "doll/hair"]
+    assert words == ["site/wardrobe.json:", *sources, *(f"{path}:" for path in sources)]
 
 
 def test_the_frozen_catalog_is_still_read(sartor, root, tmp_path):
