@@ -73,6 +73,10 @@ static void name_morphs(import_scene *scene, uint32_t node, sartor_mesh *mesh)
         /* For FBX, Assimp gives the weight at which the shape is complete, and not its default. */
         weights[i] = scene->format == IMPORT_FBX ? 0 : richest->mAnimMeshes[i]->mWeight;
     }
+    if (scene->format == IMPORT_FBX && mesh->morph_count > 0) {
+        IMPORT_SKIPPED(scene->report,
+                       "an FBX's default morph weights cannot be read, so they start at 0");
+    }
     mesh->morph_weights = weights;
     mesh->morph_names = names;
 }

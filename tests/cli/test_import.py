@@ -80,6 +80,7 @@ def test_fbx_pivots_offsets_and_morphs_move_as_authored(convert, models):
     half = 0.5**0.5
     assert door.names("nodes") == ["Door", "Knob"] and door.names("animations") == ["Open"]
     assert door.json["meshes"][0]["extras"]["targetNames"] == ["Tall"]
+    assert "default morph weights cannot be read" in door.warnings
     assert np.allclose(door.points(), [[0, 0, 1], [1, 0, 1], [0, 2, 1]])
     midway = [[1 - half, -half, 1], [1, 0, 1], [1 - 3.5 * half, 1.5 * half, 1]]
     assert np.allclose(door.points(0.5), midway, atol=1e-5)
