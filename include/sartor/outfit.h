@@ -61,12 +61,17 @@ typedef struct sartor_part_opts {
     uint32_t max_influences; /* Keeps each vertex's strongest joints. 0: all. */
     bool exact_names;        /* Case, separators and prefixes count in the names of bones. */
     bool keep_apart;         /* An attachment stays a child node of its bone, with its own mesh. */
+    /* Parts whose own bones, such as a tail's tip, may be the mount if the skeleton has none of
+     * that name. The first that has it must outlive the attachment, and be merged with it. NULLs
+     * are passed over. */
+    uint32_t bearer_count;
+    const sartor_part *const *bearers;
 } sartor_part_opts;
 
 #define SARTOR_PART_OPTS_DEFAULT                                                                   \
     {                                                                                              \
         sizeof(sartor_part_opts), 0, 0, 0, NULL, NULL, NULL, NULL, NULL,                           \
-            {{0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}}, 0, false, false                                  \
+            {{0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}}, 0, false, false, 0, NULL                         \
     }
 
 /* Fits meshes of `model` to the skeleton, which may have come from the same model. Fails with

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from posing import Model, gaps
 from rigs import BONES, Rig
+from scipy.spatial.transform import Rotation
 
 
 @pytest.fixture
@@ -284,3 +285,24 @@ def test_a_damaged_part_is_named_and_spoils_no_earlier_output(sartor, kit, tmp_p
     message = sartor.error("merge", *kit, "--part", "bad.gltf", "-o", "out.glb")
     assert "bad.gltf" in message and place in message
     assert (tmp_path / "out.glb").read_text() == "earlier"
+
+
+@pytest.mark.parametrize("options", [[], ["--keep-attachments"]])
+def test_an_attachment_may_hang_on_a_bone_that_a_part_brings(sartor, kit, tmp_path, options):
+    tail = Rig({**BONES, "Tail": "Hips", "Tip": "Tail"}, seed=1)
+    tail.json["nodes"][tail.joints["Tail"]]["scale"] = [-1, 2, 1]
+    tail.mesh("Fur")
+    tail.save(tmp_path / "tail.gltf")
+    items = ["--attach", "sword.gltf@Tip", "--part", "tail.gltf", *options]
+    grafted = merged(sartor, *kit, *items)
+    whole = merged(sartor, "--skeleton", "tail.gltf", *items)
+    assert len(grafted.json["skins"][0]["joints"]) == 7
+
+    def bend(name):
+        return Rotation.from_rotvec([0.3, 0.2, 0] if name in tail.joints else [0, 0, 0])
+
+    assert np.allclose(grafted.points(bend=bend), whole.points(bend=bend), atol=1e-5)
+    indices = [model.json["meshes"][-1]["primitives"][0]["indices"] for model in (grafted, whole)]
+    assert np.array_equal(grafted.array(indices[0]), whole.array(indices[1]))
+    typo = ["--part", "tail.gltf", "--attach", "sword.gltf@Tipp", "-o", "out.glb"]
+    assert 'the nearest are "Tip"' in sartor.error("merge", *kit, *typo)

@@ -45,6 +45,8 @@ static sartor_status prepare_item(sr_app *app, const sr_outfit_recipe *recipe,
     sr_outfit_options_apply(&recipe->options, &opts);
     SR_TRY(sr_style_part(&assembly->arena, &recipe->style, assembly->models[index], &opts,
                          &app->error));
+    opts.bearers = (const sartor_part *const *)assembly->parts;
+    opts.bearer_count = assembly->part_count;
     sartor_status status =
         sartor_part_create(&app->host, assembly->skeleton, assembly->models[index], &opts,
                            &assembly->parts[index], &app->error);
@@ -62,9 +64,16 @@ sartor_status sr_assembly_prepare(sr_app *app, const sr_outfit_recipe *recipe,
     for (size_t i = 0; i < recipe->options.bone_pairs.count; i++) {
         SR_TRY(check_bone_pair(app, assembly, recipe->options.bone_pairs.items[i].from));
     }
-    for (uint32_t i = 0; i < assembly->part_count; i++) {
-        SR_TRY(sr_progress(&app->host, (float)i / (float)assembly->part_count, &app->error));
-        SR_TRY(prepare_item(app, recipe, assembly, i));
+    /* Attachments come last, as one may hang on a bone that a part brings. */
+    uint32_t count = assembly->part_count, done = 0;
+    for (int attachments = 0; attachments <= 1; attachments++) {
+        for (uint32_t i = 0; i < count; i++) {
+            const sr_outfit_item *item = &recipe->items.items[i];
+            if ((item->selects_bone || item->opts.mount) == attachments) {
+                SR_TRY(sr_progress(&app->host, (float)done++ / (float)count, &app->error));
+                SR_TRY(prepare_item(app, recipe, assembly, i));
+            }
+        }
     }
     return SARTOR_OK;
 }

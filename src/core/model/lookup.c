@@ -63,6 +63,28 @@ sartor_material sr_model_material(const sartor_model *model, uint32_t index)
     return index == SARTOR_NONE ? sartor_material_default() : model->materials[index];
 }
 
+static bool has_image(const sartor_texture *textures, uint32_t count, uint32_t image)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        if (textures[i].image == image) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool sr_model_uses_image(const sartor_model *model, uint32_t image)
+{
+    for (uint32_t i = 0; i < model->material_count; i++) {
+        const sartor_material *material = &model->materials[i];
+        if (has_image(material->maps, SARTOR_MAP_COUNT, image) ||
+            has_image(material->extension_textures, material->extension_texture_count, image)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 uint32_t sr_node_morph_count(const sartor_model *model, uint32_t node)
 {
     uint32_t mesh = model->nodes[node].mesh;

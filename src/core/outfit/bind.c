@@ -347,6 +347,20 @@ static sartor_status freeze_at_rest(const binder *self)
     return SARTOR_OK;
 }
 
+/* The pose that the mount is a joint in already, so that the attachment adds none. */
+static sartor_mat4 usual_mount_bind(const sartor_part *part)
+{
+    if (!part->bearer) {
+        return part->skeleton->bones.nodes[part->mount].bind;
+    }
+    for (size_t i = 0; i < part->bearer->bindings.count; i++) {
+        if (part->bearer->bindings.items[i].bone == part->mount) {
+            return part->bearer->bindings.items[i].inverse_bind;
+        }
+    }
+    return SR_MAT4_IDENTITY;
+}
+
 static sartor_status bind_attached(const binder *self, uint32_t node)
 {
     const sartor_part *part = self->fitting->part;
@@ -363,8 +377,9 @@ static sartor_status bind_attached(const binder *self, uint32_t node)
     }
     sartor_mat4 offset = sr_mat4_from_transform(&part->offset);
     sartor_mat4 placement = sr_mat4_multiply(&offset, &world);
-    return fix_to_bone(self, part->mount, &part->skeleton->bones.nodes[part->mount].bind,
-                       &placement, mirrored != sr_transform_mirrors(&part->offset));
+    sartor_mat4 bind = usual_mount_bind(part);
+    return fix_to_bone(self, part->mount, &bind, &placement,
+                       mirrored != sr_transform_mirrors(&part->offset));
 }
 
 sartor_status sr_fitting_bind(sr_fitting *fitting, uint32_t node, sartor_primitive *primitives)

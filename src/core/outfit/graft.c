@@ -58,7 +58,8 @@ bool sr_fitting_bone_mirrored(const sr_fitting *fitting, uint32_t bone)
     if (bone < first_graft) {
         return skeleton->nodes[bone].mirrored;
     }
-    return bone != SARTOR_NONE && fitting->graft_mirrored.items[bone - first_graft];
+    const sartor_part *owner = fitting->part->bearer ? fitting->part->bearer : fitting->part;
+    return bone != SARTOR_NONE && owner->graft_mirrored.items[bone - first_graft];
 }
 
 /* The node's parent, if it has one, is a bone already. */
@@ -72,7 +73,7 @@ static sartor_status graft(sr_fitting *fitting, uint32_t node)
         sr_fitting_bone_mirrored(fitting, parent) != sr_transform_mirrors(&source->transform);
     fitting->grafted[node] = part->skeleton->model->node_count + (uint32_t)part->grafts.count;
     bool added = SR_PUSH(&part->arena, &part->grafts, sr_bare_node(source, parent)) &&
-                 SR_PUSH(&fitting->scratch, &fitting->graft_mirrored, mirrored);
+                 SR_PUSH(&part->arena, &part->graft_mirrored, mirrored);
     return added ? SARTOR_OK : SR_FAIL_MEMORY(fitting->error);
 }
 

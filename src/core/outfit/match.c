@@ -212,9 +212,8 @@ static void suggest_bones(const sr_bones *bones, sr_suggester *nearest)
     }
 }
 
-static sartor_status fail_unknown_bone(const sr_fitting *fitting, const char *name)
+static sartor_status fail_unknown_bone(const sr_fitting *fitting, sr_suggester nearest)
 {
-    sr_suggester nearest = {.wanted = name};
     suggest_bones(&fitting->part->skeleton->bones, &nearest);
     return SR_FAIL_UNKNOWN(fitting->error, "bone of the skeleton", &nearest);
 }
@@ -230,7 +229,7 @@ static sartor_status read_pairs(const matcher *self, sr_name_map *out)
         }
         uint32_t bone = sr_name_map_get(&self->skeleton->by_name, pair->to);
         if (bone == SARTOR_NONE) {
-            return fail_unknown_bone(fitting, pair->to);
+            return fail_unknown_bone(fitting, (sr_suggester){.wanted = pair->to});
         }
         if (!sr_name_map_put(&fitting->scratch, out, pair->from, bone)) {
             return SR_FAIL_MEMORY(fitting->error);
@@ -344,11 +343,35 @@ sartor_status sr_fitting_match_bones(sr_fitting *fitting)
     return SARTOR_OK;
 }
 
+/* Offers `nearest` the names that it passes. */
+static bool mount_on_graft(sr_fitting *fitting, sr_suggester *nearest)
+{
+    sartor_part *part = fitting->part;
+    for (uint32_t i = 0; i < fitting->opts.bearer_count; i++) {
+        const sartor_part *bearer = fitting->opts.bearers[i];
+        bool fits = bearer && bearer->skeleton == part->skeleton;
+        for (uint32_t graft = 0; fits && graft < bearer->grafts.count; graft++) {
+            const char *name = bearer->grafts.items[graft].name;
+            if (name && strcmp(name, fitting->opts.mount) == 0) {
+                part->bearer = bearer;
+                part->mount = part->skeleton->model->node_count + graft;
+                return true;
+            }
+            sr_suggest(nearest, name);
+        }
+    }
+    return false;
+}
+
 sartor_status sr_fitting_find_mount(sr_fitting *fitting)
 {
     const sr_bones *bones = &fitting->part->skeleton->bones;
     const char *name = fitting->opts.mount;
     uint32_t bone = sr_name_map_get(&bones->by_name, name);
+    sr_suggester nearest = {.wanted = name};
+    if (bone == SARTOR_NONE && mount_on_graft(fitting, &nearest)) {
+        return SARTOR_OK;
+    }
     bool exact = bone != SARTOR_NONE || fitting->opts.exact_names;
     for (looseness level = IGNORE_SPELLING;
          !exact && bone == SARTOR_NONE && level <= IGNORE_ANY_PREFIX; level++) {
@@ -361,7 +384,7 @@ sartor_status sr_fitting_find_mount(sr_fitting *fitting)
         bone = sr_name_map_get(&index.nodes, key);
     }
     if (bone >= AMBIGUOUS) {
-        return fail_unknown_bone(fitting, name);
+        return fail_unknown_bone(fitting, nearest);
     }
     if (!exact) {
         sr_notify(&fitting->scratch.host, SARTOR_NOTICE_NOTE, "%s: bone \"%s\" is taken for \"%s\"",

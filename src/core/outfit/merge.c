@@ -39,6 +39,20 @@ static sartor_status list_parts(sr_merger *merger, const sartor_part *const *par
     return SARTOR_OK;
 }
 
+/* An attachment on another part's bone counts that part's grafts as its own. */
+static sartor_status find_bearer(sr_merger *merger, sr_wearing *worn)
+{
+    for (uint32_t i = 0; i < merger->worn_count; i++) {
+        if (merger->worn[i].part == worn->part->bearer) {
+            worn->grafts = merger->worn[i].grafts;
+            return SARTOR_OK;
+        }
+    }
+    return SR_FAIL(merger->error, SARTOR_ERROR_ARGUMENT,
+                   "\"%s\" hangs on a bone of \"%s\", which must be merged with it",
+                   worn->part->name, worn->part->bearer->name);
+}
+
 static sartor_status merge_materials(sr_merger *merger)
 {
     for (uint32_t i = 0; i < merger->worn_count; i++) {
@@ -94,7 +108,7 @@ static sartor_status add_kept_attachments(sr_merger *merger)
         if (worn->part->keep_apart) {
             sartor_node node = sartor_node_default();
             node.name = worn->part->name;
-            node.parent = worn->part->mount;
+            node.parent = sr_worn_bone(worn, worn->part->mount);
             node.transform = worn->part->offset;
             SR_TRY(sr_merger_add_node(merger, node, &worn->node));
             SR_TRY(sr_merge_mesh(merger, worn->node, i, 1));
@@ -116,6 +130,11 @@ static sartor_status merge(sr_merger *merger, const sartor_part *const *parts, s
     self->part_count = merger->worn_count;
     if (!merger->spans || !self->parts) {
         return SR_FAIL_MEMORY(merger->error);
+    }
+    for (uint32_t i = 0; i < merger->worn_count; i++) {
+        if (merger->worn[i].part->bearer) {
+            SR_TRY(find_bearer(merger, &merger->worn[i]));
+        }
     }
     SR_TRY(sr_merge_rig(merger));
     SR_TRY(merge_materials(merger));

@@ -248,6 +248,19 @@ static void tell_of_mount_scale(const sartor_part *part)
     }
 }
 
+/* Such as a painted mask, which only a game's own shader knows how to use. */
+static void tell_of_loose_images(const sartor_part *part)
+{
+    for (uint32_t i = 0; i < part->model->image_count; i++) {
+        const sartor_model_image *image = &part->model->images[i];
+        if ((image->bytes || image->pixels.pixels) && !sr_model_uses_image(part->model, i)) {
+            sr_notify(&part->arena.host, SARTOR_NOTICE_SKIPPED,
+                      "%s: image %u (\"%s\") is left out, as no material uses it", part->name, i,
+                      image->name ? image->name : "");
+        }
+    }
+}
+
 static void tell_of_losses(const sr_fitting *fitting, const selection *chosen)
 {
     const sartor_part *part = fitting->part;
@@ -284,7 +297,8 @@ static sartor_status read_opts(sr_fitting *fitting, const sartor_part_opts *give
     sartor_part_opts *opts = &fitting->opts;
     SR_TRY(sr_opts_read(opts, sizeof *opts, given, fitting->error));
     if ((opts->mesh_count > 0 && !opts->meshes) || (opts->tint_count > 0 && !opts->tints) ||
-        (opts->bone_pair_count > 0 && !opts->bone_pairs)) {
+        (opts->bone_pair_count > 0 && !opts->bone_pairs) ||
+        (opts->bearer_count > 0 && !opts->bearers)) {
         return SR_FAIL(fitting->error, SARTOR_ERROR_ARGUMENT,
                        "the part's options count an array that is NULL");
     }
@@ -306,19 +320,24 @@ static sartor_status allocate_maps(sr_fitting *fitting, selection *chosen)
     size_t nodes = part->model->node_count;
     fitting->shared = sr_new_index_map(scratch, nodes);
     fitting->grafted = sr_new_index_map(scratch, nodes);
-    fitting->first_binding =
-        sr_new_index_map(scratch, 1 + nodes + part->skeleton->model->node_count);
     chosen->pieces = sr_new_index_map(scratch, nodes);
     chosen->materials = sr_new_index_map(scratch, (size_t)part->model->material_count + 1);
     chosen->image_keys = SR_NEW(&part->arena, const char *, part->model->image_count);
-    bool all = fitting->shared && fitting->grafted && fitting->first_binding && chosen->pieces &&
-               chosen->materials && chosen->image_keys;
+    bool all = fitting->shared && fitting->grafted && chosen->pieces && chosen->materials &&
+               chosen->image_keys;
     return all ? SARTOR_OK : SR_FAIL_MEMORY(fitting->error);
 }
 
 static sartor_status fit_pieces(sr_fitting *fitting, selection *chosen)
 {
-    for (size_t i = 0; i < fitting->part->pieces.count; i++) {
+    const sartor_part *part = fitting->part;
+    size_t most_grafts = part->bearer ? part->bearer->grafts.count : part->model->node_count;
+    fitting->first_binding =
+        sr_new_index_map(&fitting->scratch, 1 + most_grafts + part->skeleton->model->node_count);
+    if (!fitting->first_binding) {
+        return SR_FAIL_MEMORY(fitting->error);
+    }
+    for (size_t i = 0; i < part->pieces.count; i++) {
         SR_TRY(fit_piece(fitting, chosen, &fitting->part->pieces.items[i]));
     }
     return SARTOR_OK;
@@ -327,7 +346,9 @@ static sartor_status fit_pieces(sr_fitting *fitting, selection *chosen)
 static sartor_status fit_attachment(sr_fitting *fitting, selection *chosen)
 {
     SR_TRY(sr_fitting_find_mount(fitting));
-    tell_of_mount_scale(fitting->part);
+    if (!fitting->part->bearer) {
+        tell_of_mount_scale(fitting->part);
+    }
     return fit_pieces(fitting, chosen);
 }
 
@@ -356,6 +377,7 @@ static sartor_status fit(sr_fitting *fitting, const sartor_part_opts *opts)
     SR_TRY(sr_extract_clips(&part->arena, part->model, fitting->grafted, chosen.pieces,
                             &part->clips, fitting->error));
     tell_of_losses(fitting, &chosen);
+    tell_of_loose_images(part);
     return SARTOR_OK;
 }
 

@@ -1,7 +1,7 @@
 /* A prepared part, and the steps that prepare one.
  *
- * A part numbers bones thus: the skeleton's nodes, then its own grafts. SARTOR_NONE is the scene.
- */
+ * A part numbers bones thus: the skeleton's nodes, then its own grafts, or an attachment its
+ * bearer's. SARTOR_NONE is the scene. */
 #ifndef SR_OUTFIT_PART_H
 #define SR_OUTFIT_PART_H
 
@@ -33,6 +33,7 @@ struct sartor_part {
     const sartor_model *model;
     const char *name;
     SR_ARRAY(sartor_node) grafts; /* Each after its parent. */
+    SR_ARRAY(bool) graft_mirrored;
     SR_ARRAY(sr_binding) bindings;
     SR_ARRAY(sr_piece) pieces;
     SR_ARRAY(sr_keyed_material) materials;
@@ -41,7 +42,8 @@ struct sartor_part {
         uint64_t triangles, vertices;
         uint32_t primitives; /* That have triangles. */
     } size;
-    uint32_t mount; /* SARTOR_NONE unless it is an attachment. */
+    uint32_t mount;            /* SARTOR_NONE unless it is an attachment. */
+    const sartor_part *bearer; /* The part that grafts the mount, or NULL. */
     sartor_transform offset;
     bool keep_apart;
 };
@@ -70,7 +72,6 @@ typedef struct sr_fitting {
     uint32_t *shared;     /* The skeleton's bone that the node is, or SARTOR_NONE. */
     uint32_t *grafted;    /* The bone that the node became by grafting, or SARTOR_NONE. */
     sr_lineage *lineages; /* Not for an attachment. */
-    SR_ARRAY(bool) graft_mirrored;
     /* The bindings of each bone, as linked lists. */
     uint32_t *first_binding;
     SR_ARRAY(uint32_t) next_binding;

@@ -52,6 +52,31 @@ static void a_kept_attachment_is_one_child_node_with_the_offset(void **state)
     assert_int_equal(model->meshes[kept->mesh].primitives->influence_count, 0);
 }
 
+static void an_attachment_on_a_grafted_bone_needs_its_bearer(void **state)
+{
+    studio *self = *state;
+    studio_rig(self, figure_rig(self, NULL));
+    figure *tail = figure_rig(self, NULL);
+    figure_bone(tail, "Tail", HIPS);
+    figure_mesh(self, tail, "Fur", SARTOR_NONE, 8, 3);
+    assert_ok(studio_wear(self, tail, NULL));
+    const sartor_part *const *parts = (const sartor_part *const *)self->parts;
+    sartor_part_opts opts = SARTOR_PART_OPTS_DEFAULT;
+    opts.mount = "Tail";
+    opts.keep_apart = true;
+    opts.bearers = parts;
+    opts.bearer_count = 1;
+    assert_ok(studio_wear(self, sword(self), &opts));
+    const sartor_model *model = studio_merge(self);
+    assert_int_equal(model->nodes[self->outfit->spans[1].node].parent, node_named(model, "Tail"));
+
+    sartor_outfit *alone;
+    assert_int_equal(
+        sartor_outfit_merge(NULL, self->skeleton, &parts[1], 1, NULL, &alone, &self->error),
+        SARTOR_ERROR_ARGUMENT);
+    assert_contains(self->error.message, "must be merged with it");
+}
+
 static void a_skinned_attachment_is_frozen_at_rest(void **state)
 {
     studio *self = *state;
@@ -161,6 +186,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         STUDIO_TEST(one_model_sits_on_several_bones_with_no_joints_added),
         STUDIO_TEST(a_kept_attachment_is_one_child_node_with_the_offset),
+        STUDIO_TEST(an_attachment_on_a_grafted_bone_needs_its_bearer),
         STUDIO_TEST(a_skinned_attachment_is_frozen_at_rest),
         STUDIO_TEST(mirrored_bones_keep_fronts_in_front),
         STUDIO_TEST(bones_of_no_size_do_no_harm),
