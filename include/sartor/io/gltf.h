@@ -21,6 +21,7 @@ typedef struct sartor_gltf_read_opts {
     bool decode_images;     /* Gives each image pixels as well as bytes. */
     bool skip_meshes;       /* Meshes have no primitives, and there are no materials or images. */
     bool skip_animations;   /* There are no animations. */
+    bool view_only;         /* It will not be written, so lost names and extras get no warning. */
     void *user;             /* For `fetch` and `animates`. */
     sartor_fetch_fn *fetch; /* NULL: a file that names another is refused. */
     /* NULL: all. Channels of morph weights are always decoded. An animation that is left without
@@ -30,7 +31,7 @@ typedef struct sartor_gltf_read_opts {
 
 #define SARTOR_GLTF_READ_OPTS_DEFAULT                                                              \
     {                                                                                              \
-        sizeof(sartor_gltf_read_opts), false, false, false, NULL, NULL, NULL                       \
+        sizeof(sartor_gltf_read_opts), false, false, false, false, NULL, NULL, NULL                \
     }
 
 /* Reads either form. Nodes, meshes, skins, materials and images keep the file's numbering. */

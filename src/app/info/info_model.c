@@ -140,6 +140,7 @@ sartor_status sr_info_model(sr_app *app, const char *path)
     opts.decode_images = true;
     sartor_model *model;
     json_t *facts;
+    opts.view_only = true;
     SR_TRY(sr_app_read_model(app, path, &opts, &model));
     sartor_status status = sr_model_facts(app, model, &facts);
     sartor_model_destroy(model);

@@ -79,6 +79,7 @@ sartor_status sr_render_run(sr_app *app, const sr_render_job *job)
     opts.decode_images = true;
     opts.skip_animations = !job->shot.animation;
     sartor_model *model;
+    opts.view_only = true;
     SR_TRY(sr_app_read_model(app, job->input, &opts, &model));
     if (!shows_triangles(model)) {
         sr_notify(&app->host, SARTOR_NOTICE_CAUTION,

@@ -129,19 +129,6 @@ static sartor_status choose_base_color(sr_app *app, const sartor_model *model,
     return SARTOR_OK;
 }
 
-bool sr_is_material_texture(const sartor_model *model, uint32_t image)
-{
-    for (uint32_t i = 0; i < model->material_count; i++) {
-        const sartor_material *material = &model->materials[i];
-        for (uint32_t map = 0; map < SARTOR_MAP_COUNT; map++) {
-            if (material->maps[map].image == image) {
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
 static sartor_status choose_mask(const sartor_model *model, const char *name, sr_paint_subject *out,
                                  sartor_error *error)
 {
@@ -151,7 +138,7 @@ static sartor_status choose_mask(const sartor_model *model, const char *name, sr
             out->replaces = i;
         }
     }
-    if (out->replaces != SARTOR_NONE && sr_is_material_texture(model, out->replaces)) {
+    if (out->replaces != SARTOR_NONE && sr_model_uses_image(model, out->replaces)) {
         return SR_FAIL(error, SARTOR_ERROR_ARGUMENT,
                        "\"%s\" is the name of a material's texture; give the mask another", name);
     }

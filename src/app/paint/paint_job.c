@@ -114,7 +114,10 @@ sartor_status sr_paint_run(sr_app *app, const sr_paint_job *job)
     sartor_stroke_list *strokes;
     SR_TRY(sr_app_read_strokes(app, job->strokes, &strokes));
     sartor_model *model = NULL;
-    sartor_status status = sr_app_read_model(app, job->model, NULL, &model);
+    /* An output model is the input file, edited. */
+    sartor_gltf_read_opts opts = SARTOR_GLTF_READ_OPTS_DEFAULT;
+    opts.view_only = true;
+    sartor_status status = sr_app_read_model(app, job->model, &opts, &model);
     if (status == SARTOR_OK) {
         status = paint_and_write(app, job, model, strokes);
     }

@@ -27,9 +27,6 @@ typedef struct sr_paint_subject {
 sartor_status sr_paint_choose(sr_app *app, const sartor_model *model, const sr_paint_choice *choice,
                               sr_paint_subject *out);
 
-/* Whether any material uses the image. One that none uses can be a mask. */
-bool sr_is_material_texture(const sartor_model *model, uint32_t image);
-
 /* Changes `subject->image`, and touches no file. */
 sartor_status sr_paint_apply(sr_app *app, const sartor_model *model,
                              const sartor_stroke_list *strokes, uint32_t bleed, bool pad,

@@ -56,7 +56,7 @@ static json_t *list_masks(const sartor_model *model)
 {
     json_t *list = json_array();
     for (uint32_t i = 0; i < model->image_count; i++) {
-        if (model->images[i].name && !sr_is_material_texture(model, i)) {
+        if (model->images[i].name && !sr_model_uses_image(model, i)) {
             json_array_append_new(list, json_string(model->images[i].name));
         }
     }

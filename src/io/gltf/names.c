@@ -27,5 +27,5 @@ const char *sr_gltf_mime_type(const uint8_t *bytes, size_t size)
 
 bool sr_gltf_names_texture(const char *key)
 {
-    return sr_text_ends_with_any_case(key, "texture");
+    return sr_text_ends_with_any_case(key, "texture") || strcmp(key, "MOZ_lightmap") == 0;
 }

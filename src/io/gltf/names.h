@@ -23,4 +23,7 @@ const char *sr_gltf_mime_type(const uint8_t *bytes, size_t size);
 /* Whether a member of a material's extension is, by its name, a reference to a texture. */
 bool sr_gltf_names_texture(const char *key);
 
+/* An older way to describe a surface, whose "diffuseTexture" stands for the base colour's. */
+#define SR_GLTF_GLOSS "KHR_materials_pbrSpecularGlossiness"
+
 #endif

@@ -90,11 +90,18 @@ sartor_status sr_gltf_leave_out(sr_gltf_reader *reader, const char *format, ...)
     if (sr_name_map_get(&reader->warned, what) != SARTOR_NONE) {
         return SARTOR_OK;
     }
-    sr_notify(reader->host, SARTOR_NOTICE_SKIPPED, "not carried over: %s", what);
+    sr_notify(reader->host, SARTOR_NOTICE_SKIPPED, "%s: %s",
+              reader->opts.view_only ? "ignored" : "not carried over", what);
     const char *copy = sr_arena_string(&reader->gltf.arena, what);
     return copy && sr_name_map_put(&reader->gltf.arena, &reader->warned, copy, 0)
                ? SARTOR_OK
                : SR_FAIL_MEMORY(reader->error);
+}
+
+sartor_status sr_gltf_lose_label(sr_gltf_reader *reader, const char *label, const char *noun)
+{
+    return reader->opts.view_only ? SARTOR_OK
+                                  : sr_gltf_leave_out(reader, "the %s of %s", label, noun);
 }
 
 sartor_status sr_gltf_leave_out_labels(sr_gltf_reader *reader, json_t *json, const char *noun)
@@ -105,7 +112,7 @@ sartor_status sr_gltf_leave_out_labels(sr_gltf_reader *reader, json_t *json, con
     }
     const json_t *extras = json_object_get(json, "extras");
     bool empty = !extras || (json_is_object(extras) && json_object_size(extras) == 0);
-    return empty ? SARTOR_OK : sr_gltf_leave_out(reader, "the extras of %s", noun);
+    return empty ? SARTOR_OK : sr_gltf_lose_label(reader, "extras", noun);
 }
 
 sartor_status sr_gltf_keep_string(sr_gltf_reader *reader, const json_t *json, const char **out)

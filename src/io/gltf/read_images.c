@@ -3,6 +3,7 @@
 #include "io/gltf/reader.h"
 
 #include <sartor/io/image.h>
+#include <string.h>
 
 static sartor_status load_from_view(sr_gltf_reader *reader, uint32_t index, sartor_bytes *out)
 {
@@ -12,6 +13,32 @@ static sartor_status load_from_view(sr_gltf_reader *reader, uint32_t index, sart
     SR_TRY(sr_gltf_spend(&reader->gltf, view.size));
     *out = (sartor_bytes){sr_arena_copy(&reader->gltf.arena, view.data, view.size, 1), view.size};
     return out->data ? SARTOR_OK : SR_FAIL_MEMORY(reader->error);
+}
+
+/* A buffer view may have padding after the file. */
+static bool ends_with_mark(sartor_bytes file, const char *mark)
+{
+    size_t length = strlen(mark);
+    for (size_t padding = 0; padding < 4 && padding + length <= file.size; padding++) {
+        if (memcmp(file.data + file.size - padding - length, mark, length) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Images are copied unread, so one that is cut short would spoil the output unnoticed. Only a file
+ * without its closing mark is decoded to find out. */
+static sartor_status check_whole(sr_gltf_reader *reader, sartor_bytes file)
+{
+    if (reader->opts.decode_images || ends_with_mark(file, "IEND\xAE\x42\x60\x82") ||
+        ends_with_mark(file, "\xFF\xD9")) {
+        return SARTOR_OK;
+    }
+    sartor_image pixels;
+    SR_TRY(sartor_image_decode(reader->host, file.data, file.size, &pixels, reader->error));
+    sartor_image_destroy(reader->host, &pixels);
+    return SARTOR_OK;
 }
 
 static sartor_status read_image(sr_gltf_reader *reader, json_t *json, uint32_t index,
@@ -37,6 +64,7 @@ static sartor_status read_image(sr_gltf_reader *reader, json_t *json, uint32_t i
     if (!sr_gltf_mime_type(bytes.data, bytes.size)) {
         return sr_gltf_leave_out(reader, "image %u, which is neither PNG nor JPEG", index);
     }
+    SR_TRY(check_whole(reader, bytes));
     sr_arena_disown(&reader->gltf.arena, bytes.data);
     sr_arena_adopt(&reader->kept, bytes.data);
     image->bytes = bytes.data;
@@ -69,7 +97,7 @@ sartor_status sr_gltf_read_images(sr_gltf_reader *reader)
         SR_TRY(sr_gltf_element(&reader->gltf, "images", i, &json));
         SR_TRY(sr_gltf_at(&reader->gltf, "image", i, read_image(reader, json, i, &images[i])));
     }
-    reader->model.images = images;
+    reader->model.images = reader->images = images;
     reader->model.image_count = count;
     if (!reader->opts.decode_images) {
         return SARTOR_OK;

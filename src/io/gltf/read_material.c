@@ -1,6 +1,8 @@
 #include "io/gltf/names.h"
 #include "io/gltf/reader.h"
 
+#include <string.h>
+
 typedef SR_ARRAY(sartor_texture) texture_array;
 
 static sartor_status read_wrap(sr_gltf_reader *reader, const json_t *sampler, const char *key,
@@ -25,7 +27,25 @@ static sartor_status read_sampler(sr_gltf_reader *reader, uint32_t index, sartor
     SR_TRY(sr_gltf_get_index(&reader->gltf, sampler, "minFilter", &min));
     out->mag_filter = (sartor_texture_filter)mag;
     out->min_filter = (sartor_texture_filter)min;
+    if (json_string_length(json_object_get(sampler, "name")) > 0) {
+        SR_TRY(sr_gltf_lose_label(reader, "names", "samplers"));
+    }
     return sr_gltf_leave_out_labels(reader, sampler, "samplers");
+}
+
+/* A texture is written under its image's name, so an image without one takes the texture's. */
+static sartor_status read_texture_name(sr_gltf_reader *reader, const json_t *name, uint32_t image)
+{
+    if (json_string_length(name) == 0 || image >= reader->model.image_count) {
+        return SARTOR_OK;
+    }
+    const char **own = &reader->images[image].name;
+    if (!*own || !**own) {
+        return sr_gltf_keep_string(reader, name, own);
+    }
+    return strcmp(*own, json_string_value(name)) == 0
+               ? SARTOR_OK
+               : sr_gltf_lose_label(reader, "names", "textures, which take their images'");
 }
 
 /* Strips `info` of all that `out` now holds. */
@@ -39,6 +59,7 @@ static sartor_status read_texture(sr_gltf_reader *reader, json_t *info, sartor_t
     SR_TRY(sr_gltf_element(gltf, "textures", index, &texture));
     SR_TRY(sr_gltf_get_index(gltf, texture, "source", &out->image));
     SR_TRY(sr_gltf_get_index(gltf, texture, "sampler", &sampler));
+    SR_TRY(read_texture_name(reader, json_object_get(texture, "name"), out->image));
     SR_TRY(sr_gltf_leave_out_labels(reader, texture, "textures"));
     if (sampler != SARTOR_NONE) {
         SR_TRY(read_sampler(reader, sampler, out));
@@ -104,11 +125,31 @@ static sartor_status read_factors(const json_t *json, const json_t *pbr, sartor_
     return sr_json_get_bool(json, "doubleSided", &out->double_sided, error);
 }
 
+/* A material that has only specular and gloss gets the nearest in core glTF as well. */
+static sartor_status add_gloss_fallback(json_t *json, sartor_error *error)
+{
+    const json_t *gloss = sr_gltf_extension(json, SR_GLTF_GLOSS);
+    if (!gloss || json_object_size(json_object_get(json, "pbrMetallicRoughness")) > 0) {
+        return SARTOR_OK;
+    }
+    float glossiness = 1;
+    SR_TRY(sr_json_get_float(gloss, "glossinessFactor", &glossiness, error));
+    /* A map of gloss scales the factor down by an amount that is not known here. */
+    glossiness *= json_object_get(gloss, "specularGlossinessTexture") ? 0.5F : 1;
+    json_t *pbr =
+        json_pack("{s:i, s:f, s:O*, s:o*}", "metallicFactor", 0, "roughnessFactor",
+                  1.0 - glossiness, "baseColorFactor", json_object_get(gloss, "diffuseFactor"),
+                  "baseColorTexture", json_deep_copy(json_object_get(gloss, "diffuseTexture")));
+    return json_object_set_new(json, "pbrMetallicRoughness", pbr) == 0 ? SARTOR_OK
+                                                                       : SR_FAIL_MEMORY(error);
+}
+
 sartor_status sr_gltf_read_material(sr_gltf_reader *reader, json_t *json, void *material)
 {
     sartor_material *out = material;
     *out = sartor_material_default();
     json_t *pbr = NULL;
+    SR_TRY(add_gloss_fallback(json, reader->error));
     SR_TRY(sr_json_get_object(json, "pbrMetallicRoughness", &pbr, reader->error));
     SR_TRY(read_factors(json, pbr, out, reader->error));
     SR_TRY(sr_gltf_leave_out_labels(reader, pbr, "pbrMetallicRoughness"));

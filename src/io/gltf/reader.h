@@ -18,6 +18,7 @@ typedef struct sr_gltf_reader {
     sartor_gltf_read_opts opts;
     sr_arena kept; /* What the model borrows. */
     sartor_model model;
+    sartor_model_image *images;       /* The model's. */
     SR_ARRAY(sr_gltf_floats) decoded; /* By accessor. */
     sr_name_map warned;
     uint64_t triangle_count;
@@ -61,6 +62,8 @@ sartor_status sr_gltf_keep_json(sr_gltf_reader *reader, const json_t *json, cons
 
 /* Warns that something is not carried over, once for each wording. */
 sartor_status sr_gltf_leave_out(sr_gltf_reader *reader, const char *format, ...) SR_PRINTF(2, 3);
+/* The same for the "names" or "extras" of such things, which matter only to a file written back. */
+sartor_status sr_gltf_lose_label(sr_gltf_reader *reader, const char *label, const char *noun);
 /* The same for the extensions and extras of an object that a model has no place for. */
 sartor_status sr_gltf_leave_out_labels(sr_gltf_reader *reader, json_t *json, const char *noun);
 

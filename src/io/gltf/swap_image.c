@@ -159,27 +159,63 @@ static uint32_t texture_with(swapper *self, json_t *sampler, uint32_t *plain)
     return texture;
 }
 
-static sartor_status set_base_color(swapper *self, uint32_t index, uint32_t *plain)
+/* Returns the reference to the new texture, which is `key` in `surface`. */
+static json_t *set_texture(swapper *self, json_t *surface, const char *key, uint32_t *plain)
 {
-    json_t *material;
-    SR_TRY(sr_gltf_element(&self->gltf, "materials", index, &material));
-    if (!json_is_object(json_object_get(material, "pbrMetallicRoughness"))) {
-        set(self, material, "pbrMetallicRoughness", json_object());
-    }
-    json_t *surface = json_object_get(material, "pbrMetallicRoughness");
-    json_t *use = json_object_get(surface, "baseColorTexture");
+    json_t *use = json_object_get(surface, key);
     uint32_t uv_set = self->swap.uv_set;
     if (uv_set == SARTOR_NONE && json_is_object(use)) {
         const json_t *old =
             json_array_get(json_object_get(self->gltf.json, "textures"),
-                           (size_t)json_integer_value(json_object_get(use, "index")));
+                           (size_t)json_number_value(json_object_get(use, "index")));
         set_number(self, use, "index", texture_with(self, json_object_get(old, "sampler"), plain));
     } else {
-        set(self, surface, "baseColorTexture",
+        set(self, surface, key,
             json_pack("{s:i, s:i}", "index", (int)texture_with(self, NULL, plain), "texCoord",
                       uv_set == SARTOR_NONE ? 0 : (int)uv_set));
     }
+    return json_object_get(surface, key);
+}
+
+static sartor_status set_base_color(swapper *self, uint32_t index, uint32_t *plain)
+{
+    static const char *const core = "pbrMetallicRoughness";
+    json_t *material;
+    SR_TRY(sr_gltf_element(&self->gltf, "materials", index, &material));
+    json_t *gloss = json_object_get(json_object_get(material, "extensions"), SR_GLTF_GLOSS);
+    bool has_core = json_object_size(json_object_get(material, core)) > 0;
+    if (json_is_object(gloss) && !has_core) {
+        set_texture(self, gloss, "diffuseTexture", plain);
+        return SARTOR_OK;
+    }
+    if (!has_core) {
+        set(self, material, core, json_object());
+    }
+    json_t *use = set_texture(self, json_object_get(material, core), "baseColorTexture", plain);
+    if (json_is_object(gloss)) {
+        set(self, gloss, "diffuseTexture", json_incref(use));
+    }
     return SARTOR_OK;
+}
+
+/* Viewers prefer a texture's WebP, KTX2 or DDS copy, which would still show the old image. */
+static void drop_other_copies(swapper *self, json_t *texture)
+{
+    const json_t *source = json_object_get(texture, "source");
+    if (!json_is_number(source) || json_number_value(source) != self->swap.image) {
+        return;
+    }
+    json_t *extensions = json_object_get(texture, "extensions");
+    for (void *at = json_object_iter(extensions); at;) {
+        const char *name = json_object_iter_key(at);
+        bool is_copy = json_object_get(json_object_iter_value(at), "source") != NULL;
+        at = json_object_iter_next(extensions, at);
+        if (is_copy) {
+            sr_notify(&self->gltf.arena.host, SARTOR_NOTICE_SKIPPED,
+                      "the texture no longer uses its %s copy, which has the old image", name);
+            json_object_del(extensions, name);
+        }
+    }
 }
 
 static sartor_status add_texture(swapper *self)
@@ -250,6 +286,9 @@ static sartor_status run(swapper *self, sr_slice file, sartor_bytes *out)
     }
     if (self->swap.image == SARTOR_NONE) {
         SR_TRY(add_texture(self));
+    }
+    for (uint32_t i = 0; i < sr_gltf_count(gltf, "textures"); i++) {
+        drop_other_copies(self, json_array_get(json_object_get(gltf->json, "textures"), i));
     }
     for (uint32_t i = 0; i < sr_gltf_count(gltf, "images"); i++) {
         SR_TRY(sr_gltf_element(gltf, "images", i, &json));

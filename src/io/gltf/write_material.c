@@ -79,13 +79,16 @@ sartor_status sr_gltf_write_images(sr_gltf_writer *writer)
     return SARTOR_OK;
 }
 
-/* The place of `item` in a list, to which it is added if it is new. */
-static uint32_t intern(sr_writer *list, json_t *numbers, const char *item)
+/* The place in a list of the object with the members in `item`, which is added if it is new. */
+static uint32_t intern(sr_writer *list, json_t *numbers, const char *item, const char *name)
 {
     if (!json_object_get(numbers, item)) {
         json_t *number = json_integer((json_int_t)json_object_size(numbers));
         list->failed |= json_object_set_new(numbers, item, number) != 0;
-        sr_emit_raw(list, NULL, item);
+        sr_emit_raw(list, NULL, "{");
+        sr_write_text(list, item);
+        sr_emit_string(list, "name", name);
+        sr_write_text(list, "}");
     }
     return (uint32_t)json_integer_value(json_object_get(numbers, item));
 }
@@ -99,12 +102,13 @@ static uint32_t add_texture(sr_gltf_writer *writer, const sartor_texture *textur
     if (texture->min_filter != SARTOR_TEXTURE_FILTER_ANY) {
         snprintf(min, sizeof min, "\"minFilter\":%d,", (int)texture->min_filter);
     }
-    snprintf(item, sizeof item, "{%s%s\"wrapS\":%u,\"wrapT\":%u}", mag, min,
+    snprintf(item, sizeof item, "%s%s\"wrapS\":%u,\"wrapT\":%u", mag, min,
              sr_gltf_wraps[texture->wrap_u], sr_gltf_wraps[texture->wrap_v]);
-    uint32_t sampler = intern(&writer->samplers, writer->sampler_numbers, item);
-    snprintf(item, sizeof item, "{\"sampler\":%u,\"source\":%u}", sampler,
+    uint32_t sampler = intern(&writer->samplers, writer->sampler_numbers, item, NULL);
+    snprintf(item, sizeof item, "\"sampler\":%u,\"source\":%u", sampler,
              writer->image_numbers[texture->image]);
-    return intern(&writer->textures, writer->texture_numbers, item);
+    return intern(&writer->textures, writer->texture_numbers, item,
+                  writer->model->images[texture->image].name);
 }
 
 void sr_gltf_write_texture(sr_gltf_writer *writer, const sartor_texture *texture)

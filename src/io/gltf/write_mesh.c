@@ -53,6 +53,35 @@ static sr_gltf_array narrowest_joints(sr_gltf_writer *writer, const sartor_primi
     return array;
 }
 
+static uint32_t count_uv_sets(const sartor_texture *textures, uint32_t count, uint32_t least)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        least = textures[i].image == SARTOR_NONE ? least : SR_MAX(least, textures[i].uv_set + 1);
+    }
+    return least;
+}
+
+/* glTF wants every set that the material names. A GPU reads a missing one as zeros. */
+static void write_missing_uvs(sr_gltf_writer *writer, const sartor_primitive *primitive)
+{
+    if (primitive->material == SARTOR_NONE) {
+        return;
+    }
+    const sartor_material *material = &writer->model->materials[primitive->material];
+    uint32_t needed = count_uv_sets(material->extension_textures, material->extension_texture_count,
+                                    count_uv_sets(material->maps, SARTOR_MAP_COUNT, 0));
+    if (needed <= primitive->uv_count) {
+        return;
+    }
+    const void *zeros = sr_gltf_scratch(writer, primitive->vertex_count, sizeof(sartor_vec2));
+    for (uint32_t set = primitive->uv_count; set < needed; set++) {
+        write_set(writer, "TEXCOORD", set, attribute(primitive, zeros, 2));
+    }
+    sr_notify(&writer->arena.host, SARTOR_NOTICE_REPAIRED,
+              "the material \"%s\" needs UV set %u, which its mesh lacks; it is written as zeros",
+              material->name ? material->name : "", needed - 1);
+}
+
 static void write_attributes(sr_gltf_writer *writer, const sartor_primitive *primitive)
 {
     sr_writer *out = &writer->json;
@@ -71,6 +100,7 @@ static void write_attributes(sr_gltf_writer *writer, const sartor_primitive *pri
     for (uint32_t set = 0; set < primitive->uv_count; set++) {
         write_set(writer, "TEXCOORD", set, attribute(primitive, primitive->uvs[set], 2));
     }
+    write_missing_uvs(writer, primitive);
     for (uint32_t set = 0; set < primitive->color_count; set++) {
         write_set(writer, "COLOR", set, attribute(primitive, primitive->colors[set], 4));
     }

@@ -122,10 +122,34 @@ sartor_status sr_gltf_write_nodes(sr_gltf_writer *writer)
     return write_cameras(&self);
 }
 
+/* The joint that all the others are below, if there is one. `stamps` has an element for each node,
+ * and none is `stamp` yet. */
+static uint32_t root_joint(const sartor_model *model, const sartor_skin *skin, uint32_t *stamps,
+                           uint32_t stamp)
+{
+    for (uint32_t i = 0; i < skin->joint_count; i++) {
+        stamps[skin->joints[i]] = stamp;
+    }
+    uint32_t root = SARTOR_NONE;
+    for (uint32_t i = 0; i < skin->joint_count; i++) {
+        uint32_t parent = model->nodes[skin->joints[i]].parent;
+        if (parent == SARTOR_NONE || stamps[parent] != stamp) {
+            if (root != SARTOR_NONE) {
+                return SARTOR_NONE;
+            }
+            root = skin->joints[i];
+        }
+    }
+    return root;
+}
+
 sartor_status sr_gltf_write_skins(sr_gltf_writer *writer)
 {
     sr_writer *out = &writer->json;
-    uint32_t count = 0;
+    uint32_t count = 0, *stamps = SR_NEW(&writer->arena, uint32_t, writer->model->node_count);
+    if (!stamps) {
+        return SR_FAIL_MEMORY(writer->error);
+    }
     for (uint32_t i = 0; i < writer->model->skin_count; i++) {
         const sartor_skin *skin = &writer->model->skins[i];
         sr_gltf_array binds = {skin->inverse_binds, skin->joint_count, 16, SR_NUMBER_FLOAT,
@@ -133,6 +157,10 @@ sartor_status sr_gltf_write_skins(sr_gltf_writer *writer)
         sr_gltf_open_item(writer, "skins", &count);
         SR_TRY(sr_gltf_write_labels(writer, skin->name, skin->extras, SR_GLTF_NO_ADDITIONS));
         sr_emit_uint(out, "inverseBindMatrices", sr_gltf_add_accessor(writer, binds));
+        uint32_t root = root_joint(writer->model, skin, stamps, i + 1);
+        if (root != SARTOR_NONE) {
+            sr_emit_uint(out, "skeleton", root);
+        }
         sr_emit_raw(out, "joints", "[");
         for (uint32_t joint = 0; joint < skin->joint_count; joint++) {
             sr_emit_uint(out, NULL, skin->joints[joint]);
