@@ -172,7 +172,8 @@ def test_the_bytes_do_not_depend_on_threads(sartor, hero, tmp_path):
 
 
 def test_a_damaged_image_is_named_with_its_file(sartor, hero, tmp_path):
-    wear(hero, "Hat", {"occlusionTexture": add_texture(hero, 8, b"\x89PNG\r\n\x1a\n cut short")})
+    hollow = b"\x89PNG\r\n\x1a\n\0\0\0\0IEND\xaeB`\x82"
+    wear(hero, "Hat", {"occlusionTexture": add_texture(hero, 8, hollow)})
     hero.json["images"][-1]["name"] = "Felt"
     message = sartor.error("merge", *worn(hero, tmp_path), "--atlas", "-o", "out.glb")
     assert 'hero.gltf: image "Felt": damaged PNG' in message

@@ -149,3 +149,17 @@ def test_only_what_is_really_lost_is_said_to_be(rig, run):
     model, said = run(*PAINT)
     assert "ignored: points and lines" in said and "not carried" not in said
     assert model.json["meshes"] == rig.json["meshes"]
+
+
+@pytest.mark.parametrize("options", [[], ["--material", "Skin"]])
+def test_a_new_texture_spares_the_meshes_without_uvs(rig, run, options):
+    del rig.material["pbrMetallicRoughness"]
+    bare = {"attributes": rig.attributes(24, 2, [])}
+    horn = rig.add("materials", {"name": "Horn"})
+    primitives = rig.json["meshes"][0]["primitives"]
+    primitives += [{**bare, "material": 0}, {**bare, "material": horn}, bare]
+    model, _ = run(*PAINT, "--blank", 8, *options)
+    *others, last = model.json["meshes"][0]["primitives"]
+    painted, *spared = (model.json["materials"][other["material"]] for other in others)
+    assert color_of(model, painted["pbrMetallicRoughness"]["baseColorTexture"]) == (0, 0, 255)
+    assert spared == [{"name": "Skin"}, {"name": "Horn"}] and "material" not in last

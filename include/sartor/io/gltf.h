@@ -52,7 +52,8 @@ SARTOR_API sartor_status sartor_gltf_write(const sartor_host *host, const sartor
 typedef struct sartor_gltf_image_swap {
     uint32_t struct_size;
     /* The image to replace. With SARTOR_NONE, a new one becomes the base-colour texture of
-     * `material`; and if that is SARTOR_NONE too, of every primitive. */
+     * `material`; and if that is SARTOR_NONE too, of every primitive. One without the UVs stays
+     * as it looks. */
     uint32_t image, material;
     /* For a new texture. SARTOR_NONE keeps the set, sampler and transform of the old, if any. */
     uint32_t uv_set;

@@ -129,17 +129,21 @@ static sartor_status choose_base_color(sr_app *app, const sartor_model *model,
     return SARTOR_OK;
 }
 
-static sartor_status choose_mask(const sartor_model *model, const char *name, sr_paint_subject *out,
-                                 sartor_error *error)
+static sartor_status choose_mask(sr_app *app, const sartor_model *model, const char *name,
+                                 sr_paint_subject *out)
 {
+    const bool *used = sr_model_used_images(&app->arena, model);
+    if (!used) {
+        return SR_FAIL_MEMORY(&app->error);
+    }
     out->target.uv_set = out->target.uv_set == SARTOR_NONE ? 0 : out->target.uv_set;
     for (uint32_t i = 0; i < model->image_count && out->replaces == SARTOR_NONE; i++) {
         if (model->images[i].name && strcmp(model->images[i].name, name) == 0) {
             out->replaces = i;
         }
     }
-    if (out->replaces != SARTOR_NONE && sr_model_uses_image(model, out->replaces)) {
-        return SR_FAIL(error, SARTOR_ERROR_ARGUMENT,
+    if (out->replaces != SARTOR_NONE && used[out->replaces]) {
+        return SR_FAIL(&app->error, SARTOR_ERROR_ARGUMENT,
                        "\"%s\" is the name of a material's texture; give the mask another", name);
     }
     return SARTOR_OK;
@@ -191,7 +195,7 @@ sartor_status sr_paint_choose(sr_app *app, const sartor_model *model, const sr_p
     if (choice->material) {
         SR_TRY(sr_model_find_material(model, choice->material, &out->target.material, &app->error));
     }
-    SR_TRY(choice->mask ? choose_mask(model, choice->mask, out, &app->error)
+    SR_TRY(choice->mask ? choose_mask(app, model, choice->mask, out)
                         : choose_base_color(app, model, choice, out));
     return load_image(app, model, choice, out);
 }

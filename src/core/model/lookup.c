@@ -63,26 +63,24 @@ sartor_material sr_model_material(const sartor_model *model, uint32_t index)
     return index == SARTOR_NONE ? sartor_material_default() : model->materials[index];
 }
 
-static bool has_image(const sartor_texture *textures, uint32_t count, uint32_t image)
+static void mark_images(const sartor_texture *textures, uint32_t count, bool *used)
 {
     for (uint32_t i = 0; i < count; i++) {
-        if (textures[i].image == image) {
-            return true;
+        if (textures[i].image != SARTOR_NONE) {
+            used[textures[i].image] = true;
         }
     }
-    return false;
 }
 
-bool sr_model_uses_image(const sartor_model *model, uint32_t image)
+bool *sr_model_used_images(sr_arena *arena, const sartor_model *model)
 {
-    for (uint32_t i = 0; i < model->material_count; i++) {
+    bool *used = SR_NEW(arena, bool, model->image_count);
+    for (uint32_t i = 0; used && i < model->material_count; i++) {
         const sartor_material *material = &model->materials[i];
-        if (has_image(material->maps, SARTOR_MAP_COUNT, image) ||
-            has_image(material->extension_textures, material->extension_texture_count, image)) {
-            return true;
-        }
+        mark_images(material->maps, SARTOR_MAP_COUNT, used);
+        mark_images(material->extension_textures, material->extension_texture_count, used);
     }
-    return false;
+    return used;
 }
 
 uint32_t sr_node_morph_count(const sartor_model *model, uint32_t node)

@@ -31,8 +31,8 @@ sartor_status sr_model_find_animation(const sartor_model *model, const char *nam
 /* The default material for SARTOR_NONE. */
 sartor_material sr_model_material(const sartor_model *model, uint32_t index);
 
-/* Whether a material has it, in a map or in an extension. */
-bool sr_model_uses_image(const sartor_model *model, uint32_t image);
+/* For each image, whether a material has it in a map or an extension. NULL when memory runs out. */
+bool *sr_model_used_images(sr_arena *arena, const sartor_model *model);
 
 /* Of the node's mesh; 0 if it has none. */
 uint32_t sr_node_morph_count(const sartor_model *model, uint32_t node);

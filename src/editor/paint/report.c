@@ -52,11 +52,11 @@ static json_t *list_materials(const sartor_model *model, const bool *shown)
     return list;
 }
 
-static json_t *list_masks(const sartor_model *model)
+static json_t *list_masks(const sartor_model *model, const bool *used)
 {
     json_t *list = json_array();
     for (uint32_t i = 0; i < model->image_count; i++) {
-        if (model->images[i].name && !sr_model_uses_image(model, i)) {
+        if (model->images[i].name && !used[i]) {
             json_array_append_new(list, json_string(model->images[i].name));
         }
     }
@@ -79,13 +79,15 @@ static json_t *list_animations(const sartor_model *model)
 sartor_status sr_report_choices(sr_app *app, const sartor_model *model)
 {
     bool *shown = SR_NEW(&app->arena, bool, model->material_count);
-    if (!shown) {
+    const bool *used = sr_model_used_images(&app->arena, model);
+    if (!shown || !used) {
         return SR_FAIL_MEMORY(&app->error);
     }
     int uv_sets = (int)survey_scene(model, shown);
-    return sr_app_report(app, json_pack("{s:o, s:o, s:o, s:i}", "materials",
-                                        list_materials(model, shown), "masks", list_masks(model),
-                                        "animations", list_animations(model), "uvSets", uv_sets));
+    return sr_app_report(app,
+                         json_pack("{s:o, s:o, s:o, s:i}", "materials",
+                                   list_materials(model, shown), "masks", list_masks(model, used),
+                                   "animations", list_animations(model), "uvSets", uv_sets));
 }
 
 static bool shows_image(const sr_painting *painting, uint32_t material)

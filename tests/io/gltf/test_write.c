@@ -185,8 +185,12 @@ static void a_new_image_becomes_the_base_colour_of_one_material_or_all(void **st
     sample *self = *state;
     self->opts.decode_images = true;
     SAMPLE_ARRAY(self, "'type':'VEC3','componentType':5126,'count':1", float, 0, 0, 0);
+    SAMPLE_ARRAY(self, "'type':'VEC2','componentType':5126,'count':1", float, 0, 0);
     sample_pack(self,
-                "'materials':[{},{}],'meshes':[{'primitives':[{'attributes':{'POSITION':0}}]}]");
+                "'materials':[{},{}],'meshes':[{'primitives':["
+                "{'attributes':{'POSITION':0,'TEXCOORD_0':1}},"
+                "{'attributes':{'POSITION':0,'TEXCOORD_0':1},'material':0},"
+                "{'attributes':{'POSITION':0,'TEXCOORD_0':1,'TEXCOORD_1':1},'material':1}]}]");
     sartor_gltf_image_swap swap = swap_for(self, SARTOR_NONE, 5);
     swap.material = swap.uv_set = 1;
     apply(self, swap);
