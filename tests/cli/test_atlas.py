@@ -264,3 +264,14 @@ def test_a_foreign_atlas_with_a_wide_page_is_edited_and_spares_other_images(sart
     (tmp_path / "sheet.png").unlink()
     sartor("atlas", "add", "sheet.json", "art")
     assert_extracts_to(sartor, "sheet.json", {"wide.png": wide, "new.png": new})
+
+
+def test_of_replaced_aliases_only_one_takes_their_place(sartor, tmp_path):
+    art = {f"{name}.png": save(tmp_path / f"art/{name}.png", blob(1)) for name in "abc"}
+    sartor("pack", "art", "-o", "atlas.json")
+    place = frames(tmp_path / "atlas.json")["a.png"]["frame"]
+    for seed, name in enumerate(art):
+        art[name] = save(tmp_path / "art" / name, blob(seed + 2))
+    sartor("atlas", "add", "atlas.json", "art", "--keep-layout")
+    assert [f["frame"] == place for f in frames(tmp_path / "atlas.json").values()] == [1, 0, 0]
+    assert_extracts_to(sartor, "atlas.json", art)

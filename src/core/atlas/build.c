@@ -1,6 +1,7 @@
 #include "core/atlas/build.h"
 
 #include "core/atlas/cutout.h"
+#include "core/atlas/places.h"
 #include "core/base/error.h"
 #include "core/base/host.h"
 #include "core/image/alpha.h"
@@ -50,38 +51,6 @@ static sartor_status load_entry(const sartor_host *host, void *context, uint32_t
         sr_entry_choose_form(entry, &self->content.opts);
     }
     return SARTOR_OK;
-}
-
-static bool is_place_taken(const builder *self, const sartor_sprite *place)
-{
-    for (uint32_t i = 0; i < self->count; i++) {
-        const sartor_sprite *other = &self->entries[i].sprite;
-        if (self->entries[i].fixed && other->page == place->page &&
-            other->page_x == place->page_x && other->page_y == place->page_y) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/* A rectangle that replaces one of its size takes its place, unless an alias still shows it. */
-static void reuse_former_places(const builder *self)
-{
-    for (uint32_t i = 0; i < self->count; i++) {
-        sr_entry *entry = &self->entries[i];
-        sartor_sprite *sprite = &entry->sprite;
-        const sartor_sprite *former = entry->former;
-        if (!entry->fixed && former && !former->tight && !sprite->tight &&
-            !(former->rotated && sr_has_borders(sprite->borders)) &&
-            former->trim.width == sprite->trim.width &&
-            former->trim.height == sprite->trim.height && !is_place_taken(self, former)) {
-            entry->fixed = true;
-            sprite->page = former->page;
-            sprite->page_x = former->page_x;
-            sprite->page_y = former->page_y;
-            sprite->rotated = former->rotated;
-        }
-    }
 }
 
 /* `slots` is a hash table of cutouts, each stored as its index plus one. */
@@ -267,8 +236,8 @@ static sartor_status start_from_pages(builder *self, const sr_atlas_content *ear
             return SR_FAIL_MEMORY(error);
         }
     }
-    reuse_former_places(self);
-    return SARTOR_OK;
+    bool reused = sr_reuse_former_places(self->scratch, self->entries, self->count);
+    return reused ? SARTOR_OK : SR_FAIL_MEMORY(error);
 }
 
 /* `kept` is the content whose layout stays, or NULL. */
