@@ -13,6 +13,7 @@
     X(wardrobe) \
     X(outfit) \
     /* Atlas */ \
+    X(atlas) \
     /* Paint */ \
     X(paint) \
     /* The end */

@@ -1,5 +1,6 @@
 import "./ui/theme.css";
 
+import { createAtlasTab } from "./atlas/tab";
 import { refreshFolder, watchFolder } from "./core/folder";
 import { loadState } from "./core/state";
 import { dressEntry } from "./dress/entry";
@@ -14,8 +15,8 @@ window.addEventListener("unhandledrejection", (event) => toastError(event.reason
 await Promise.all([loadState(), refreshFolder()]);
 new Shell([
   dressEntry(),
-  // Atlas
-  // Paint
+  // Dress
+  { name: "Atlas", icon: ICONS.atlas, create: createAtlasTab },
   { name: "Paint", icon: ICONS.brush, create: () => new PaintTab() },
 ]);
 void watchFolder();

@@ -62,7 +62,11 @@ export class Shell {
       void this.state.save();
     });
     listenForShortcuts(() => this.shortcuts());
-    onDrop((files) => (this.declineSamples(), this.current?.drop(files)));
+    onDrop((files) => {
+      document.querySelector("dialog")?.close();
+      this.declineSamples();
+      return this.current?.drop(files);
+    });
     this.open(this.state.value.tab);
   }
 

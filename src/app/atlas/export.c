@@ -111,14 +111,20 @@ static sartor_status export_atlas(sr_app *app, const sr_export_job *job, sartor_
     return sr_atlas_summarise(app, exporter->target, exporter->copy);
 }
 
+sartor_status sr_export_loaded(sr_app *app, const sr_export_job *job, sartor_atlas *atlas)
+{
+    sr_exporter exporter = {0};
+    sartor_status status = export_atlas(app, job, atlas, &exporter);
+    sr_exporter_end(&exporter);
+    return status;
+}
+
 sartor_status sr_export_run(sr_app *app, const sr_export_job *job)
 {
     sartor_atlas_load_opts opts = {sizeof opts, .pixels = true, .replacement = !job->own};
     sartor_atlas *atlas;
     SR_TRY(sr_atlas_load(&app->arena, job->path, &opts, &app->inputs, &atlas, &app->error));
-    sr_exporter exporter = {0};
-    sartor_status status = export_atlas(app, job, atlas, &exporter);
-    sr_exporter_end(&exporter);
+    sartor_status status = sr_export_loaded(app, job, atlas);
     sartor_atlas_destroy(atlas);
     return status;
 }

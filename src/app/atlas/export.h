@@ -20,6 +20,9 @@ typedef struct sr_export_job {
 
 sartor_status sr_export_run(sr_app *app, const sr_export_job *job);
 
+/* The same for an atlas in memory, which it may pack anew. */
+sartor_status sr_export_loaded(sr_app *app, const sr_export_job *job, sartor_atlas *atlas);
+
 /* The steps, for a job that packs the atlas itself. */
 typedef struct sr_exporter {
     sr_app *app;

@@ -99,8 +99,8 @@ static sartor_status write_files(sr_app *app, sr_transaction *folder, const char
     return sr_transaction_commit(folder, &app->error);
 }
 
-static sartor_status extract(sr_app *app, const sr_atlas_read_job *job, const sartor_atlas *atlas,
-                             const sr_strings *names)
+sartor_status sr_atlas_extract_sprites(sr_app *app, const sr_atlas_read_job *job,
+                                       const sartor_atlas *atlas, const sr_strings *names)
 {
     sr_transaction folder;
     sartor_status status = write_files(app, &folder, job->output, atlas, names);
@@ -119,5 +119,5 @@ static sartor_status extract(sr_app *app, const sr_atlas_read_job *job, const sa
 
 sartor_status sr_atlas_extract_run(sr_app *app, const sr_atlas_read_job *job)
 {
-    return sr_atlas_use(app, job, true, extract);
+    return sr_atlas_use(app, job, true, sr_atlas_extract_sprites);
 }

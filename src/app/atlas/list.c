@@ -7,7 +7,7 @@
 
 enum { WIDEST_NAME_COLUMN = 60 };
 
-static json_t *sprite_json(const sartor_sprite *sprite)
+json_t *sr_sprite_json(const sartor_sprite *sprite)
 {
     sartor_box trim = sprite->trim;
     sartor_borders sides = sprite->borders;
@@ -51,7 +51,7 @@ static sartor_status list(sr_app *app, const sr_atlas_read_job *job, const sarto
     for (size_t i = 0; i < names->count; i++) {
         const sartor_sprite *sprite = sartor_atlas_find(atlas, names->items[i]);
         say_sprite(&app->summary, sprite, (int)name_width);
-        json_array_append_new(sprites, sprite_json(sprite));
+        json_array_append_new(sprites, sr_sprite_json(sprite));
     }
     const sartor_atlas_desc *answers = sartor_atlas_describe(sr_atlas_resolve(atlas));
     sr_app_say(app, "%zu of %u sprite%s, on %u page%s. Pixel size %g, revision %u.", names->count,

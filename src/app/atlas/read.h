@@ -24,4 +24,8 @@ sartor_status sr_atlas_use(sr_app *app, const sr_atlas_read_job *job, bool pixel
 sartor_status sr_atlas_list_run(sr_app *app, const sr_atlas_read_job *job);
 sartor_status sr_atlas_extract_run(sr_app *app, const sr_atlas_read_job *job);
 
+/* The steps of those two, for an atlas in memory. */
+json_t *sr_sprite_json(const sartor_sprite *sprite);
+sr_atlas_use_fn sr_atlas_extract_sprites;
+
 #endif

@@ -108,6 +108,7 @@ typedef struct batch {
     const sr_source_file *files;
     sartor_source *images;
     bool *has_gaps;
+    bool forgives;
 } batch;
 
 static sartor_status keep_visible_part(const sartor_host *host, const sartor_image *canvas,
@@ -153,7 +154,23 @@ static sartor_status load_file(const sartor_host *host, void *context, uint32_t 
         status = take_image(host, job, index, &decoded, error);
     }
     sartor_image_destroy(host, &decoded);
-    return sr_error_at(error, path, status);
+    return sr_error_at(error, job->forgives ? job->files[index].key : path, status);
+}
+
+static sartor_status try_file(const sartor_host *host, void *context, uint32_t index,
+                              sartor_error *error)
+{
+    sartor_status status = load_file(host, context, index, error);
+    return status == SARTOR_ERROR_MEMORY ? status : SARTOR_OK;
+}
+
+/* Loads a file that failed once more, as a parallel job cannot say why. */
+static void warn_of_failure(sr_app *app, batch *all, uint32_t index)
+{
+    sartor_error cause;
+    if (load_file(&app->host, all, index, &cause) != SARTOR_OK) {
+        sr_notify(&app->host, SARTOR_NOTICE_SKIPPED, "%s", cause.message);
+    }
 }
 
 sartor_status sr_sources_load(sr_app *app, sr_sources *sources)
@@ -167,12 +184,17 @@ sartor_status sr_sources_load(sr_app *app, sr_sources *sources)
     app->stage = "Reading";
     size_t step = SR_MAX(count / PROGRESS_STEPS, LEAST_BATCH);
     for (size_t first = 0; first < count; first += step) {
-        batch job = {sources->files.items + first, sources->images + first, has_gaps + first};
+        batch job = {sources->files.items + first, sources->images + first, has_gaps + first,
+                     sources->forgives};
         SR_TRY(sr_progress(&app->host, (float)first / (float)count, &app->error));
-        SR_TRY(sr_parallel_tasks(&app->host, load_file, &job, (uint32_t)SR_MIN(step, count - first),
-                                 &app->error));
+        SR_TRY(sr_parallel_tasks(&app->host, sources->forgives ? try_file : load_file, &job,
+                                 (uint32_t)SR_MIN(step, count - first), &app->error));
     }
-    for (size_t i = 0; i < count; i++) {
+    batch all = {sources->files.items, sources->images, has_gaps, sources->forgives};
+    for (uint32_t i = 0; i < count; i++) {
+        if (!sources->images[i].name) {
+            warn_of_failure(app, &all, i);
+        }
         if (has_gaps[i]) {
             sr_notify(&app->host, SARTOR_NOTICE_REPAIRED,
                       "%s: marks several stretches on one side; all from the first to the last "

@@ -14,6 +14,7 @@ typedef struct sr_source_file {
 typedef struct sr_sources {
     SR_ARRAY(sr_source_file) files; /* By key. */
     sartor_source *images;          /* For each file, once loaded. */
+    bool forgives; /* A file that cannot be loaded gets a warning, and an image without a name. */
 } sr_sources;
 
 /* Finds at least one image, or fails. Within folders, passes over the files at `ignored`. */

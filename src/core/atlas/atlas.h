@@ -22,7 +22,7 @@ typedef struct sr_atlas_content {
     uint32_t sprite_count, page_count;
     sr_name_map names;
     sartor_pack_opts opts;
-    sr_atlas_figures figures; /* Zero unless it was packed here. */
+    sr_atlas_figures figures; /* Zero unless it was packed or measured here. */
 } sr_atlas_content;
 
 struct sartor_atlas {
@@ -49,6 +49,9 @@ sartor_status sr_atlas_index_of(const sartor_atlas *atlas, const char *name, uin
 
 /* Fails unless the pages have their pixels. */
 sartor_status sr_atlas_need_pixels(const sartor_atlas *atlas, sartor_error *error);
+
+/* Fills in the figures from the meshes and the pages. */
+sartor_status sr_atlas_measure(sartor_atlas *atlas, sartor_error *error);
 
 /* `file` may be NULL. */
 sartor_status sr_atlas_set_replacement_file(sartor_atlas *atlas, const char *file,

@@ -1,6 +1,7 @@
 /* Packing, editing and extracting. An edit gathers entries, and builds the atlas anew from them. */
 #include "core/atlas/build.h"
 
+#include "core/atlas/change.h"
 #include "core/base/error.h"
 #include "core/image/alpha.h"
 #include "core/image/image.h"
@@ -64,8 +65,7 @@ static sartor_status carry_over(edit *self, const sartor_sprite *sprite, sartor_
     return SR_PUSH(&self->scratch, &self->entries, entry) ? SARTOR_OK : SR_FAIL_MEMORY(error);
 }
 
-/* Builds from the entries so far, and from every sprite that is not chosen. */
-static sartor_status rebuild(edit *self, const sartor_pack_opts *opts, sartor_error *error)
+static sartor_status carry_over_unchosen(edit *self, sartor_error *error)
 {
     const sr_atlas_content *content = &self->atlas->content;
     SR_TRY(sr_atlas_need_pixels(self->atlas, error));
@@ -74,6 +74,13 @@ static sartor_status rebuild(edit *self, const sartor_pack_opts *opts, sartor_er
             SR_TRY(carry_over(self, &content->sprites[i], error));
         }
     }
+    return SARTOR_OK;
+}
+
+/* Builds from the entries so far, and from every sprite that is not chosen. */
+static sartor_status rebuild(edit *self, const sartor_pack_opts *opts, sartor_error *error)
+{
+    SR_TRY(carry_over_unchosen(self, error));
     return sr_atlas_build(self->atlas, &self->scratch, &self->entries, opts, self->relayout, error);
 }
 
@@ -120,8 +127,9 @@ sartor_status sartor_atlas_pack(const sartor_host *host, const sartor_source *so
     return sr_atlas_pack_over(host, NULL, sources, count, stride, opts, out, error);
 }
 
-static sartor_status add(edit *self, const sartor_source *sources, size_t count, size_t stride,
-                         sartor_error *error)
+/* Also chooses the sprites that the sources replace. */
+static sartor_status enter_sources(edit *self, const sartor_source *sources, size_t count,
+                                   size_t stride, bool added, sartor_error *error)
 {
     const sr_atlas_content *content = &self->atlas->content;
     SR_TRY(choose(self, NULL, 0, error));
@@ -129,19 +137,21 @@ static sartor_status add(edit *self, const sartor_source *sources, size_t count,
                                   &content->opts, self->atlas, error));
     for (size_t i = 0; i < self->entries.count; i++) {
         sr_entry *entry = &self->entries.items[i];
-        entry->sprite.added = true;
+        entry->sprite.added = added;
         if (entry->former) {
             self->chosen[entry->former - content->sprites] = true;
         }
     }
-    return rebuild(self, &content->opts, error);
+    return SARTOR_OK;
 }
 
 sartor_status sartor_atlas_add(sartor_atlas *atlas, const sartor_source *sources, size_t count,
                                size_t stride, sartor_relayout relayout, sartor_error *error)
 {
     edit self = begin_edit(atlas, relayout);
-    return end_edit(&self, add(&self, sources, count, stride, error));
+    sartor_status status = enter_sources(&self, sources, count, stride, true, error);
+    return end_edit(&self,
+                    status == SARTOR_OK ? rebuild(&self, &atlas->content.opts, error) : status);
 }
 
 sartor_status sartor_atlas_remove(sartor_atlas *atlas, const char *const *names, size_t count,
@@ -216,6 +226,61 @@ sartor_status sartor_atlas_set(sartor_atlas *atlas, const char *const *names, si
     edit self = begin_edit(atlas, relayout);
     sartor_status status = choose(&self, names, count, error);
     return end_edit(&self, status == SARTOR_OK ? set(&self, borders, pivot, error) : status);
+}
+
+/* Sets `*moves` if a sprite must become a plain rectangle for its borders. */
+static sartor_status give_entries_borders(edit *self, const sr_atlas_change *change, bool *moves,
+                                          sartor_error *error)
+{
+    sr_name_map tweaks = {0};
+    for (uint32_t i = 0; i < change->tweak_count; i++) {
+        if (change->tweaks[i].sets_borders &&
+            !sr_name_map_put(&self->scratch, &tweaks, change->tweaks[i].name, i)) {
+            return SR_FAIL_MEMORY(error);
+        }
+    }
+    for (size_t i = 0; i < self->entries.count; i++) {
+        sr_entry *entry = &self->entries.items[i];
+        uint32_t index = sr_name_map_get(&tweaks, entry->sprite.name);
+        if (index == SARTOR_NONE) {
+            continue;
+        }
+        sr_sprite_tweak tweak = change->tweaks[index];
+        tweak.sets_pivot = false;
+        sr_sprite_apply_tweak(&entry->sprite, &tweak);
+        if (sr_has_borders(tweak.borders) && !is_plain_rectangle(&entry->sprite)) {
+            entry->fixed = false;
+            *moves = true;
+        }
+    }
+    return SARTOR_OK;
+}
+
+static sartor_status lay_out_change(edit *self, const sr_atlas_change *change, sartor_error *error)
+{
+    const sr_atlas_content *content = &self->atlas->content;
+    bool moves = change->opts || change->source_count > 0;
+    SR_TRY(enter_sources(self, change->sources, change->source_count, sizeof(sartor_source),
+                         content->sprite_count > 0, error));
+    for (size_t i = 0; i < change->removed_count; i++) {
+        uint32_t index = sr_name_map_get(&content->names, change->removed[i]);
+        if (index != SARTOR_NONE) {
+            self->chosen[index] = moves = true;
+        }
+    }
+    SR_TRY(carry_over_unchosen(self, error));
+    SR_TRY(give_entries_borders(self, change, &moves, error));
+    const sartor_pack_opts *opts = change->opts ? change->opts : &content->opts;
+    return moves ? sr_atlas_build(self->atlas, &self->scratch, &self->entries, opts, self->relayout,
+                                  error)
+                 : SARTOR_OK;
+}
+
+sartor_status sr_atlas_lay_out_change(sartor_atlas *atlas, const sr_atlas_change *change,
+                                      sartor_error *error)
+{
+    edit self = begin_edit(atlas, change->opts ? SARTOR_RELAYOUT_ALL : change->relayout);
+    return end_edit(&self, lay_out_change(&self, change, error));
 }
 
 sartor_status sartor_atlas_extract(const sartor_host *host, const sartor_atlas *atlas,

@@ -1,11 +1,14 @@
 #include "core/atlas/entry.h"
 
+#include "core/atlas/change.h"
 #include "core/base/error.h"
 #include "core/base/host.h"
 #include "core/image/alpha.h"
 #include "core/image/image.h"
 #include "core/image/resize.h"
 #include "core/sprite/unpack.h"
+
+#include <string.h>
 
 static uint32_t scale_length(uint32_t length, float scale)
 {
@@ -34,6 +37,15 @@ static bool give_borders(sartor_sprite *sprite, sartor_borders borders, float sc
                          scale_length(borders.right, scale), scale_length(borders.bottom, scale)};
     bool narrowed = fit_borders(&out->left, &out->right, sprite->source_width);
     return fit_borders(&out->top, &out->bottom, sprite->source_height) || narrowed;
+}
+
+bool sr_sprite_apply_tweak(sartor_sprite *sprite, const sr_sprite_tweak *tweak)
+{
+    if (tweak->sets_pivot) {
+        sprite->pivot = tweak->pivot;
+        sprite->has_pivot = true;
+    }
+    return tweak->sets_borders && give_borders(sprite, tweak->borders, 1);
 }
 
 static void scale_canvas(sartor_sprite *sprite, float scale)
@@ -197,4 +209,35 @@ sartor_status sr_entry_load(const sartor_host *host, sr_entry *entry, const sart
     SR_TRY(convert_alpha(entry, opts, error));
     entry->hash = sr_image_hash(&entry->pixels);
     return SARTOR_OK;
+}
+
+static bool are_alike(const sr_entry *a, const sr_entry *b)
+{
+    return a->sprite.source_width == b->sprite.source_width &&
+           a->sprite.source_height == b->sprite.source_height &&
+           memcmp(&a->sprite.borders, &b->sprite.borders, sizeof(sartor_borders)) == 0 &&
+           memcmp(&a->box, &b->box, sizeof a->box) == 0 && sr_image_equal(&a->pixels, &b->pixels);
+}
+
+sartor_status sr_atlas_holds_source(const sartor_host *host, const sartor_atlas *atlas,
+                                    const sartor_source *source, const sartor_pack_opts *opts,
+                                    bool *out, sartor_error *error)
+{
+    sr_entry given = {0};
+    *out = false;
+    SR_TRY(sr_error_at(error, source->name, read_source(source, opts->scale, &given, error)));
+    inherit(NULL, &given, atlas, opts->scale);
+    if (!given.former) {
+        return SARTOR_OK;
+    }
+    SR_TRY(sr_atlas_need_pixels(atlas, error));
+    sr_entry held = {.sprite = *given.former, .origin = atlas, .former = given.former};
+    sartor_status status = sr_entry_load(host, &given, opts, error);
+    if (status == SARTOR_OK) {
+        status = sr_entry_load(host, &held, opts, error);
+    }
+    *out = status == SARTOR_OK && are_alike(&given, &held);
+    sr_arena_clear(&given.arena);
+    sr_arena_clear(&held.arena);
+    return status;
 }

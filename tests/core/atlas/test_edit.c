@@ -1,5 +1,7 @@
 #include "support/test.h"
 
+#include "core/atlas/atlas.h"
+#include "core/atlas/change.h"
 #include "core/atlas/random_art.h"
 
 enum { FIRST = 10, ALL = 16 };
@@ -171,6 +173,39 @@ static void an_edit_that_runs_out_of_memory_changes_nothing(void **state)
     sr_arena_clear(&arena);
 }
 
+static void a_change_in_one_layout_equals_its_edits_one_by_one(void **state)
+{
+    (void)state;
+    for (uint64_t seed = 0; seed < 4; seed++) {
+        sr_arena arena = sr_arena_make(NULL);
+        sartor_source *sources = random_sources(&arena, seed, ALL);
+        sartor_pack_opts opts = quick_opts((sartor_shape)(seed % 2));
+        sartor_atlas *changed = pack_or_fail(NULL, sources, FIRST, &opts);
+        sr_sprite_tweak tweak = {sources[1].name, {.left = 1}, .sets_borders = true};
+        opts.padding = 1;
+        sr_atlas_change change = {.sources = sources + FIRST,
+                                  .source_count = ALL - FIRST,
+                                  .removed = &sources[0].name,
+                                  .removed_count = 1,
+                                  .tweaks = &tweak,
+                                  .tweak_count = 1,
+                                  .opts = &opts};
+        assert_ok(sr_atlas_lay_out_change(changed, &change, NULL));
+        sartor_atlas *fresh = pack_or_fail(NULL, sources + 1, ALL - 1, &opts);
+        assert_ok(sartor_atlas_set(fresh, &tweak.name, 1, &tweak.borders, NULL, SARTOR_RELAYOUT_ALL,
+                                   NULL));
+        assert_ok(sartor_atlas_repack(fresh, &opts, NULL));
+        assert_int_equal(atlas_hash(changed), atlas_hash(fresh));
+        sr_atlas_figures packed = fresh->content.figures;
+        assert_ok(sr_atlas_measure(fresh, NULL));
+        assert_int_equal(fresh->content.figures.visible_area, packed.visible_area);
+        assert_true(fresh->content.figures.mesh_area == packed.mesh_area);
+        sartor_atlas_destroy(changed);
+        sartor_atlas_destroy(fresh);
+        sr_arena_clear(&arena);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -178,6 +213,7 @@ int main(void)
         cmocka_unit_test(keeping_the_layout_moves_nothing_and_loses_nothing),
         cmocka_unit_test(borders_make_a_plain_rectangle_and_outlast_a_replacement),
         cmocka_unit_test(a_replacement_answers_lookups_and_shows_in_the_revision),
+        cmocka_unit_test(a_change_in_one_layout_equals_its_edits_one_by_one),
         cmocka_unit_test(an_edit_that_runs_out_of_memory_changes_nothing)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

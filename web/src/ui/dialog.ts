@@ -12,11 +12,16 @@ export interface DialogAction {
 }
 
 /** Resolves to whether the action was carried out. */
-export function dialog(title: string, content: Child[], action?: DialogAction): Promise<boolean> {
+export function dialog(
+  title: string,
+  content: Child[],
+  action?: DialogAction,
+  refusal = action ? "Cancel" : "Close",
+): Promise<boolean> {
   const failure = problem();
   const accept = action && el("button", "button primary", action.label);
   const buttons = row(
-    button(action ? "Cancel" : "Close", () => box.close()),
+    button(refusal, () => box.close()),
     accept,
   );
   const form = el("form", {}, el("h1", {}, title), ...content, failure, buttons);

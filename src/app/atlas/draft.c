@@ -1,0 +1,266 @@
+#include "app/atlas/draft.h"
+
+#include "app/atlas/output.h"
+#include "core/atlas/atlas.h"
+#include "core/base/hash.h"
+#include "core/base/host.h"
+#include "io/atlas/settings.h"
+
+#include <string.h>
+
+static uint64_t hash_text(uint64_t seed, const char *text)
+{
+    return sr_hash_bytes(seed, text, strlen(text) + 1);
+}
+
+static uint64_t hash_file(uint64_t seed, const char *path)
+{
+    sr_file_info info = sr_os_info(path);
+    uint64_t facts[] = {info.size, info.inode, (uint64_t)info.modified};
+    return sr_hash_bytes(hash_text(seed, path), facts, sizeof facts);
+}
+
+static uint64_t stamp_files(const sr_strings *paths)
+{
+    uint64_t stamp = 0;
+    for (size_t i = 0; i < paths->count; i++) {
+        stamp = hash_file(stamp, paths->items[i]);
+    }
+    return stamp;
+}
+
+/* Of all in the job that shapes the pages: a border that only moves does not. */
+static uint64_t hash_job(sr_app *app, const sr_draft_job *job)
+{
+    uint64_t hash = hash_text(job->keep_layout, job->path ? job->path : "");
+    for (size_t i = 0; i < job->images.files.count; i++) {
+        const sr_source_file *file = &job->images.files.items[i];
+        hash = hash_file(hash_text(hash, file->key), file->path);
+    }
+    for (size_t i = 0; i < job->removed.count; i++) {
+        hash = hash_text(hash + 1, job->removed.items[i]);
+    }
+    for (size_t i = 0; i < job->tweaks.count; i++) {
+        const sr_sprite_tweak *tweak = &job->tweaks.items[i];
+        if (tweak->sets_borders) {
+            hash = hash_text(hash + 2 + sr_has_borders(tweak->borders), tweak->name);
+        }
+    }
+    sartor_bytes settings;
+    bool has_settings =
+        job->settings && sr_json_dump(&app->arena, job->settings, &settings, NULL) == SARTOR_OK;
+    return has_settings ? sr_hash_bytes(hash, settings.data, settings.size) : hash;
+}
+
+static sartor_status keep_text(sr_app *app, sr_draft *draft, sr_strings *list, const char *text)
+{
+    const char *copy = sr_arena_string(&draft->arena, text);
+    return copy && SR_PUSH(&draft->arena, list, copy) ? SARTOR_OK : SR_FAIL_MEMORY(&app->error);
+}
+
+static sartor_status read_saved(sr_app *app, sr_atlas_store *store, const char *path,
+                                sr_draft *draft)
+{
+    const sr_strings *own_names;
+    SR_TRY(sr_atlas_store_open(&app->host, path, SR_TRANSACTION_READ, store, &app->error));
+    SR_TRY(sr_atlas_store_read(store, true, &draft->atlas, &app->error));
+    for (size_t i = 0; i < store->read_paths.count; i++) {
+        SR_TRY(keep_text(app, draft, &draft->files, store->read_paths.items[i]));
+    }
+    draft->stamp = stamp_files(&draft->files);
+    SR_TRY(sr_atlas_store_own_files(store, &own_names, &app->error));
+    if (store->is_foreign) {
+        sr_notify(&app->host, SARTOR_NOTICE_CAUTION,
+                  "%s came from another tool. Saving drops the fields that Sartor does not know, "
+                  "such as \"animations\"",
+                  path);
+    }
+    if (draft->atlas->desc.replacement_file) {
+        sr_notify(&app->host, SARTOR_NOTICE_CAUTION,
+                  "In a game, the replacement %s answers for this atlas",
+                  draft->atlas->desc.replacement_file);
+    }
+    return SARTOR_OK;
+}
+
+/* The atlas without the changes, and the options that the job asks for. */
+static sartor_status start(sr_app *app, const sr_draft_job *job, sr_draft *draft,
+                           sartor_pack_opts *opts)
+{
+    draft->saved_opts = (sartor_pack_opts)SARTOR_PACK_OPTS_DEFAULT;
+    if (job->path) {
+        sr_atlas_store store;
+        sartor_status status = read_saved(app, &store, job->path, draft);
+        sr_atlas_store_close(&store);
+        SR_TRY(status);
+        draft->saved_opts = draft->atlas->content.opts;
+    }
+    sartor_pack_opts asked = draft->saved_opts;
+    SR_TRY(sr_atlas_settings_read(job->settings, &asked, &app->error));
+    asked.scale = job->path ? draft->saved_opts.scale : asked.scale;
+    SR_TRY(sr_pack_opts_read(&asked, opts, &app->error));
+    return job->path ? SARTOR_OK
+                     : sartor_atlas_pack(&app->host, NULL, 0, sizeof(sartor_source), opts,
+                                         &draft->atlas, &app->error);
+}
+
+typedef struct marker {
+    sr_draft *draft;
+    const sartor_source *images;
+    const sartor_pack_opts *opts;
+} marker;
+
+static sartor_status mark_image(const sartor_host *host, void *context, uint32_t index,
+                                sartor_error *error)
+{
+    const marker *self = context;
+    const sartor_source *image = &self->images[index];
+    sr_draft_mark *mark = &self->draft->marks[index];
+    if (!image->name || !sartor_atlas_find(self->draft->atlas, image->name)) {
+        *mark = image->name ? SR_MARK_ADD : SR_MARK_DAMAGED;
+        return SARTOR_OK;
+    }
+    bool same;
+    SR_TRY(sr_atlas_holds_source(host, self->draft->atlas, image, self->opts, &same, error));
+    *mark = same ? SR_MARK_SAME : SR_MARK_UPDATE;
+    return SARTOR_OK;
+}
+
+/* Gives the change those of the images that bring something new. */
+static sartor_status choose_sources(sr_app *app, const sr_sources *images, sr_draft *draft,
+                                    const sartor_pack_opts *opts, sr_atlas_change *change)
+{
+    size_t count = images->files.count;
+    sartor_source *sources = SR_NEW(&app->arena, sartor_source, count);
+    draft->marks = SR_NEW(&draft->arena, sr_draft_mark, count);
+    if (!sources || !draft->marks) {
+        return SR_FAIL_MEMORY(&app->error);
+    }
+    SR_TRY(sr_parallel_tasks(&app->host, mark_image, &(marker){draft, images->images, opts},
+                             (uint32_t)count, &app->error));
+    for (size_t i = 0; i < count; i++) {
+        if (draft->marks[i] == SR_MARK_ADD || draft->marks[i] == SR_MARK_UPDATE) {
+            sources[change->source_count++] = images->images[i];
+        }
+    }
+    change->sources = sources;
+    return SARTOR_OK;
+}
+
+static sartor_status build(sr_app *app, const sr_draft_job *job, sr_sources *images,
+                           sr_draft *draft)
+{
+    sartor_pack_opts opts;
+    app->stage = "Reading";
+    SR_TRY(start(app, job, draft, &opts));
+    SR_TRY(sr_sources_load(app, images));
+    for (size_t i = 0; i < job->removed.count; i++) {
+        if (sartor_atlas_find(draft->atlas, job->removed.items[i])) {
+            SR_TRY(keep_text(app, draft, &draft->deleted, job->removed.items[i]));
+        }
+    }
+    bool keeps_layout = job->path && job->keep_layout;
+    sr_atlas_change change = {.removed = draft->deleted.items,
+                              .removed_count = draft->deleted.count,
+                              .tweaks = job->tweaks.items,
+                              .tweak_count = job->tweaks.count,
+                              .opts = json_object_size(job->settings) > 0 ? &opts : NULL,
+                              .relayout =
+                                  keeps_layout ? SARTOR_RELAYOUT_KEEP : SARTOR_RELAYOUT_ALL};
+    SR_TRY(choose_sources(app, images, draft, &opts, &change));
+    SR_TRY(sr_atlas_lay_out_change(draft->atlas, &change, &app->error));
+    const sr_atlas_content *content = &draft->atlas->content;
+    if (content->figures.distinct_count == 0) {
+        SR_TRY(sr_atlas_measure(draft->atlas, &app->error));
+    }
+    draft->untweaked = sr_arena_copy(&draft->arena, content->sprites, content->sprite_count,
+                                     sizeof(sartor_sprite));
+    draft->warnings = json_copy(json_object_get(app->report, "warnings"));
+    return draft->untweaked && draft->warnings ? SARTOR_OK : SR_FAIL_MEMORY(&app->error);
+}
+
+static sartor_status rebuild(sr_app *app, const sr_draft_job *job, uint64_t job_hash,
+                             sr_draft *draft)
+{
+    sr_draft fresh = {.arena = sr_arena_make(&app->host)};
+    sr_sources images = job->images;
+    images.forgives = true;
+    sartor_status status = build(app, job, &images, &fresh);
+    sr_sources_unload(app, &images);
+    sr_draft_clear(status == SARTOR_OK ? draft : &fresh);
+    if (status == SARTOR_OK) {
+        fresh.layout = job_hash ^ fresh.stamp;
+        *draft = fresh;
+    }
+    return status;
+}
+
+static void apply_tweaks(sr_app *app, const sr_draft_job *job, const sr_draft *draft)
+{
+    sr_atlas_content *content = &draft->atlas->content;
+    memcpy(content->sprites, draft->untweaked, content->sprite_count * sizeof(sartor_sprite));
+    for (size_t i = 0; i < job->tweaks.count; i++) {
+        const sr_sprite_tweak *tweak = &job->tweaks.items[i];
+        uint32_t index = sr_name_map_get(&content->names, tweak->name);
+        if (index != SARTOR_NONE && sr_sprite_apply_tweak(&content->sprites[index], tweak)) {
+            sr_notify(&app->host, SARTOR_NOTICE_REPAIRED,
+                      "%s: its borders do not fit the image, and shrank", tweak->name);
+        }
+    }
+}
+
+/* So that nothing which is made from the draft overwrites them. */
+static sartor_status note_images(sr_app *app, const sr_draft_job *job)
+{
+    for (size_t i = 0; i < job->images.files.count; i++) {
+        SR_TRY(sr_app_note_input(app, job->images.files.items[i].path));
+    }
+    return SARTOR_OK;
+}
+
+sartor_status sr_draft_update(sr_app *app, const sr_draft_job *job, sr_draft *draft)
+{
+    uint64_t job_hash = hash_job(app, job);
+    if (draft->atlas && draft->layout == (job_hash ^ stamp_files(&draft->files))) {
+        json_array_extend(json_object_get(app->report, "warnings"), draft->warnings);
+    } else {
+        SR_TRY(rebuild(app, job, job_hash, draft));
+    }
+    apply_tweaks(app, job, draft);
+    return note_images(app, job);
+}
+
+void sr_draft_clear(sr_draft *draft)
+{
+    sartor_atlas_destroy(draft->atlas);
+    json_decref(draft->warnings);
+    sr_arena_clear(&draft->arena);
+    *draft = (sr_draft){0};
+}
+
+static sartor_status save_locked(sr_app *app, sr_atlas_store *store, const sr_draft *draft,
+                                 uint64_t seen)
+{
+    if (seen != draft->stamp || seen != stamp_files(&draft->files)) {
+        return SR_FAIL(&app->error, SARTOR_ERROR_IO,
+                       "%s: has changed on disk, so nothing was saved. Look at your changes on "
+                       "top of the new version, and save again",
+                       store->path);
+    }
+    app->stage = "Saving";
+    return sr_atlas_output(app, store, draft->atlas);
+}
+
+sartor_status sr_draft_save(sr_app *app, const sr_draft_job *job, const sr_draft *draft,
+                            const char *new_path, uint64_t seen)
+{
+    const char *path = job->path ? job->path : new_path;
+    sr_atlas_store store;
+    sartor_status status =
+        sr_atlas_store_open(&app->host, path, SR_TRANSACTION_DURABLE, &store, &app->error);
+    if (status == SARTOR_OK) {
+        status = save_locked(app, &store, draft, seen);
+    }
+    sr_atlas_store_close(&store);
+    return status == SARTOR_OK ? sr_atlas_summarise(app, path, draft->atlas) : status;
+}

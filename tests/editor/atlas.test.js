@@ -1,0 +1,123 @@
+import assert from "node:assert/strict";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import test from "node:test";
+import { openEditor, ROOT } from "./harness.js";
+
+const MARKUP = "<img src=x onerror=alert(1)>.png";
+
+// `files` maps each dropped name to one of the UI samples.
+function drop(page, files) {
+  const contents = Object.entries(files).map(([name, sample]) => [
+    name,
+    [...readFileSync(`${ROOT}/samples/ui/${sample}`)],
+  ]);
+  return page.evaluate((all) => {
+    const dataTransfer = new DataTransfer();
+    all.forEach(([name, bytes]) => dataTransfer.items.add(new File([new Uint8Array(bytes)], name)));
+    document.dispatchEvent(new DragEvent("drop", { dataTransfer }));
+  }, contents);
+}
+
+async function drag(page, [x, y], [dx, dy]) {
+  await page.mouse.move(x, y);
+  await page.mouse.down();
+  await page.mouse.move(x + dx, y + dy, { steps: 2 });
+  await page.mouse.up();
+}
+
+async function middleOf(locator) {
+  const { x, y, width, height } = await locator.boundingBox();
+  return [x + width / 2, y + height / 2, height];
+}
+
+test("an atlas is packed, changed, kept through a kill, saved and exported", async (t) => {
+  const editor = await openEditor(t, { ui: "samples/ui" });
+  const { page } = editor;
+  const button = (name) => page.getByRole("button", { name, exact: true });
+  const row = (name) => page.locator(".atlas-list [role=option]", { hasText: name });
+  const marked = (name, mark) => row(name).getByText(mark, { exact: true }).waitFor();
+  const sprites = () => {
+    const { sprites } = JSON.parse(editor.sartor("atlas", "list", "out/atlas.json", "--json"));
+    return Object.fromEntries(sprites.map((sprite) => [sprite.name, sprite]));
+  };
+  await button("Atlas").click();
+
+  await t.test("a new one from a folder is what the command packs", async () => {
+    await page.getByRole("button", { name: /^ui \d+ images/ }).click();
+    await marked("star.png", "add");
+    await button("Tight").click();
+    await page.getByText("Detail").waitFor();
+    await button("Save").click();
+    await page.locator("dialog .primary").click();
+    await row("star.png").getByText("add").waitFor({ state: "detached" });
+    editor.sartor("pack", "ui", "-o", "cli/atlas.json", "--shape", "tight");
+    for (const name of ["atlas.json", "atlas.png"]) {
+      const [saved, packed] = ["out", "cli"].map((top) => editor.path(`${top}/${name}`));
+      assert.deepEqual(readFileSync(saved), readFileSync(packed));
+    }
+  });
+
+  await t.test("changes are marked, and write nothing", async () => {
+    const before = sprites();
+    await drop(page, { [MARKUP]: "star.png", "heart.png": "dial.png", "star.png": "star.png" });
+    await marked(MARKUP, "add");
+    await marked("heart.png", "update");
+    await row("dial.png").click();
+    await page.keyboard.press("Delete");
+    await marked("dial.png", "delete");
+    await page.keyboard.press("Control+z");
+    await row("dial.png").getByText("delete").waitFor({ state: "detached" });
+    await page.keyboard.press("Control+Shift+z");
+    await marked("dial.png", "delete");
+    assert.equal(await row("star.png").locator(".atlas-badge").count(), 0);
+    assert.deepEqual(sprites(), before);
+  });
+
+  await t.test("borders and pivots are dragged, and the hit test follows the pointer", async () => {
+    await page.getByPlaceholder("Search").fill("STAR");
+    await row("heart.png").waitFor({ state: "detached" });
+    await row("star.png").click();
+    await page.mouse.move(...(await middleOf(page.getByLabel("Preview"))).slice(0, 2));
+    await page.locator(".atlas-lamp.lit", { hasText: "Pixel" }).waitFor();
+    const [x, y, height] = await middleOf(page.getByLabel("Borders and pivot"));
+    const half = height / 2 - 14;
+    await drag(page, [x, y], [0, half]);
+    await marked("star.png", "edit");
+    await drag(page, [x, y - half], [0, half / 2]);
+    await page.locator(".atlas-readout", { hasText: "vertices" }).waitFor({ state: "detached" });
+  });
+
+  await t.test("the draft outlasts the server, and a command's change is kept", async () => {
+    await editor.stop("SIGKILL");
+    await editor.start();
+    await marked(MARKUP, "add");
+    editor.sartor("atlas", "add", "out/atlas.json", "ui/dial.png", "--prefix", "late/");
+    await row("late/dial.png").waitFor();
+    await page.getByText("changed on disk").waitFor();
+    await page.keyboard.press("Control+s");
+    await row(MARKUP).getByText("add").waitFor({ state: "detached" });
+    const { "star.png": star, "heart.png": heart, "late/dial.png": dial, ...rest } = sprites();
+    assert.deepEqual(Object.keys(rest), [MARKUP, "button.9.png", "panel.9.png"]);
+    assert.deepEqual(heart.size, dial.size);
+    assert.deepEqual(star.pivot, [0.5, 1]);
+    assert.ok(Math.abs(star.borders[1] - star.size[1] / 4) <= 1, String(star.borders));
+  });
+
+  await t.test("it is exported and extracted", async () => {
+    for (const job of ["Export…", "Extract…"]) {
+      await button(job).click();
+      await page.locator("dialog .primary").click();
+      await page.locator("dialog").waitFor({ state: "detached" });
+    }
+    assert.ok(existsSync(editor.path("export/pixi/atlas.json")));
+    assert.deepEqual(readdirSync(editor.path("extracted/atlas")).length, 6);
+    assert.deepEqual(readdirSync(editor.path(".sartor/dropped")), []);
+  });
+
+  await t.test("a damaged atlas is an error in the page", async () => {
+    writeFileSync(editor.path("out/atlas.png"), "no picture");
+    await page.locator(".atlas-stage .problem", { hasText: "atlas.png" }).waitFor();
+    await page.getByLabel("Open atlas").selectOption("cli/atlas.json");
+    await page.locator(".atlas-stage > .problem").waitFor({ state: "hidden" });
+  });
+});

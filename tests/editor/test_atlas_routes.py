@@ -1,0 +1,114 @@
+import json
+import shutil
+
+import numpy as np
+import pytest
+from PIL import Image
+
+
+@pytest.fixture
+def folder(server, sartor, root):
+    shutil.copytree(root / "samples/ui", server.folder / "ui")
+    sartor.folder = server.folder
+    return server.folder
+
+
+def images(*names):
+    return [{"name": name, "path": f"ui/{name}"} for name in names]
+
+
+def frames(path):
+    return json.loads(path.read_text())["frames"]
+
+
+def test_a_new_draft_is_what_pack_makes_and_reads_back_with_its_figures(server, sartor, folder):
+    names = sorted(path.name for path in (folder / "ui").iterdir())
+    settings = {"shape": "tight", "scale": 0.5, "effort": "fast"}
+    draft = {"atlas": "", "images": images(*names), "settings": settings}
+    view = server.call("atlas.view", draft=draft)
+    assert view["marks"] == [[name, "add"] for name in names]
+    assert len(server.call("atlas.view", draft=draft, layout=view["layout"])["blobs"]) == 2
+    assert "error" not in server.call("atlas.save", draft=draft, stamp="0", path="a/x.json")
+    flags = ["--shape", "tight", "--scale", 0.5, "--effort", "fast"]
+    packed = sartor.json("pack", "ui", "-o", "b/x.json", *flags)
+    for name in ("x.json", "x.png"):
+        assert (folder / "a" / name).read_bytes() == (folder / "b" / name).read_bytes()
+    again = server.call("atlas.view", draft={"atlas": "a/x.json", "images": images(*names)})
+    assert {mark for _, mark in again["marks"]} == {"same"}
+    for figure in ("page_area", "area_saved", "overdraw", "mean_vertices"):
+        assert view[figure] == again[figure] == packed[figure]
+    assert server.call("atlas.find")["atlases"] == ["a/x.json", "b/x.json"]
+
+
+def test_saving_loses_no_change_that_a_command_made_meanwhile(server, sartor, folder):
+    sartor("pack", "ui/dial.png", "ui/star.png", "-o", "a.json")
+    draft = {"atlas": "a.json", "removed": ["dial.png"]}
+    seen = server.call("atlas.view", draft=draft)["stamp"]
+    sartor("atlas", "add", "a.json", "ui/heart.png")
+    assert "changed on disk" in server.call("atlas.save", draft=draft, stamp=seen)["error"]
+    assert len(frames(folder / "a.json")) == 3
+    seen = server.call("atlas.view", draft=draft)["stamp"]
+    assert "error" not in server.call("atlas.save", draft=draft, stamp=seen)
+    assert sorted(frames(folder / "a.json")) == ["heart.png", "star.png"]
+
+
+def test_a_kept_layout_moves_nothing_and_an_undone_pivot_is_gone(server, sartor, folder):
+    sartor("pack", "ui/dial.png", "ui/star.png", "-o", "a.json")
+    saved = server.call("atlas.view", draft={"atlas": "a.json"})["list"]
+    draft = {"atlas": "a.json", "images": images("heart.png"), "keepLayout": True}
+    edits = [{"name": "dial.png", "pivot": [0, 1]}]
+    edited = server.call("atlas.view", draft={**draft, "edits": edits})
+    undone = server.call("atlas.view", draft=draft)
+    assert edited["list"][0]["pivot"] == [0, 1] and edited["layout"] == undone["layout"]
+    assert undone["list"][::2] == saved
+
+
+def test_a_damaged_image_is_named_and_left_out(server, folder):
+    paths = server.call("atlas.drop", b"\x89PNG broken", b"other")["paths"]
+    draft = {"atlas": "", "images": [{"name": "bad.png", "path": paths[0]}, *images("star.png")]}
+    for _ in range(2):
+        view = server.call("atlas.view", draft=draft)
+        assert view["marks"] == [["bad.png", "damaged"], ["star.png", "add"]]
+        assert [line.split(":")[0] for line in view["warnings"]] == ["bad.png"]
+    server.call("atlas.tidy", keep=paths[:1])
+    assert [(folder / path).exists() for path in paths] == [True, False]
+
+
+def test_the_preview_is_drawn_and_hit_by_the_library(server, folder):
+    pixels = np.full((20, 20, 4), 255, np.uint8)
+    pixels[5:15, 5:15] = 0
+    Image.fromarray(pixels).save(folder / "ui/frame.png")
+    edits = [{"name": "frame.png", "borders": [5, 5, 5, 5]}]
+    server.call("atlas.view", draft={"atlas": "", "images": images("frame.png"), "edits": edits})
+    place = {"name": "frame.png", "size": [100, 40], "mode": "sliced"}
+    vertices = np.frombuffer(server.call("atlas.draw", **place)["blobs"][0], "<f4").reshape(-1, 4)
+    assert set(vertices[:, 0]) == {0, 5, 95, 100} and set(vertices[:, 1]) == {0, 5, 35, 40}
+    for x, mode, pixel in [(10, "sliced", False), (10, "simple", True), (3, "tiled", True)]:
+        hit = server.call("atlas.hit", **{**place, "mode": mode}, point=[x, 20])
+        assert (hit["rect"], hit["mesh"], hit["pixel"]) == (True, True, pixel)
+    for wrong in ({"size": [-1, 1]}, {"size": [1e4, 1e4], "mode": "tiled"}, {"borders": [99] * 4}):
+        assert "error" in server.call("atlas.draw", **{**place, **wrong})
+
+
+def test_bad_arguments_are_refused_and_overwrite_nothing(server, folder):
+    before = {path: path.read_bytes() for path in folder.rglob("*.png")}
+    good = {"atlas": "", "images": images("star.png")}
+    assert "no atlas" in server.call("atlas.hit", name="star.png")["error"]
+    for wrong, cause in [
+        ({"atlas": "../a.json"}, "inside"),
+        ({"atlas": "ui/star.png"}, "star.png"),
+        ({"images": [{"name": "a", "path": "../a.png"}]}, "inside"),
+        ({"images": [7]}, "name"),
+        ({"images": images("star.png", "star.png")}, "two sources"),
+        ({"removed": [7]}, "text"),
+        ({"edits": [{"name": "star.png", "borders": [-1, 0, 0, 0]}]}, "borders"),
+        ({"settings": {"maxSize": 8}}, "star.png"),
+        ({"settings": {"padding": 9999}}, "padding"),
+    ]:
+        assert cause in server.call("atlas.view", draft={**good, **wrong})["error"]
+    assert "input" in server.call("atlas.save", draft=good, stamp="0", path="ui/star.json")["error"]
+    assert "input" in server.call("atlas.extract", draft=good, output="ui")["error"]
+    assert "inside" in server.call("atlas.export", draft=good, output="..")["error"]
+    escaping = {"atlas": "", "images": [{"name": "../../out.png", "path": "ui/star.png"}]}
+    assert "error" in server.call("atlas.extract", draft=escaping, output="x")
+    assert {path: path.read_bytes() for path in folder.parent.rglob("*.png")} == before

@@ -1,0 +1,98 @@
+// Saving, exporting and extracting. Each takes the atlas as it is shown, unsaved changes and all.
+
+import { call, type Answer } from "../core/api";
+import { exists, refreshFolder, stemOf } from "../core/folder";
+import { field, segments, select, toggle } from "../ui/controls";
+import { dialog, saveAs } from "../ui/dialog";
+import { el, type Child } from "../ui/dom";
+import { toast } from "../ui/toast";
+import type { Session } from "./session";
+
+const FORMATS = [
+  ["pixi", "PixiJS"],
+  ["phaser", "Phaser"],
+  ["libgdx", "libGDX or Spine"],
+  ["cocos", "cocos2d-x"],
+  ["unity", "Unity"],
+  ["ngui", "NGUI"],
+  ["godot", "Godot"],
+  ["sartor", "Sartor (a copy)"],
+] as const;
+
+export async function save(session: Session): Promise<void> {
+  // The stamp is that of the atlas which the user has seen.
+  const { draft, packed } = session;
+  if (!packed || (draft.atlas ? !session.hasChanges : packed.sprites.size === 0)) {
+    return;
+  }
+  const write = (path: string): Promise<unknown> =>
+    call("atlas.save", { draft, stamp: packed.stamp, path, replace: exists(path) });
+  if (draft.atlas) {
+    await write(draft.atlas).catch((error) => (void session.refresh(), Promise.reject(error)));
+    toast(`Saved ${draft.atlas}`);
+  }
+  const path = draft.atlas || (await saveAs("Save the atlas", "out/atlas.json", write));
+  if (path) {
+    await session.settle(path, draft);
+  }
+}
+
+function folderInput(value: string): HTMLInputElement {
+  return el("input", { type: "text", value, required: true, spellcheck: false });
+}
+
+function writeInto(
+  title: string,
+  output: HTMLInputElement,
+  fields: Child[],
+  write: (output: string) => Promise<Answer>,
+): Promise<boolean> {
+  const run = async (): Promise<void> => {
+    const { summary, notes, warnings } = await write(output.value.trim().replaceAll("\\", "/"));
+    toast(summary?.split("\n")[0] ?? "Done.");
+    notes.forEach((note) => toast(note, "note"));
+    warnings.forEach((warning) => toast(warning, "warning"));
+    await refreshFolder();
+  };
+  return dialog(title, [...fields, field("Into folder", output)], { label: title, run });
+}
+
+export function exportAtlas({ draft, kept }: Session): Promise<boolean> {
+  const output = folderInput(`export/${kept.value.format}`);
+  let dropExtensions = false;
+  const choose = (format: string): Promise<void> => {
+    if (output.value === `export/${kept.value.format}`) {
+      output.value = `export/${format}`;
+    }
+    kept.value.format = format;
+    return kept.save();
+  };
+  const fields = [
+    field("Engine", select(FORMATS, kept.value.format, choose)),
+    toggle("Name sprites without “.png”, as Spine needs", false, (on) => (dropExtensions = on)),
+  ];
+  return writeInto("Export", output, fields, (folder) =>
+    call("atlas.export", { draft, output: folder, format: kept.value.format, dropExtensions }),
+  );
+}
+
+export function extractSprites({ draft, selected, packed }: Session): Promise<boolean> {
+  const chosen = selected.filter((name) => packed?.sprites.has(name));
+  let which = chosen.length > 1 ? "selected" : "all";
+  const choices = [
+    ["all", `All ${packed?.sprites.size}`],
+    ["selected", `The ${chosen.length} selected`],
+  ] as const;
+  const fields = [
+    el("p", "muted", "Each sprite becomes a PNG of its full size, replacing any of that name."),
+    chosen.length > 0 &&
+      field(
+        "Sprites",
+        segments(choices, which, (key) => (which = key)),
+      ),
+  ];
+  const output = folderInput(`extracted/${stemOf(draft.atlas) || "atlas"}`);
+  return writeInto("Extract", output, fields, (folder) =>
+    call("atlas.extract", { draft, output: folder, names: which === "all" ? [] : chosen }),
+  );
+}

@@ -1,0 +1,102 @@
+// The Atlas tab: its parts, put together.
+
+import "./atlas.css";
+
+import { onFolderChange } from "../core/folder";
+import type { Tab } from "../core/tab";
+import { problem } from "../ui/controls";
+import { el, fill } from "../ui/dom";
+import { ICONS } from "../ui/icons";
+import { invitation, workspace } from "../ui/layout";
+import { atlasChooser, saveControls } from "./files";
+import { askForImages, folderChoices, pickButtons, takeDropped } from "./intake";
+import { SpriteList } from "./list";
+import { exportAtlas, save } from "./output";
+import { Pages } from "./pages";
+import { Preview } from "./preview";
+import { Session } from "./session";
+import { figuresPanel, settingsPanel } from "./settings";
+import { Slicer } from "./slicer";
+
+/** Shows `views` while there are sprites, and otherwise what to do. */
+function stage(session: Session, views: HTMLElement): HTMLElement {
+  const failure = problem();
+  const empty = el("div", "atlas-empty");
+  const title = "Drop images or folders here";
+  const text = "Nothing is written until you save.";
+  views.hidden = true;
+  session.on(["packed", "folder"], () => {
+    failure.show(session.failure);
+    views.hidden = !session.packed?.sprites.size;
+    empty.hidden = !views.hidden || !session.packed;
+    if (!empty.hidden) {
+      const offer = invitation(ICONS.atlas, title, text, folderChoices(session));
+      offer.append(pickButtons(session));
+      fill(empty, offer);
+    }
+  });
+  return el("div", "atlas-stage", failure, empty, views);
+}
+
+/** Keeps up with the folder, but packs only while the tab is in view. */
+function follow(session: Session, element: HTMLElement): () => Promise<void> {
+  const { kept } = session;
+  const opened = session.findAtlases().then(() => {
+    const known = ["", ...session.atlases, ...kept.value.drafts.map(({ atlas }) => atlas)];
+    return session.open(known.find((path) => path === kept.value.open) ?? session.atlases[0] ?? "");
+  });
+  const catchUp = async (): Promise<void> => {
+    await opened;
+    await Promise.all([session.findAtlases(), session.refresh()]);
+  };
+  onFolderChange(() => element.isConnected && catchUp());
+  return catchUp;
+}
+
+export function createAtlasTab(): Tab {
+  const session = new Session();
+  const pages = new Pages(session);
+  const preview = new Preview(session);
+  const slicer = new Slicer(session, (borders) => preview.showBorders(borders));
+  const list = new SpriteList(
+    session,
+    (names) => pages.highlight(names),
+    () => pages.showSelected(),
+  );
+  const views = el("div", "atlas-views", pages.element, slicer.element, preview.element);
+  const element = workspace(
+    [atlasChooser(session), list.element, saveControls(session)],
+    [stage(session, views)],
+    [figuresPanel(session), settingsPanel(session)],
+  );
+  const catchUp = follow(session, element);
+  return {
+    element,
+    shortcuts: [
+      { keys: "Ctrl+S", label: "Save", run: () => save(session) },
+      { keys: "Ctrl+E", label: "Export", run: () => exportAtlas(session) },
+      { keys: "A", label: "Add images", run: () => askForImages(session) },
+      { keys: "/", label: "Search", run: () => list.search.focus() },
+      { keys: "Ctrl+A", label: "Select all that are listed", run: list.selectAll },
+      { keys: "ArrowUp", label: "Previous sprite", run: () => list.step(-1) },
+      { keys: "ArrowDown", label: "Next sprite", run: () => list.step(1) },
+      {
+        keys: "Delete",
+        label: "Delete the selected",
+        run: () => session.markDeleted(session.selected),
+      },
+      { keys: "M", label: "Meshes", run: session.toggleMeshes },
+      { keys: "F", label: "Fit all pages", run: () => pages.fit() },
+      { keys: "S", label: "Zoom to the selected sprite", run: () => pages.showSelected() },
+      { keys: "0", label: "Actual size", run: pages.actualSize },
+      { keys: "+", label: "Zoom in", run: () => pages.zoomBy(2) },
+      { keys: "-", label: "Zoom out", run: () => pages.zoomBy(0.5) },
+    ],
+    show: () => void catchUp(),
+    undo: session.undo,
+    redo: session.redo,
+    canUndo: () => session.history.canUndo,
+    canRedo: () => session.history.canRedo,
+    drop: (files) => catchUp().then(() => takeDropped(session, files)),
+  };
+}
