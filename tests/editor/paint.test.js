@@ -138,3 +138,27 @@ test("a damaged model is said in place, and a mask blends the ground in", async 
   assert.ok(isGrass(await shownColor(page, [-8, 0])));
   assert.equal((await save(editor, "mask")).length, 1);
 });
+
+test("a worn item is painted, and the paint is kept in its look", async (t) => {
+  const editor = await openEditor(t, { kit: "samples/adventurer" }, SMALL);
+  const { page } = editor;
+  const press = (name) => page.getByRole("button", { name, exact: true }).click();
+  await page.locator(".slot .name").getByText("top", { exact: true }).click();
+  await press("Paint tunic");
+  await strokes(page, 0);
+  await press("#f2d04b");
+  await page.keyboard.press("g");
+  await strokes(page, 1);
+  await editor.idle();
+  await page.reload();
+  await strokes(page, 1);
+  await press("Back to Dress");
+  await press("Save look");
+  await page.getByLabel("Save as").fill("look.json");
+  await press("Save");
+  await page.getByText(/^Saved look/).waitFor();
+  const [paint] = JSON.parse(readFileSync(editor.path("look.json"), "utf8")).paint;
+  assert.deepEqual([paint.item, paint.strokes[0].brush.color], ["tunic", "#f2d04b"]);
+  const dress = ["dress", "kit", "--look", "look.json", "-o", "out.glb", "--json"];
+  assert.deepEqual(JSON.parse(editor.sartor(...dress)).warnings, []);
+});

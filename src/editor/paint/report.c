@@ -46,7 +46,8 @@ static json_t *list_materials(const sartor_model *model, const bool *shown)
         if (shown[i]) {
             json_t *key = key_of(model, sr_model_find_material, model->materials[i].name, i);
             int image = (int)base_image_of(model, i);
-            json_array_append_new(list, json_pack("{s:o, s:i}", "key", key, "image", image));
+            json_array_append_new(
+                list, json_pack("{s:o, s:i, s:i}", "key", key, "index", (int)i, "image", image));
         }
     }
     return list;

@@ -1,5 +1,6 @@
 // The command line that makes the same file as the tab's export.
 
+import { commandLine, pathWord } from "../core/command";
 import type { Figure } from "./figure";
 import {
   wornIn,
@@ -9,12 +10,6 @@ import {
   type Part,
   type Wardrobe,
 } from "./types";
-
-/** For a POSIX shell. */
-const quoted = (word: string): string =>
-  /^[\w@%+=:,./-][\w@%+=:,./#-]*$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
-
-const pathWord = (path: string): string => (path.startsWith("-") ? `./${path}` : path);
 
 const pairs = (flag: string, record: Record<string, unknown> = {}): string[] =>
   Object.entries(record).flatMap(([name, value]) => [flag, `${name}=${value ?? ""}`]);
@@ -73,5 +68,5 @@ export function commandFor(
         );
   const switches = [character.atlas && "--atlas", character.hide && "--hide-covered"];
   const words = ["sartor", ...source, ...switches.filter((word) => word !== false), "-o", output];
-  return words.map(quoted).join(" ");
+  return commandLine(words);
 }

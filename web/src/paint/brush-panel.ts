@@ -9,6 +9,7 @@ import { SIZE, type Brush, type Settings, type Tool } from "./settings";
 
 const ERASER = "M9 20 3 14 14 3l7 7-10 10zM8 9l7 7M9 20h12";
 const PICKER = "M3 21l1-4L14 7l3 3L7 20zM12 5l7 7M15 8l3-4a2 2 0 0 1 3 3l-4 3";
+const BUCKET = "M9 3l9 9-8 8-7-7 8-8M3 13h14M20 16l1.5 3a1.7 1.7 0 1 1-3 0z";
 const STAMP = "M4 21h16M5 17v-4h5V9a3.5 3.5 0 1 1 4 0v4h5v4z";
 
 export const TOOLS: { tool: Tool; label: string; keys: string; icon: string; hint: string }[] = [
@@ -27,6 +28,7 @@ export interface BrushActions {
   change(changes: Partial<Brush>, redraw: boolean): void;
   setTool(tool: Tool): void;
   addDecal(): unknown;
+  fill(): unknown;
 }
 
 type KeyOf<T> = { [K in keyof Brush]: Brush[K] extends T ? K : never }[keyof Brush];
@@ -41,7 +43,7 @@ function toolButtons(current: Tool, actions: BrushActions): HTMLElement {
 
 function colorFields(brush: Brush, isMask: boolean, actions: BrushActions): Child[] {
   const key = isMask ? "maskColor" : "color";
-  const input = el("input", { type: "color", value: brush[key] });
+  const input = el("input", { type: "color", value: brush[key], ariaLabel: "Colour" });
   input.oninput = () => actions.change({ [key]: input.value }, false);
   const swatches = (isMask ? GREYS : SWATCHES).map((digits) => {
     const color = `#${digits}`;
@@ -50,7 +52,10 @@ function colorFields(brush: Brush, isMask: boolean, actions: BrushActions): Chil
     swatch.style.background = color;
     return swatch;
   });
-  return [field("Colour", input), el("div", "swatches", ...swatches)];
+  return [
+    group("Colour", input, iconButton(BUCKET, "Fill everything with it (G)", actions.fill)),
+    el("div", "paint-swatches", ...swatches),
+  ];
 }
 
 export function brushPanel(settings: Settings, isMask: boolean, actions: BrushActions): Child[] {

@@ -1,19 +1,21 @@
 // The painting in its two views, and what the pointer does to it.
 
-import type { Ray } from "three";
+import { Ray, Sphere, Vector3 } from "three";
+import { boundsOf, parseGlb } from "../view/models";
 import { messageOf, type Answer } from "../core/api";
 import { latest } from "../core/latest";
-import { parseGlb } from "../view/models";
 import { Painting, type Choices, type Dab, type Hit, type Source } from "./painting";
 import { followPointer, type Drag } from "./pointer";
 import { PaintScene } from "./scene";
-import { strokeBrush, type Pose, type Settings } from "./settings";
+import { fillBrush, strokeBrush, type Pose, type Settings } from "./settings";
 import { UvView } from "./uv-view";
 
 export interface EaselEvents {
   /** Strokes were added, undone or redone. */
   changed(painting: Painting): unknown;
   picked(color: number[]): void;
+  /** A stroke met only a material that takes no paint now. False if that cannot be helped. */
+  metMaterial(index?: number): boolean;
   /** With no text, all is well again. */
   tell(text?: string | string[], severity?: "warning" | "error"): void;
 }
@@ -21,7 +23,7 @@ export interface EaselEvents {
 const SHARED =
   "That stroke also shows elsewhere, as the UVs there are mirrored or overlap. " +
   "Only UVs with texels of their own avoid that, such as a second set.";
-const LOCKED = "That part shows another image. Choose its material on the right to paint it.";
+const LOCKED = "That part does not show this image. Choose its material on the right to paint it.";
 
 export class Easel {
   readonly scene: PaintScene;
@@ -32,6 +34,7 @@ export class Easel {
   private animations: string[] = [];
   private ray?: Ray;
   private toldOfSharing = false;
+  private readonly changes = new Set<Promise<void>>();
 
   private readonly follow = latest(async () => {
     const hit = this.ray && (await this.painting?.pick(this.ray).catch(() => undefined));
@@ -43,19 +46,26 @@ export class Easel {
     private readonly events: EaselEvents,
   ) {
     this.scene = new PaintScene(settings);
+    addEventListener("beforeunload", (event) => this.changes.size > 0 && event.preventDefault());
     this.cancelStroke = followPointer(this.scene.view, {
       hover: (ray) => ((this.ray = ray), this.follow()),
       press: (dab, penEraser) => this.press(dab, penEraser),
     });
   }
 
-  /** Resolves to the library's warnings. The view stays put on the same model. */
-  async open(source: Source, choices: Choices): Promise<string[]> {
+  /** Takes no more strokes, and waits until the finished ones are kept. */
+  async putDown(): Promise<void> {
     this.cancelStroke();
     this.painting = undefined;
+    await Promise.allSettled(this.changes);
+  }
+
+  /** Resolves to the library's warnings. The view stays put on the same model. */
+  async open(source: Source, choices: Choices): Promise<string[]> {
     const [painting, glb] = await Painting.open(source, this.settings.pose);
     const model = this.scene.show(await parseGlb(glb), painting, Boolean(source.mask));
-    const sameModel = this.source?.model === source.model && !source.item && !this.source.item;
+    const sameModel =
+      this.source?.model === source.model && this.source.item?.item === source.item?.item;
     [this.painting, this.source, this.toldOfSharing] = [painting, source, false];
     this.animations = choices.animations.map(({ key }) => key);
     this.showPose(this.settings.pose);
@@ -77,15 +87,32 @@ export class Easel {
   }
 
   /** Runs a change to the strokes, and says in place what went wrong. */
-  async change(work: (painting: Painting) => Promise<Pick<Answer, "warnings">>): Promise<void> {
-    const { painting } = this;
-    if (painting) {
-      const answer = await work(painting).catch((error) => this.events.tell(messageOf(error)));
-      if (answer) {
-        this.events.tell(answer.warnings, "warning");
-      }
+  change(work: (painting: Painting) => Promise<Pick<Answer, "warnings">>): Promise<void> {
+    const run = async (painting: Painting): Promise<void> => {
+      await work(painting).then(
+        ({ warnings }) => this.events.tell(warnings, "warning"),
+        (error) => this.events.tell(messageOf(error)),
+      );
       await this.events.changed(painting);
-    }
+    };
+    const change = this.painting ? run(this.painting) : Promise.resolve();
+    this.changes.add(change);
+    return change.finally(() => this.changes.delete(change));
+  }
+
+  fill(): Promise<void> {
+    const { model, placing } = this.scene;
+    const { center, radius } = model
+      ? boundsOf(model.root).getBoundingSphere(new Sphere())
+      : new Sphere();
+    const covering = { ...placing, radius: 2 * radius };
+    const brush = fillBrush(this.settings.brush, Boolean(this.source?.mask), covering);
+    this.cancelStroke();
+    return this.change((painting) => {
+      const stroke = painting.stroke(brush, () => undefined);
+      stroke.add({ ray: new Ray(center, new Vector3()), pressure: 1 });
+      return stroke.end();
+    });
   }
 
   private point(hit?: Hit): void {
@@ -117,7 +144,9 @@ export class Easel {
     });
     const end = async (): Promise<{ warnings: string[] }> => {
       const { shared, idle } = await stroke.end();
-      const warnings = idle && touched ? [LOCKED] : shared && !this.toldOfSharing ? [SHARED] : [];
+      const locked =
+        idle && touched && !this.events.metMaterial(this.scene.model?.materialAt(first.ray));
+      const warnings = locked ? [LOCKED] : shared && !this.toldOfSharing ? [SHARED] : [];
       this.toldOfSharing ||= shared;
       return { warnings };
     };

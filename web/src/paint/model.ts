@@ -7,12 +7,15 @@ import {
   DataTexture,
   LoopOnce,
   NearestFilter,
+  Raycaster,
   RepeatWrapping,
   Vector2,
   type BufferGeometry,
+  type Material,
   type Mesh,
   type MeshStandardMaterial,
   type Object3D,
+  type Ray,
   type Texture,
   type WebGLRenderer,
 } from "three";
@@ -62,7 +65,7 @@ export class PaintedModel {
     this.texture.wrapS = this.texture.wrapT = RepeatWrapping;
     for (const mesh of meshesOf(this.root)) {
       const material = mesh.material as MeshStandardMaterial;
-      const index = gltf.parser.associations.get(material)?.materials ?? -1;
+      const index = this.materialOf(mesh);
       const map = opened.uvSet < 0 ? (material.map ?? undefined) : undefined;
       const uvSet = map?.channel ?? opened.uvSet;
       if (opened.showing.includes(index) && mapOntoImage(mesh, uvSet, map)) {
@@ -91,9 +94,19 @@ export class PaintedModel {
     }
   }
 
+  /** The index of the material that the ray meets first. */
+  materialAt({ origin, direction }: Ray): number | undefined {
+    const [hit] = new Raycaster(origin, direction).intersectObjects(meshesOf(this.root), false);
+    return hit && this.materialOf(hit.object as Mesh);
+  }
+
   dispose(): void {
     dispose(this.root);
     this.texture.dispose();
+  }
+
+  private materialOf(mesh: Mesh): number {
+    return this.gltf.parser.associations.get(mesh.material as Material)?.materials ?? -1;
   }
 
   private sampleLike(map?: Texture): void {

@@ -8,7 +8,7 @@ import { Texels } from "./texels";
 
 export interface Choices {
   /** `image` is -1 for a material without a base-colour texture. */
-  materials: { key: string; image: number }[];
+  materials: { key: string; index: number; image: number }[];
   masks: string[];
   animations: { key: string; duration: number }[];
   uvSets: number;
@@ -20,6 +20,7 @@ export interface Source extends Subject {
 }
 
 export interface Dab {
+  /** With no direction, it stands for the point at its origin. */
   ray: Ray;
   pressure: number;
 }
@@ -56,15 +57,12 @@ export interface Finished {
 }
 
 let last: Promise<unknown> = Promise.resolve();
-let unfinishedStrokes = 0;
 
 function inTurn<T>(work: () => Promise<T>): Promise<T> {
   const result = last.then(work, work);
   last = result;
   return result;
 }
-
-addEventListener("beforeunload", (event) => unfinishedStrokes > 0 && event.preventDefault());
 
 /** As an array of sartor_dab. */
 function encodeDabs(dabs: Dab[]): Bytes[] {
@@ -137,13 +135,11 @@ export class Painting {
     step(() => this.ask("begin", {}, [new TextEncoder().encode(file)]));
     return {
       add: (dab) => waiting.push(dab) === 1 && step(flush),
-      end: () => {
-        unfinishedStrokes++;
-        return inTurn(async () => {
+      end: () =>
+        inTurn(async () => {
           await (failure && this.change("seek").then(() => failure));
           return this.change<Finished>("end");
-        }).finally(() => unfinishedStrokes--);
-      },
+        }),
       cancel: () => this.seek((done) => done),
     };
   }
@@ -191,6 +187,6 @@ export class Painting {
 export interface Stroke {
   add(dab: Dab): void;
   /** Rejects with whatever went wrong since the press. */
-  end(): Promise<Finished>;
+  end(): Promise<Finished & Answer>;
   cancel(): Promise<unknown>;
 }

@@ -100,6 +100,12 @@ export interface Placing {
   up: Vector3;
 }
 
+/** One dab of it, anywhere in the model, covers all of it. */
+export function fillBrush(brush: Brush, mask: boolean, placing: Placing): object {
+  const plain = { ...brush, focalShift: -1, backfaceMask: false, connected: false, mirror: "" };
+  return strokeBrush(plain, "brush", mask, placing);
+}
+
 /** The "brush" of a stroke file. */
 export function strokeBrush(brush: Brush, tool: Tool, mask: boolean, placing: Placing): object {
   const alpha = brush.channels.includes("a") ? hex(brush.alpha * 255) : "";

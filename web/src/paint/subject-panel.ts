@@ -73,6 +73,10 @@ export function subjectFields(subject: Subject, choices: Choices, choose: Choose
     mask && maskField(subject, choose),
     materialField(subject, choices, choose),
     startField(subject, choices, choose),
+    !mask &&
+      !subject.texture &&
+      !hasOwnImage(subject, choices) &&
+      el("p", "muted", "It has no texture, so it starts black. Fill it with a colour first."),
     sets.length > 1 && Boolean(mask || subject.blank || subject.texture) && field("UV set", uv),
   ];
 }

@@ -49,6 +49,7 @@ export class PaintTab implements Tab {
   private readonly easel = new Easel(this.settings, {
     changed: (painting) => this.changed(painting),
     picked: (color) => this.picked(color),
+    metMaterial: (index) => this.metMaterial(index),
     tell: this.strokeProblem.show,
   });
   private readonly empty = invitation(
@@ -68,6 +69,7 @@ export class PaintTab implements Tab {
 
   private readonly open = latest(async () => {
     this.stale = false;
+    await this.easel.putDown();
     this.choices = this.opened = undefined;
     this.strokeProblem.show();
     try {
@@ -178,6 +180,26 @@ export class PaintTab implements Tab {
     return this.choose(this.settings.subjects.find((known) => known.model === model) ?? { model });
   }
 
+  private chooseMaterial(material?: string): Promise<void> {
+    const { item, subjects } = this.settings;
+    if (item || !subjects[0]) {
+      this.settings.item = item && { ...item, material };
+      return this.open();
+    }
+    return this.choose({ model: subjects[0].model, mask: subjects[0].mask, material });
+  }
+
+  /** Clicking on another texture is the easy way to choose it. */
+  private metMaterial(index?: number): boolean {
+    const met = this.choices?.materials.find((one) => one.index === index && one.image >= 0);
+    if (!met || met.key === this.opened?.subject.material) {
+      return false;
+    }
+    toast(`Now painting ${met.key}`, "note");
+    void this.chooseMaterial(met.key);
+    return true;
+  }
+
   private folderChanged(changed: Set<string>): void {
     const inputs = this.easel.painting?.opened.inputs;
     this.stale ||= inputs ? inputs.some((path) => changed.has(path)) : !this.opened;
@@ -206,7 +228,7 @@ export class PaintTab implements Tab {
   }
 
   private async changed(painting: Painting): Promise<void> {
-    const item = painting === this.easel.painting ? this.opened?.item : undefined;
+    const item = this.opened?.item;
     this.drawStrokes();
     historyChanged();
     if (item) {
@@ -275,6 +297,7 @@ export class PaintTab implements Tab {
     const brush = brushPanel(settings, isMask, {
       change: (changes, redraw) => this.changeBrush(changes, redraw),
       setTool: (tool) => this.set({ tool }),
+      fill: () => this.easel.fill(),
       addDecal: async () => this.drop(await pickFiles(".png,.jpg,.jpeg")),
     });
     fill(this.left, ...brush);
@@ -294,11 +317,10 @@ export class PaintTab implements Tab {
     const { choices, settings } = this;
     const { item, subjects } = settings;
     if (item) {
-      const choose = ({ material }: Subject): unknown => ((item.material = material), this.open());
       const leave = (): unknown => (delete settings.item, this.open());
       return [
         el("strong", "label", item.label),
-        choices && fields.materialField(item, choices, choose),
+        choices && fields.materialField(item, choices, (to) => this.chooseMaterial(to.material)),
         el("p", "muted", "Each stroke is kept in the character's look."),
         row(
           button("Back to Dress", () => openTab("Dress"), { primary: true }),
@@ -357,6 +379,7 @@ export class PaintTab implements Tab {
     const mirror = (): void => this.changeBrush({ mirror: settings.brush.mirror ? "" : "x" }, true);
     return [
       ...TOOLS.map(({ keys, label, tool }) => ({ keys, label, run: () => this.set({ tool }) })),
+      { keys: "G", label: "Fill with the colour", run: () => this.easel.fill() },
       { keys: "[", label: "Smaller brush", run: resize(0.8) },
       { keys: "]", label: "Larger brush", run: resize(1.25) },
       { keys: "X", label: "Symmetry", run: mirror },
