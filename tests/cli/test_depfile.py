@@ -51,3 +51,9 @@ def test_a_line_break_in_a_name_starts_no_rule(sartor, tmp_path):
     save(tmp_path / "art/a\nb.png", blob(1))
     assert "line break" in sartor("pack", "art", "-o", "a.json", "--depfile", "a.d").stderr
     assert (tmp_path / "a.d").read_text() == "a.json: \\\n  art\nart:\n"
+
+
+def test_a_full_disk_is_named_with_its_cure(sartor, tmp_path):
+    save(tmp_path / "a.png", blob(1))
+    message = sartor.error("pack", "a.png", "-o", "b.json", "--depfile", "/dev/full")
+    assert "/dev/full" in message and "free some space" in message

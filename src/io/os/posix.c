@@ -20,10 +20,25 @@
 #include <malloc.h>
 #endif
 
+static const char *cure_for(int code)
+{
+    switch (code) {
+    case EACCES:
+    case EROFS:
+        return "; check the permissions of it and its folder, or use another place";
+    case ENOSPC:
+    case EDQUOT:
+        return "; free some space, and run the command again";
+    default:
+        return "";
+    }
+}
+
 static sartor_status fail_with(int code, const char *path, const char *action, sartor_error *error)
 {
     sartor_status status = code == ENOENT ? SARTOR_ERROR_NOT_FOUND : SARTOR_ERROR_IO;
-    return SR_FAIL(error, status, "%s: cannot %s: %s", path, action, strerror(code));
+    return SR_FAIL(error, status, "%s: cannot %s: %s%s", path, action, strerror(code),
+                   cure_for(code));
 }
 
 /* Empty unless the process is confined. Kept here, no job can forget to ask. */
