@@ -76,6 +76,9 @@ static inline bool sr_has_borders(sartor_borders borders)
 /* Of the canvas, the borders and the pivot. */
 sartor_status sr_sprite_check_canvas(const sartor_sprite *sprite, sartor_error *error);
 
+/* In pixels of the source. */
+double sr_sprite_mesh_area(const sartor_sprite *sprite);
+
 /* The trimmed rectangle as it lies on the page. */
 sartor_box sr_sprite_page_box(const sartor_sprite *sprite);
 

@@ -7,7 +7,6 @@
 #include "core/image/alpha.h"
 #include "core/image/image.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -197,18 +196,6 @@ static sartor_status draw_pages(builder *self, sartor_error *error)
     return SARTOR_OK;
 }
 
-static double area_of(const sr_tight_mesh *mesh)
-{
-    double doubled = 0;
-    for (uint32_t i = 0; i < mesh->index_count; i += 3) {
-        sr_corner a = mesh->corners[mesh->indices[i]];
-        sr_corner b = mesh->corners[mesh->indices[i + 1]];
-        sr_corner c = mesh->corners[mesh->indices[i + 2]];
-        doubled += fabs((double)(b.x - a.x) * (c.y - a.y) - (double)(b.y - a.y) * (c.x - a.x));
-    }
-    return doubled / 2;
-}
-
 static sr_atlas_figures measure(const builder *self)
 {
     sr_atlas_figures figures = {.distinct_count = self->cutout_count};
@@ -218,9 +205,9 @@ static sr_atlas_figures measure(const builder *self)
     }
     for (uint32_t i = 0; i < self->cutout_count; i++) {
         const sr_cutout *cutout = &self->cutouts[i];
-        const sartor_sprite *sprite = &cutout->entry->sprite;
+        const sartor_sprite *sprite = sprite_of(self, cutout);
         figures.visible_area += cutout->visible_area;
-        figures.mesh_area += sprite->tight ? area_of(&cutout->mesh)
+        figures.mesh_area += sprite->tight ? sr_sprite_mesh_area(sprite)
                                            : (double)sprite->trim.width * sprite->trim.height;
         figures.vertex_count += sprite->tight ? cutout->mesh.corner_count : 4;
     }

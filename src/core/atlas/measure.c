@@ -32,7 +32,7 @@ static int compare_places(const void *first, const void *second)
     return (a->sprite > b->sprite) - (a->sprite < b->sprite);
 }
 
-static double mesh_area(const sartor_sprite *sprite)
+double sr_sprite_mesh_area(const sartor_sprite *sprite)
 {
     double doubled = 0;
     for (uint32_t i = 0; i < sprite->index_count; i += 3) {
@@ -56,7 +56,7 @@ static sartor_status add_distinct(const sartor_atlas *atlas, const sartor_sprite
     }
     sartor_hit_mask_destroy(host, &mask);
     figures->distinct_count++;
-    figures->mesh_area += mesh_area(sprite);
+    figures->mesh_area += sr_sprite_mesh_area(sprite);
     figures->vertex_count += sprite->vertex_count;
     return SARTOR_OK;
 }
