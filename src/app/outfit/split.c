@@ -3,6 +3,7 @@
 #include "app/model/model_files.h"
 #include "core/base/host.h"
 #include "core/base/text.h"
+#include "core/outfit/palette.h"
 #include "core/outfit/split.h"
 #include "io/file/path.h"
 #include "io/file/portable_name.h"
@@ -71,7 +72,7 @@ static sartor_status plan_parts(splitter *self, const sr_character *character)
                       character->name, name ? name : "");
         }
     }
-    return SARTOR_OK;
+    return sr_tell_of_loose_images(&self->app->arena, model, character->name, &self->app->error);
 }
 
 static sartor_status load_and_plan(splitter *self)

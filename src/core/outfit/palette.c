@@ -2,6 +2,8 @@
 
 #include "core/base/error.h"
 #include "core/base/hash.h"
+#include "core/base/host.h"
+#include "core/model/model.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -114,4 +116,22 @@ void sr_palette_describe(const sr_palette *palette, sartor_model *out)
     out->material_count = (uint32_t)palette->materials.count;
     out->images = palette->images.items;
     out->image_count = (uint32_t)palette->images.count;
+}
+
+sartor_status sr_tell_of_loose_images(sr_arena *arena, const sartor_model *model, const char *name,
+                                      sartor_error *error)
+{
+    const bool *used = sr_model_used_images(arena, model);
+    if (!used) {
+        return SR_FAIL_MEMORY(error);
+    }
+    for (uint32_t i = 0; i < model->image_count; i++) {
+        const sartor_model_image *image = &model->images[i];
+        if ((image->bytes || image->pixels.pixels) && !used[i]) {
+            sr_notify(&arena->host, SARTOR_NOTICE_SKIPPED,
+                      "%s: image %u (\"%s\") is left out, as no material uses it", name, i,
+                      image->name ? image->name : "");
+        }
+    }
+    return SARTOR_OK;
 }

@@ -248,25 +248,6 @@ static void tell_of_mount_scale(const sartor_part *part)
     }
 }
 
-/* Such as a painted mask, which only a game's own shader knows how to use. */
-static sartor_status tell_of_loose_images(sr_fitting *fitting)
-{
-    const sartor_part *part = fitting->part;
-    const bool *used = sr_model_used_images(&fitting->scratch, part->model);
-    if (!used) {
-        return SR_FAIL_MEMORY(fitting->error);
-    }
-    for (uint32_t i = 0; i < part->model->image_count; i++) {
-        const sartor_model_image *image = &part->model->images[i];
-        if ((image->bytes || image->pixels.pixels) && !used[i]) {
-            sr_notify(&part->arena.host, SARTOR_NOTICE_SKIPPED,
-                      "%s: image %u (\"%s\") is left out, as no material uses it", part->name, i,
-                      image->name ? image->name : "");
-        }
-    }
-    return SARTOR_OK;
-}
-
 static void tell_of_losses(const sr_fitting *fitting, const selection *chosen)
 {
     const sartor_part *part = fitting->part;
@@ -383,7 +364,7 @@ static sartor_status fit(sr_fitting *fitting, const sartor_part_opts *opts)
     SR_TRY(sr_extract_clips(&part->arena, part->model, fitting->grafted, chosen.pieces,
                             &part->clips, fitting->error));
     tell_of_losses(fitting, &chosen);
-    return tell_of_loose_images(fitting);
+    return sr_tell_of_loose_images(&fitting->scratch, part->model, part->name, fitting->error);
 }
 
 sartor_status sartor_part_create(const sartor_host *host, const sartor_skeleton *skeleton,
