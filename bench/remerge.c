@@ -1,12 +1,14 @@
 /* Times merging prepared parts, and a memcpy of as many bytes as that writes. Prints both times in
- * seconds, and the size. Takes the --skeleton, --part and --attach of `sartor merge`. */
+ * seconds, the size, and the time of merging and writing a GLB in memory. Takes the --skeleton,
+ * --part and --attach of `sartor merge`. */
 #include "app/outfit/merge.h"
 
+#include <sartor/io/gltf.h>
 #include <stdio.h>
 #include <string.h>
 
 /* The two take turns in runs, so that each has a warm cache and both meet the same load. */
-enum { ROUNDS = 10000, RUN = 20 };
+enum { ROUNDS = 10000, RUN = 20, WRITING_ROUNDS = 40 };
 
 /* Vertices, indices and morphs. Images and animation keys are borrowed, so they do not count. */
 static size_t primitive_bytes(const sartor_primitive *primitive, uint32_t morph_count)
@@ -60,7 +62,25 @@ static sartor_status measure(sr_app *app, const sr_outfit_recipe *recipe, sr_ass
         double seconds = sr_os_seconds() - start;
         *best = SR_MIN(*best, seconds);
     }
-    printf("%.9f %.9f %zu\n", merging, copying, size);
+    printf("%.9f %.9f %zu ", merging, copying, size);
+    return SARTOR_OK;
+}
+
+static sartor_status measure_writing(sr_app *app, const sr_outfit_recipe *recipe,
+                                     sr_assembly *assembly)
+{
+    double best = 1e9;
+    for (int round = 0; round < WRITING_ROUNDS; round++) {
+        double start = sr_os_seconds();
+        sartor_bytes glb;
+        SR_TRY(sr_assembly_merge(app, recipe, assembly));
+        SR_TRY(sartor_gltf_write(&app->host, assembly->outfit->model, SARTOR_GLTF_BINARY, &glb,
+                                 &app->error));
+        sartor_bytes_destroy(&app->host, &glb);
+        double seconds = sr_os_seconds() - start;
+        best = SR_MIN(best, seconds);
+    }
+    printf("%.9f\n", best);
     return SARTOR_OK;
 }
 
@@ -76,7 +96,8 @@ static sartor_status run(sr_app *app, int argc, char **argv, sr_assembly *assemb
         }
     }
     SR_TRY(sr_assembly_load(app, &recipe, assembly));
-    return measure(app, &recipe, assembly);
+    SR_TRY(measure(app, &recipe, assembly));
+    return measure_writing(app, &recipe, assembly);
 }
 
 int main(int argc, char **argv)

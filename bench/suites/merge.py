@@ -36,7 +36,7 @@ def run(scratch: Path) -> None:
             at_most=0.5,
         )
         figures = run_once([BUILD / "bench" / "remerge", *arguments]).output
-        merging, copying, size = map(float, figures.split())
+        merging, copying, size, _ = map(float, figures.split())
         report(
             f"{name}: merging again / memcpy",
             merging / copying,

@@ -5,6 +5,8 @@ import test from "node:test";
 import { openEditor, SARTOR } from "./harness.js";
 
 const MARKUP = "<img src=x onerror=alert(1)>";
+// Drawing in software costs by the pixel.
+const SMALL = { width: 820, height: 600 };
 
 const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
 const openSlot = (page, slot) =>
@@ -45,7 +47,7 @@ async function assertCommandMakes(editor, exported) {
 }
 
 test("a doll is dressed, picked, reordered and exported, and survives a killed server", async (t) => {
-  const editor = await openEditor(t, { doll: "samples/doll" });
+  const editor = await openEditor(t, { doll: "samples/doll" }, SMALL);
   const { page } = editor;
   cpSync(editor.path("doll/hat/bow.png"), editor.path(`doll/hat/${MARKUP}.png`));
   writeFileSync(editor.path("doll/hat/torn.png"), "no picture");
@@ -80,7 +82,7 @@ test("a doll is dressed, picked, reordered and exported, and survives a killed s
 });
 
 test("a 3D character is compared, baked and exported as its command makes it", async (t) => {
-  const editor = await openEditor(t, { kit: "samples/adventurer" });
+  const editor = await openEditor(t, { kit: "samples/adventurer" }, SMALL);
   const { page } = editor;
   await wear(page, "hat", "wizard");
   await press(page, "Compare");
@@ -97,11 +99,15 @@ test("a 3D character is compared, baked and exported as its command makes it", a
 });
 
 test("loose files say what is missing, and merge as their command does", async (t) => {
-  const editor = await openEditor(t, {
-    "rig.glb": "samples/adventurer/skeleton.glb",
-    "body.glb": "samples/adventurer/body/body.glb",
-    "sword.glb": "samples/adventurer/weapon/sword.glb",
-  });
+  const editor = await openEditor(
+    t,
+    {
+      "rig.glb": "samples/adventurer/skeleton.glb",
+      "body.glb": "samples/adventurer/body/body.glb",
+      "sword.glb": "samples/adventurer/weapon/sword.glb",
+    },
+    SMALL,
+  );
   const { page } = editor;
   await page.getByText("There is no skeleton yet").waitFor();
   await page.getByLabel("Skeleton", { exact: true }).selectOption("rig.glb");
@@ -113,6 +119,7 @@ test("loose files say what is missing, and merge as their command does", async (
   await choose(page, "Choose bones…", "hand.L", "hand.R");
   await page.getByLabel("Offset Y").fill("-0.25");
   await page.getByLabel("Rotate X").fill("30");
+  await page.keyboard.press("Tab");
   await page.getByLabel("Tint Skin", { exact: true }).fill("#88cc88");
   await page.locator(".field input[type=range] + input").first().fill("0.5");
   await page.keyboard.press("Enter");

@@ -40,13 +40,15 @@ export class Dresser {
       const character = this.cast.find(number);
       if (character && character.wardrobe !== null) {
         const { look, notices } = await changeLook(character.wardrobe, character.look, change);
-        character.look = look;
+        const { paint, morphs } = character.look;
+        character.look = change.seed === undefined ? look : { ...look, paint, morphs };
         this.outcome.show(notices, "note");
         void this.cast.commit();
       }
     });
   }
 
+  /** Paint and morphs are handiwork, so they stay. */
   randomise(): Promise<void> {
     return this.change({ seed: Math.floor(Math.random() * 2 ** 31) });
   }
@@ -55,12 +57,14 @@ export class Dresser {
     this.cast.edit(({ look }) => (look[kind] = { ...look[kind], [name]: color }), finished);
   }
 
-  reorder(wardrobe: Wardrobe, order: string[]): Promise<void> {
+  /** With no `order`, it is guessed as `sartor init` does. */
+  reorder(wardrobe: Wardrobe, order?: string[]): Promise<void> {
     const { place } = wardrobe;
     return this.inTurn(async () => {
-      await this.writeOrder(place, order);
+      const written = order ?? (await call<Wardrobe>("wardrobe.init", { wardrobe: place })).order;
+      await this.writeOrder(place, written);
       this.firstOrders.set(place, this.firstOrders.get(place) ?? wardrobe.order);
-      this.cast.orders = { ...this.cast.orders, [place]: order };
+      this.cast.orders = { ...this.cast.orders, [place]: written };
       void this.cast.commit();
     });
   }

@@ -173,8 +173,9 @@ export class LoosePanel {
   }
 
   private triple(label: string, values: Xyz, change: (values: Xyz) => void): Child {
-    const inputs = values.map((value, axis) => {
-      const input = numberInput(value, ANY, (typed) => change(values.with(axis, typed) as Xyz));
+    const typed = (): Xyz => inputs.map((input) => input.valueAsNumber) as Xyz;
+    const inputs = values.map((value, axis): HTMLInputElement => {
+      const input = numberInput(value, ANY, () => change(typed()));
       input.ariaLabel = `${label} ${"XYZ"[axis]}`;
       return input;
     });

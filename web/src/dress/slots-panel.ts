@@ -2,7 +2,7 @@
 
 import type { ItemPaintRequest } from "../core/item-paint";
 import { openTab } from "../core/tab";
-import { iconButton, problem } from "../ui/controls";
+import { button, iconButton, problem } from "../ui/controls";
 import { el, type Child } from "../ui/dom";
 import { icon, ICONS } from "../ui/icons";
 import type { Cast } from "./cast";
@@ -44,12 +44,19 @@ export class SlotsPanel {
     const shown = [wardrobe.place, stampOf(wardrobe.place), wardrobe.order, character, open];
     this.region.show(shown, () => {
       const note = problem();
-      note.show(wardrobe.order.length === 0 && !wardrobe.solid ? NO_ORDER : [], "note");
+      if (wardrobe.order.length === 0 && !wardrobe.solid) {
+        const title = "Writes wardrobe.json, with an order and defaults";
+        note.show(NO_ORDER, "note");
+        note.append(button("Guess the order", () => this.dresser.reorder(wardrobe), { title }));
+      }
       return [note, ...layersOf(wardrobe).map((name) => this.layer(wardrobe, character, name))];
     });
-    if (open !== this.scrolledTo) {
-      this.scrolledTo = open;
-      this.element.querySelector(".slot.open")?.scrollIntoView({ block: "nearest" });
+    const choice = JSON.stringify([wardrobe.place, open, wornIn(character.look, open ?? "")]);
+    if (choice !== this.scrolledTo) {
+      this.scrolledTo = choice;
+      for (const wanted of [".slot.open", ".tile[aria-pressed=true]"]) {
+        this.element.querySelector(wanted)?.scrollIntoView({ block: "nearest" });
+      }
     }
   }
 
@@ -180,6 +187,6 @@ export class SlotsPanel {
       value: entryOf(look.tints, slot),
       change: (color, finished) => this.dresser.tint("tints", slot, color, finished),
     });
-    return [tint, el("div", "tiles", none, ...tiles)];
+    return [tint, el("div", "tiles scrolling", none, ...tiles)];
   }
 }

@@ -9,6 +9,8 @@ import { Stand } from "./stand";
 
 /** Between neighbours, as a share of their height. */
 const GAP = 0.08;
+/** How far the characters may grow, as a share of their height, before the view follows. */
+const SLACK = 0.04;
 /** Pixels that a pointer may slip in a click. */
 const CLICK_SLOP = 4;
 
@@ -20,6 +22,8 @@ export class Stage {
   onDollClick?: (x: number, y: number) => unknown;
   private stands = new Map<number, Stand>();
   private flat?: boolean;
+  /** What was last fitted into the view, and where that put the camera. */
+  private readonly framed = { box: new Box3(), from: new Vector3() };
 
   constructor(private readonly cast: Cast) {
     const redraw = (): void => this.view.redraw();
@@ -51,7 +55,7 @@ export class Stage {
       reframe = (await this.stands.get(character.number)?.follow(character)) || reframe;
       this.lineUp();
     }
-    if (reframe) {
+    if (reframe || this.hasOutgrownView()) {
       this.frame();
     }
     this.showSettings();
@@ -72,11 +76,24 @@ export class Stage {
       ground.visible = orbit.enableRotate = !flat;
       orbit.mouseButtons.LEFT = flat ? MOUSE.PAN : MOUSE.ROTATE;
     }
-    this.view.frame(stands.reduce((box, stand) => box.union(stand.bounds), new Box3()));
+    this.view.frame(this.framed.box.copy(this.bounds()));
+    this.framed.from.copy(camera.position);
+  }
+
+  private bounds(): Box3 {
+    return [...this.stands.values()].reduce((box, stand) => box.union(stand.bounds), new Box3());
+  }
+
+  /** A view that the user has chosen is left alone. */
+  private hasOutgrownView(): boolean {
+    const { box, from } = this.framed;
+    const slack = SLACK * box.getSize(new Vector3()).y;
+    const untouched = from.distanceTo(this.view.camera.position) < slack / 100;
+    return untouched && !box.clone().expandByScalar(slack).containsBox(this.bounds());
   }
 
   private standFor(number: number): Stand {
-    const stand = this.stands.get(number) ?? new Stand(number);
+    const stand = this.stands.get(number) ?? new Stand(number, this.view);
     if (!stand.group.parent) {
       stand.label.onclick = () => this.cast.view({ selected: number });
       this.labels.append(stand.label);
@@ -107,7 +124,7 @@ export class Stage {
     for (const stand of this.stands.values()) {
       stand.pose(this.cast.state.animation, this.playback.time);
       if (stand.bones) {
-        stand.bones.visible = this.cast.state.showBones || stand.bounds.isEmpty();
+        stand.bones.visible = this.cast.state.showBones;
       }
       this.placeLabel(stand);
     }

@@ -1,11 +1,37 @@
 // One character's place on the stage: its figure, its number, its bones and its animation.
 
-import { AnimationMixer, Box3, Group, SkeletonHelper, type AnimationClip } from "three";
+import {
+  AnimationMixer,
+  Box3,
+  Color,
+  Group,
+  Points,
+  PointsMaterial,
+  SkeletonHelper,
+  type AnimationClip,
+  type Object3D,
+} from "three";
 import { messageOf } from "../core/api";
 import { el } from "../ui/dom";
-import { dispose } from "../view/models";
+import type { Viewport } from "../view/viewport";
 import { figureRequest, loadFigure, type Figure } from "./figure";
 import type { Character } from "./types";
+
+const JOINT = new PointsMaterial({
+  size: 6,
+  sizeAttenuation: false,
+  depthTest: false,
+  transparent: true,
+  color: 0xf0a35e,
+  toneMapped: false,
+});
+
+function skeletonOverlay(figure: Object3D): SkeletonHelper {
+  const lines = new SkeletonHelper(figure).setColors(JOINT.color, new Color("white"));
+  const joints = new Points(lines.geometry, JOINT);
+  lines.frustumCulled = joints.frustumCulled = false;
+  return lines.add(joints);
+}
 
 export class Stand {
   readonly group = new Group();
@@ -20,7 +46,10 @@ export class Stand {
   private request?: string;
   private source?: string;
 
-  constructor(readonly number: number) {
+  constructor(
+    readonly number: number,
+    private readonly view: Viewport,
+  ) {
     this.label = el("button", { className: "stand-label", type: "button" }, String(number));
   }
 
@@ -71,13 +100,13 @@ export class Stand {
 
   private show(figure: Figure | undefined): void {
     if (this.figure) {
-      dispose(this.figure.object);
+      this.view.retire(this.figure.object);
     }
     this.bones?.removeFromParent().dispose();
     this.figure = figure;
     this.clip = undefined;
     this.mixer = figure && new AnimationMixer(figure.object);
-    this.bones = figure?.glb && new SkeletonHelper(figure.object);
+    this.bones = figure?.glb && skeletonOverlay(figure.object);
     if (figure) {
       this.group.add(figure.object);
     }

@@ -1,23 +1,22 @@
 // The Dress tab: it lays out the panels, and keeps them and the stage up with the characters.
 
 import { call, messageOf } from "../core/api";
-import { folder, isModel, nameOf, onFolderChange, refreshFolder } from "../core/folder";
+import { folder, onFolderChange } from "../core/folder";
 import { latest } from "../core/latest";
 import type { Shortcut, Tab } from "../core/tab";
 import { button, iconButton, problem, select } from "../ui/controls";
 import { el, fill, type Child } from "../ui/dom";
 import type { DroppedFile } from "../ui/drop";
 import { ICONS } from "../ui/icons";
-import { invitation, row, section, toolbar, workspace } from "../ui/layout";
-import { toast } from "../ui/toast";
+import { invitation, section, toolbar, workspace } from "../ui/layout";
+import { ActionsPanel } from "./actions-panel";
 import type { Cast } from "./cast";
-import { choose } from "./choosers";
 import { DetailsPanel } from "./details-panel";
 import { Dresser } from "./dresser";
-import { figureRequest, type Figure } from "./figure";
+import { useDropped } from "./drop";
+import { figureRequest } from "./figure";
 import { DRESS_ICONS } from "./icons";
 import { LoosePanel } from "./loose-panel";
-import { copyCommand, exportModel, exportPicture, saveLook } from "./output";
 import { Region } from "./region";
 import { SlotsPanel } from "./slots-panel";
 import { modelPaths, openWardrobe, wardrobePlaces } from "./sources";
@@ -40,8 +39,8 @@ export class DressTab implements Tab {
     { keys: "Space", label: "Play or pause", run: () => this.stage.playback.toggle() },
     { keys: "B", label: "Show the skeleton", run: () => this.toggleBones() },
     { keys: "F", label: "Fit the view", run: () => this.stage.frame() },
-    { keys: "Ctrl+S", label: "Save the look", run: () => this.saveLook() },
-    { keys: "Ctrl+E", label: "Export", run: () => this.export() },
+    { keys: "Ctrl+S", label: "Save the look", run: () => this.actions.saveLook() },
+    { keys: "Ctrl+E", label: "Export", run: () => this.actions.export() },
   ];
 
   private readonly dresser: Dresser;
@@ -50,7 +49,7 @@ export class DressTab implements Tab {
   private readonly loose: LoosePanel;
   private readonly details: DetailsPanel;
   private readonly source = new Region();
-  private readonly actions = new Region();
+  private readonly actions: ActionsPanel;
   private readonly roster = new Region();
   private readonly hint = new Region();
   private readonly picker = el("div", "region");
@@ -67,6 +66,7 @@ export class DressTab implements Tab {
     this.slots = new SlotsPanel(cast, this.dresser);
     this.loose = new LoosePanel(cast, this.stage);
     this.details = new DetailsPanel(cast, this.dresser, this.stage);
+    this.actions = new ActionsPanel(cast, this.dresser, this.stage, this.follow);
     const { view, labels, playback } = this.stage;
     const fit = iconButton(ICONS.fit, "Fit the view (F)", () => this.stage.frame());
     const messages = el("div", "stage-messages", this.failure, this.dresser.outcome);
@@ -101,40 +101,7 @@ export class DressTab implements Tab {
   canUndo = (): boolean => this.cast.history.canUndo;
   canRedo = (): boolean => this.cast.history.canRedo;
 
-  /** Copies the files into the folder, and uses them: a wardrobe, a look, or models. */
-  async drop(files: DroppedFile[]): Promise<void> {
-    const before = wardrobePlaces();
-    for (const { path, file } of files) {
-      if (!folder.files.some((known) => known.path === path && known.size === file.size)) {
-        await call("files.write", { path }, [new Uint8Array(await file.arrayBuffer())]);
-      }
-    }
-    await refreshFolder();
-    const paths = files.map(({ path }) => path);
-    const place = wardrobePlaces().find((known) => !before.includes(known));
-    const [first, ...others] = paths.filter(isModel);
-    if (place !== undefined) {
-      await this.dresser.start(place);
-    } else if (first !== undefined) {
-      await this.wearModels(first, others);
-    } else if (paths.length === 1 && paths[0]?.endsWith(".json")) {
-      await this.dresser.change({ path: paths[0] });
-    } else {
-      toast("The files are in the folder. A wardrobe has a sub-folder for each slot.", "note");
-    }
-  }
-
-  private async wearModels(first: string, others: string[]): Promise<void> {
-    if (this.cast.current?.wardrobe !== null) {
-      await this.dresser.start(null);
-    }
-    if (this.cast.current?.skeleton) {
-      this.loose.add("parts", [first, ...others]);
-    } else {
-      await this.loose.setSkeleton(first);
-      this.loose.add("parts", others);
-    }
-  }
+  drop = (files: DroppedFile[]): unknown => useDropped(files, this.cast, this.dresser, this.loose);
 
   private update(): void {
     if (this.element.isConnected) {
@@ -162,7 +129,7 @@ export class DressTab implements Tab {
     this.loose.show(place === null ? character : undefined);
     this.details.show(character, wardrobe);
     this.showSource(character, opened);
-    this.showActions(character);
+    this.actions.show(character);
     this.showStage(character, wardrobe);
   }
 
@@ -179,35 +146,6 @@ export class DressTab implements Tab {
       const faults = problem();
       faults.show(lines, typeof opened === "string" ? "error" : "warning");
       return [character && section("Wardrobe", list, faults)];
-    });
-  }
-
-  private showActions(character?: Character): void {
-    const { figure, error } = this.stage.current ?? {};
-    const ready = figure !== undefined && !error && !figure.bounds.isEmpty();
-    const dressed = typeof character?.wardrobe === "string";
-    this.actions.show([character?.number, dressed, ready, !figure?.glb], () => {
-      const out = (label: string, run: Output, options: object): Child =>
-        Object.assign(
-          button(label, () => this.withResult(run), options),
-          { disabled: !ready },
-        );
-      const dice = { icon: DRESS_ICONS.dice, title: "Another look, by the wardrobe's rules (R)" };
-      const main = { icon: ICONS.save, primary: true, title: "Ctrl+E" };
-      const looks = [
-        button("Randomise", () => this.dresser.randomise(), dice),
-        row(
-          button("Open look", () => this.openLook(), { icon: ICONS.folder }),
-          button("Save look", () => this.saveLook(), { icon: ICONS.save, title: "Ctrl+S" }),
-        ),
-      ];
-      const files = row(
-        figure?.glb && out("Export GLB", exportModel, main),
-        out("Export PNG", exportPicture, figure?.glb ? {} : main),
-      );
-      const command = out("Copy command", copyCommand, { icon: ICONS.copy });
-      const title = `Character ${character?.number}`;
-      return [character && section(title, ...(dressed ? looks : []), files, command)];
     });
   }
 
@@ -271,34 +209,4 @@ export class DressTab implements Tab {
       this.cast.view({ slot });
     }
   }
-
-  /** Waits for the stage, so that what is written is the character as it is now. */
-  private async withResult(run: Output): Promise<void> {
-    await this.follow();
-    const { figure, error } = this.stage.current ?? {};
-    if (this.cast.current && figure && !error) {
-      await run(this.cast.current, figure);
-    }
-  }
-
-  private export(): Promise<void> {
-    return this.withResult(this.stage.current?.figure?.glb ? exportModel : exportPicture);
-  }
-
-  private saveLook(): unknown {
-    const character = this.cast.current;
-    return typeof character?.wardrobe === "string" ? saveLook(character) : this.export();
-  }
-
-  private async openLook(): Promise<void> {
-    const files = folder.files
-      .filter(({ path }) => path.endsWith(".json") && nameOf(path) !== "wardrobe.json")
-      .map(({ path }) => ({ name: path }));
-    const [path] = (await choose("Open a look", files, { one: true })) ?? [];
-    if (path !== undefined) {
-      await this.dresser.change({ path });
-    }
-  }
 }
-
-type Output = (character: Character, figure: Figure) => Promise<unknown>;

@@ -10,8 +10,10 @@ import {
   Vector3,
   WebGLRenderer,
   type Box3,
+  type Object3D,
 } from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
+import { dispose } from "./models";
 import { Ground, studioLights, studioSurroundings } from "./studio";
 import "./viewport.css";
 
@@ -27,6 +29,7 @@ export class Viewport {
   readonly ground = new Ground();
   /** Runs before each picture, with the seconds since the last. True asks for another. */
   beforeDraw?: (seconds: number) => boolean;
+  private readonly retired: Object3D[] = [];
   private asked = false;
   private lastTime?: number;
 
@@ -48,6 +51,12 @@ export class Viewport {
       this.asked = true;
       requestAnimationFrame((time) => this.draw(time));
     }
+  }
+
+  /** Disposes of an object after the next picture, so that its successor inherits its shaders. */
+  retire(object: Object3D): void {
+    this.retired.push(object.removeFromParent());
+    this.redraw();
   }
 
   /** Fits the box into the view, from the same side as now, and puts the ground beneath it. */
@@ -95,6 +104,7 @@ export class Viewport {
     if (shown) {
       this.renderer.render(this.scene, this.camera);
     }
+    this.retired.splice(0).forEach(dispose);
     if (again) {
       this.redraw();
     }

@@ -1,0 +1,50 @@
+"""Changing an item through the editor's server, beside merging the same parts and writing them."""
+
+import json
+import shutil
+from pathlib import Path
+
+from bench.editor import Editor
+from bench.measure import BUILD, SARTOR, measure, report, run_once, shared
+from bench.suites.merge import outfit_arguments
+
+OUTFIT = "fantasy-ranger"
+SLOT, OTHER_ITEM = "Male_Ranger_Legs", "Male_Peasant_Legs"
+ROUNDS = 20
+
+
+def make_wardrobe(folder: Path, arguments: list[str]) -> None:
+    """A slot for each part, and in one of them a second item."""
+    shutil.copytree(shared("data/characters/quaternius-fantasy"), folder, copy_function=shutil.copy)
+    folder.chmod(0o755)
+    skeleton, *parts = (Path(path) for path in arguments[1::2])
+    items = {part.stem: {part.stem: {"file": part.name}} for part in parts}
+    items[SLOT][OTHER_ITEM] = {"file": f"{OTHER_ITEM}.gltf"}
+    slots = {slot: {"default": slot, "items": choices} for slot, choices in items.items()}
+    index = {"version": 1, "skeleton": skeleton.name, "order": list(slots), "slots": slots}
+    (folder / "wardrobe.json").write_text(json.dumps(index))
+
+
+def change(editor: Editor, item: str) -> float:
+    """Seconds for the two calls that a click makes, to the last byte of the new model."""
+    wardrobe = {"wardrobe": "kit", "stamp": ""}
+    wear = {"slot": SLOT, "item": item}
+    answer, seconds = editor.exchange("wardrobe.change", **wardrobe, wear=wear)
+    return seconds + editor.time("wardrobe.show", **wardrobe, look=answer["look"])
+
+
+def run(scratch: Path) -> None:
+    arguments = outfit_arguments(OUTFIT)
+    make_wardrobe(scratch / "kit", arguments)
+    with Editor(scratch) as editor:
+        change(editor, SLOT)
+        first = change(editor, OTHER_ITEM)
+        changes = [(change(editor, SLOT), change(editor, OTHER_ITEM)) for _ in range(ROUNDS)]
+    served = min(back for back, _ in changes)
+    in_memory = float(run_once([BUILD / "bench" / "remerge", *arguments]).output.split()[-1])
+    command = measure([SARTOR, "merge", *arguments, "-o", scratch / "merged.glb"]).seconds
+    for name, ours, base in [
+        ("changing an item / merging and writing in memory", served, in_memory),
+        ("wearing a new item / `sartor merge`", first, command),
+    ]:
+        report(name, ours / base, f"{ours * 1e3:.1f} ms, {base * 1e3:.1f} ms", at_most=3)
