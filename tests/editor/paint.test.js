@@ -3,7 +3,7 @@ import { execSync } from "node:child_process";
 import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import test from "node:test";
-import { openEditor, ROOT } from "./harness.js";
+import { openEditor, ROOT, SARTOR } from "./harness.js";
 
 const NAME = "<img src=x onerror=alert(1)> it's";
 const SHIRT = `${ROOT}/samples/adventurer/top/stripes.glb`;
@@ -60,7 +60,7 @@ async function save(editor, name) {
   await page.getByText(`Saved ${name}.png`).waitFor();
   const saved = readFileSync(editor.path(`${name}.png`));
   rmSync(editor.path(`${name}.png`));
-  const PATH = path.resolve(ROOT, process.env.SARTOR_BUILD ?? "build");
+  const PATH = path.dirname(SARTOR);
   execSync(command, { cwd: editor.folder, env: { ...process.env, PATH }, stdio: "pipe" });
   assert.deepEqual(readFileSync(editor.path(`${name}.png`)), saved);
   assert.ok(readFileSync(editor.path(`${name}.glb`)).includes(saved));

@@ -9,6 +9,9 @@ import type { Box, Texels } from "./texels";
 const MOST_TRIANGLES = 200_000;
 const MARGIN = 14;
 
+const repeatOf = (from: number, to: number): number =>
+  from + to === 2 ? 0 : Math.floor((from + to) / 2);
+
 /** The edges that only one triangle has. */
 function outline(geometry: BufferGeometry, path: Path2D): void {
   const uvs = geometry.getAttribute("paintUv");
@@ -23,8 +26,10 @@ function outline(geometry: BufferGeometry, path: Path2D): void {
   }
   for (const edge of lone) {
     const [a, b] = [Math.floor(edge / uvs.count), edge % uvs.count];
-    path.moveTo(uvs.getX(a), uvs.getY(a));
-    path.lineTo(uvs.getX(b), uvs.getY(b));
+    // An island on a repeat of the image is drawn on the image itself.
+    const [u, v] = [repeatOf(uvs.getX(a), uvs.getX(b)), repeatOf(uvs.getY(a), uvs.getY(b))];
+    path.moveTo(uvs.getX(a) - u, uvs.getY(a) - v);
+    path.lineTo(uvs.getX(b) - u, uvs.getY(b) - v);
   }
 }
 
