@@ -15,7 +15,7 @@ ROUNDS = 20
 
 def make_wardrobe(folder: Path, arguments: list[str]) -> None:
     """A slot for each part, and in one of them a second item."""
-    shutil.copytree(shared("data/characters/quaternius-fantasy"), folder, copy_function=shutil.copy)
+    shutil.copytree(shared("data/characters/quaternius-fantasy"), folder)
     folder.chmod(0o755)
     skeleton, *parts = (Path(path) for path in arguments[1::2])
     items = {part.stem: {part.stem: {"file": part.name}} for part in parts}
@@ -33,18 +33,26 @@ def change(editor: Editor, item: str) -> float:
     return seconds + editor.time("wardrobe.show", **wardrobe, look=answer["look"])
 
 
+def processor_seconds(editor: Editor) -> float:
+    threads = Path(f"/proc/{editor.process.pid}/task").glob("*/schedstat")
+    return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e9
+
+
 def run(scratch: Path) -> None:
     arguments = outfit_arguments(OUTFIT)
     make_wardrobe(scratch / "kit", arguments)
     with Editor(scratch) as editor:
         change(editor, SLOT)
         first = change(editor, OTHER_ITEM)
+        start = processor_seconds(editor)
         changes = [(change(editor, SLOT), change(editor, OTHER_ITEM)) for _ in range(ROUNDS)]
+        working = (processor_seconds(editor) - start) / (2 * ROUNDS)
     served = min(back for back, _ in changes)
     in_memory = float(run_once([BUILD / "bench" / "remerge", *arguments]).output.split()[-1])
     command = measure([SARTOR, "merge", *arguments, "-o", scratch / "merged.glb"]).seconds
     for name, ours, base in [
         ("changing an item / merging and writing in memory", served, in_memory),
+        ("the same, in the server's processor time", working, in_memory),
         ("wearing a new item / `sartor merge`", first, command),
     ]:
         report(name, ours / base, f"{ours * 1e3:.1f} ms, {base * 1e3:.1f} ms", at_most=3)

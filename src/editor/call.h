@@ -14,6 +14,8 @@ typedef struct sr_call {
     sr_app *app; /* Its arena lasts until the answer is sent, and its host as long as the editor. */
     json_t *arguments;
     sr_blobs received, sent;
+    sartor_bytes
+        last;    /* One more blob, or none: a block of the app's arena, sent without a copy. */
     void *state; /* That of the route's service. */
 } sr_call;
 

@@ -72,7 +72,7 @@ void *sr_editor_state(const sr_editor *editor, const sr_service *service)
 }
 
 static sartor_status run_route(sr_call *call, const sr_route *route, sr_arena *arena,
-                               sartor_bytes request, sartor_bytes *answer)
+                               sartor_bytes request, sr_answer *answer)
 {
     sr_app *app = call->app;
     SR_TRY(sr_app_reset(app));
@@ -83,17 +83,23 @@ static sartor_status run_route(sr_call *call, const sr_route *route, sr_arena *a
     }
     if (status != SARTOR_OK) {
         call->sent.count = 0;
+        call->last = (sartor_bytes){0};
         SR_TRY(sr_app_report(app, json_pack("{s:o, s:i}", "error", sr_json_path(app->error.message),
                                             "status", (int)status)));
     } else if (app->summary.text.items) {
         SR_TRY(sr_app_report(app,
                              json_pack("{s:o}", "summary", sr_json_path(app->summary.text.items))));
     }
-    return sr_message_write(arena, app->report, &call->sent, answer, NULL);
+    if (call->last.data) {
+        sr_arena_disown(&app->arena, call->last.data);
+        sr_arena_adopt(arena, call->last.data);
+        answer->rest = call->last;
+    }
+    return sr_message_write(arena, app->report, &call->sent, answer->rest, &answer->start, NULL);
 }
 
 static sartor_status answer_in_turn(sr_call *call, const sr_route *route, sr_arena *arena,
-                                    sartor_bytes request, sartor_bytes *answer)
+                                    sartor_bytes request, sr_answer *answer)
 {
     sr_editor *editor = call->editor;
     pthread_mutex_lock(&editor->busy);
@@ -122,11 +128,13 @@ static json_t *answer_at_once(sr_editor *editor, const char *route)
 }
 
 sartor_status sr_editor_answer(sr_editor *editor, sr_arena *arena, const char *route,
-                               sartor_bytes request, sartor_bytes *answer)
+                               sartor_bytes request, sr_answer *answer)
 {
+    *answer = (sr_answer){0};
     json_t *quick = answer_at_once(editor, route);
     if (quick) {
-        sartor_status status = sr_message_write(arena, quick, &(sr_blobs){0}, answer, NULL);
+        sartor_status status =
+            sr_message_write(arena, quick, &(sr_blobs){0}, answer->rest, &answer->start, NULL);
         json_decref(quick);
         return status;
     }

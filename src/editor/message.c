@@ -52,13 +52,13 @@ static void write_part(sr_writer *out, const void *data, size_t size)
 }
 
 sartor_status sr_message_write(sr_arena *arena, const json_t *json, const sr_blobs *blobs,
-                               sartor_bytes *out, sartor_error *error)
+                               sartor_bytes last, sartor_bytes *out, sartor_error *error)
 {
     char *text = json_dumps(json, JSON_COMPACT | JSON_REAL_PRECISION(DBL_DIG));
     if (!text) {
         return SR_FAIL_MEMORY(error);
     }
-    size_t total = sizeof(uint32_t) + strlen(text) + 1;
+    size_t total = 2 * sizeof(uint32_t) + strlen(text) + 1;
     for (size_t i = 0; i < blobs->count; i++) {
         total += sizeof(uint32_t) + blobs->items[i].size;
     }
@@ -68,6 +68,9 @@ sartor_status sr_message_write(sr_arena *arena, const json_t *json, const sr_blo
     free(text);
     for (size_t i = 0; i < blobs->count; i++) {
         write_part(&writer, blobs->items[i].data, blobs->items[i].size);
+    }
+    if (last.data) {
+        sr_write_bytes(&writer, &(uint32_t){(uint32_t)last.size}, sizeof(uint32_t));
     }
     return sr_writer_finish(&writer, out, error);
 }

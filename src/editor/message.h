@@ -13,7 +13,8 @@ enum { SR_MAX_MESSAGE_BYTES = 256 << 20, SR_MAX_MESSAGE_JSON_BYTES = 16 << 20 };
 sartor_status sr_message_read(sr_arena *arena, sartor_bytes body, json_t **json, sr_blobs *blobs,
                               sartor_error *error);
 
+/* Of `last`, if it has data, only the size is written: its bytes are to follow. */
 sartor_status sr_message_write(sr_arena *arena, const json_t *json, const sr_blobs *blobs,
-                               sartor_bytes *out, sartor_error *error);
+                               sartor_bytes last, sartor_bytes *out, sartor_error *error);
 
 #endif

@@ -20,8 +20,7 @@ typedef struct server {
     atomic_int port; /* 0, which admits nobody, until it is known. */
 } server;
 
-static int respond(struct mg_connection *connection, int code, const char *type, const void *data,
-                   size_t size)
+static void write_head(struct mg_connection *connection, int code, const char *type, size_t size)
 {
     mg_printf(connection,
               "HTTP/1.1 %d %s\r\nContent-Type: %s\r\nContent-Length: %zu\r\nConnection: %s\r\n"
@@ -32,6 +31,12 @@ static int respond(struct mg_connection *connection, int code, const char *type,
               "img-src blob: data:; connect-src 'self' blob: data:; frame-ancestors 'none'\r\n\r\n",
               code, mg_get_response_code_text(connection, code), type, size,
               code == 200 ? "keep-alive" : "close");
+}
+
+static int respond(struct mg_connection *connection, int code, const char *type, const void *data,
+                   size_t size)
+{
+    write_head(connection, code, type, size);
     mg_write(connection, data, size);
     return code;
 }
@@ -68,7 +73,7 @@ static int answer_call(const server *self, struct mg_connection *connection, sr_
     if (!body.data || (size > 0 && mg_read(connection, body.data, size) != (int)size)) {
         return refuse(connection, 400, "The request could not be read whole.");
     }
-    sartor_bytes answer;
+    sr_answer answer;
     sartor_status status =
         sr_editor_answer(self->editor, arena, request->local_uri + strlen(API), body, &answer);
     if (status != SARTOR_OK) {
@@ -76,7 +81,12 @@ static int answer_call(const server *self, struct mg_connection *connection, sr_
                    ? refuse(connection, 404, "There is no such route.")
                    : refuse(connection, 500, "Sartor ran out of memory.");
     }
-    return respond(connection, 200, "application/octet-stream", answer.data, answer.size);
+    write_head(connection, 200, "application/octet-stream", answer.start.size + answer.rest.size);
+    mg_write(connection, answer.start.data, answer.start.size);
+    if (answer.rest.data) {
+        mg_write(connection, answer.rest.data, answer.rest.size);
+    }
+    return 200;
 }
 
 /* Answers every request, a WebSocket's too, so none reaches CivetWeb's own handlers. */

@@ -21,7 +21,8 @@ sartor_status sr_figure_send_model(sr_call *call, const sartor_model *model)
     app->stage = "Writing";
     SR_TRY(sartor_gltf_write(&app->host, model, SARTOR_GLTF_BINARY, &glb, &app->error));
     sr_arena_adopt(&app->arena, glb.data);
-    return sr_call_send(call, glb.data, glb.size);
+    call->last = glb;
+    return SARTOR_OK;
 }
 
 static json_t *colors_by_material(const sr_assembly *assembly)

@@ -9,7 +9,7 @@ import type { Cast } from "./cast";
 import type { Dresser } from "./dresser";
 import { DRESS_ICONS } from "./icons";
 import { Region } from "./region";
-import { pathIn, stampOf } from "./sources";
+import { pathIn } from "./sources";
 import { Thumbnails } from "./thumbnails";
 import { tintField } from "./tint-field";
 import { entryOf, wornIn, type Character, type Slot, type Wardrobe } from "./types";
@@ -27,6 +27,8 @@ export class SlotsPanel {
   readonly element = this.region.element;
   private thumbnails?: Thumbnails;
   private wardrobe?: Wardrobe;
+  /** Counts the wardrobes shown, and each new reading of one. */
+  private readings = 0;
   private scrolledTo?: string;
 
   constructor(
@@ -39,9 +41,10 @@ export class SlotsPanel {
       this.thumbnails?.close();
       this.thumbnails = new Thumbnails(wardrobe.place);
       this.wardrobe = wardrobe;
+      this.readings++;
     }
     const open = this.openSlot()?.name;
-    const shown = [wardrobe.place, stampOf(wardrobe.place), wardrobe.order, character, open];
+    const shown = [this.readings, character, open];
     this.region.show(shown, () => {
       const note = problem();
       if (wardrobe.order.length === 0 && !wardrobe.solid) {

@@ -28,7 +28,7 @@ export const pathIn = (place: string, file: string): string =>
   place === "." ? file : `${place}/${file}`;
 
 /** Changes with any file below the folder. */
-export function stampOf(place: string): string {
+function stampOf(place: string): string {
   const files = folder.files.filter(({ path }) => isBelow(path, place));
   return `${files.length} ${files.reduce((sum, { stamp }) => (sum + stamp) % 2 ** 50, 0)}`;
 }

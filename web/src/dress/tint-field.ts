@@ -19,13 +19,13 @@ export function tintField({ name, value, base, palette = [], change }: Tint): HT
   const clear = iconButton(ICONS.close, `Clear the tint of ${name}`, () => change(null, true));
   clear.disabled = !value;
   const swatches = palette.map((color) => {
-    const swatch = el("button", { type: "button", className: "swatch", title: color });
+    const swatch = el("button", { type: "button", className: "tint-choice", title: color });
     swatch.style.background = color;
     swatch.ariaPressed = String(color === value);
     swatch.onclick = () => change(color, true);
     return swatch;
   });
   const label = el("span", { className: "label", title: name }, name);
-  const choices = swatches.length > 0 && el("div", "swatches", ...swatches);
+  const choices = swatches.length > 0 && el("div", "tint-palette", ...swatches);
   return el("div", "tint", label, picker, clear, choices);
 }
