@@ -173,16 +173,30 @@ def images_of(glb):
     return [pixels_of(io.BytesIO(file)) for file in files]
 
 
-@pytest.mark.parametrize("slot, item", [("top", "tunic"), ("shield", "star"), ("hair", "bob")])
+def drop_material_names(file):
+    glb = file.read_bytes()
+    size = struct.unpack_from("<I", glb, 12)[0]
+    document = json.loads(glb[20:][:size])
+    for material in document["materials"]:
+        del material["name"]
+    text = json.dumps(document, separators=(",", ":")).encode().ljust(size)
+    file.write_bytes(glb[:20] + text + glb[20:][size:])
+
+
+@pytest.mark.parametrize(
+    "slot, item", [("top", "tunic"), ("shield", "star"), ("weapon", "sword")]
+)
 def test_dress_gives_a_painted_item_the_texels_that_were_shown(server, folder, sartor, slot, item):
     look = {"version": 1, "wear": {slot: item}}
+    if item == "sword":
+        drop_material_names(folder / "adventurer/weapon/sword.glb")
     request = {"wardrobe": "adventurer", "look": look, "slot": slot, "item": item}
     material = server.call("paint.describe", model=MODEL, item=request)["materials"][0]["key"]
     page = Page(server, item=request, material=material)
     before = page.texels.copy()
-    grid = [ray(x / 10, y / 10) for x in range(-6, 7, 2) for y in range(3, 14, 2)]
-    page.stroke({"radius": 0.05, "color": "#10e0f0"}, b"".join(grid))
-    page.stroke({"radius": 0.05, "decal": "bow.png"}, b"".join(grid))
+    grid = [ray(x / 50, y / 10) for x in range(-30, 31) for y in range(3, 9)]
+    page.stroke({"radius": 0.02, "color": "#10e0f0"}, b"".join(grid))
+    page.stroke({"radius": 0.02, "decal": "bow.png"}, b"".join(grid))
     assert not np.array_equal(page.texels, before)
     paint = page.call("strokes")["paint"]
     kept = {"slot": slot, "item": item, "material": material, **paint}

@@ -86,7 +86,12 @@ static bool choose_canvas(const job *self, const sartor_outfit_span *span, canva
     bool by_material = *self->material || image == SARTOR_NONE;
     *out = (canvas){image, by_material ? material : SARTOR_NONE, SARTOR_NONE};
     *own = from->material;
-    return from->uv_count > 0 && (!*self->material || (name && strcmp(name, self->material) == 0));
+    /* One without a name goes by its index in the garment as it is worn alone. */
+    uint32_t found;
+    bool wanted = !*self->material || (name && strcmp(name, self->material) == 0) ||
+                  (sr_model_find_material(worn, self->material, &found, NULL) == SARTOR_OK &&
+                   found == material);
+    return from->uv_count > 0 && wanted;
 }
 
 static sartor_status paint_once(job *self, canvas *target)

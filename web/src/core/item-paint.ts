@@ -20,8 +20,6 @@ export interface ItemPaintRequest {
   label: string;
   /** The item's file, from the open folder. */
   model: string;
-  /** The item's mesh nodes in that file. None: all. */
-  meshes: string[];
 }
 
 /** Where the looks are. Dress lends it at the start, whether or not its tab is ever opened. */

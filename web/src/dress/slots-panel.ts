@@ -163,7 +163,6 @@ export class SlotsPanel {
         item,
         label: `Character ${number}: ${item}`,
         model: pathIn(wardrobe.place, layer.file),
-        meshes: layer.meshes,
       };
       const paint = iconButton(ICONS.brush, `Paint ${item}`, () => openTab("Paint", request));
       paint.classList.toggle("painted", Boolean(this.cast.read(request)?.length));
