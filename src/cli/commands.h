@@ -17,6 +17,7 @@
     /* Wardrobes */ \
     X(dress) \
     X(init) \
+    X(check) \
     X(publish) \
     /* Models */ \
     X(merge) \

@@ -1,5 +1,7 @@
 """`sartor split`, and merging what it writes."""
 
+import json
+
 import pytest
 from posing import Model, gaps
 from rigs import BONES, Rig
@@ -51,7 +53,7 @@ def test_several_characters_share_a_skeleton_with_all_their_bones_and_clips(sart
     cat.clip("Purr", cat.joints["Head"])
     files = man.save(tmp_path / "man.gltf"), cat.save(tmp_path / "cat.gltf")
     report = sartor.json("split", *files, "-o", "kit")
-    assert [part["file"] for part in report["parts"]] == ["kit/Body.glb", "kit/cat_Body.glb"]
+    assert [part["file"] for part in report["parts"]] == ["kit/Body/Body.glb", "kit/Body/cat_Body.glb"]
     assert merge_again(sartor, report, "cat.gltf")["animations"] == 2
     assert moves_alike(Model(tmp_path / "again.glb"), Model(tmp_path / "cat.gltf"))
 
@@ -61,8 +63,10 @@ def test_any_mesh_name_gives_a_file_of_its_own_inside_the_folder(sartor, tmp_pat
     for name in ["Skeleton", "../up", "hat", "Hat", "hat", "帽子 #1@home"]:
         hero.mesh(name)
     report = sartor.json("split", hero.save(tmp_path / "hero.gltf"), "-o", "kit")
-    stems = ["Hat_2", "Skeleton_2", "_.._up", "hat", "hat_3", "skeleton", "帽子 #1@home"]
-    assert sorted(path.stem for path in (tmp_path / "kit").iterdir()) == stems
+    files = {str(path).lower() for path in (tmp_path / "kit").rglob("*.glb")}
+    assert len(files) == 7 and len({part["slot"] for part in report["parts"]}) == 6
+    assert sartor.json("check", "kit")["breaches"] == []
+    assert sartor.json("dress", "kit", "-o", "look.glb")["triangles"] == 48
     assert merge_again(sartor, report)["triangles"] == 48
     assert moves_alike(Model(tmp_path / "again.glb"), Model(tmp_path / "hero.gltf"))
 
@@ -76,6 +80,51 @@ def test_a_failed_split_writes_nothing(sartor, tmp_path):
     assert "fish.gltf: it shares no bone" in sartor.error("split", *files, "-o", "kit")
     assert "no bones" in sartor.error("split", rock.save(tmp_path / "rock.gltf"), "-o", "kit")
     assert not (tmp_path / "kit").exists()
-    (tmp_path / "hero.gltf").rename(tmp_path / "hero.glb")
-    assert "would be overwritten" in sartor.error("split", "hero.glb", "-o", ".")
-    assert not (tmp_path / "skeleton.glb").exists()
+    (tmp_path / "hero.gltf").rename(tmp_path / "skeleton.glb")
+    assert "would be overwritten" in sartor.error("split", "skeleton.glb", "-o", ".")
+    assert not (tmp_path / "wardrobe.json").exists()
+
+
+def slots_of(folder):
+    return json.loads((folder / "wardrobe.json").read_text())["slots"]
+
+
+def test_characters_fill_the_same_slots_and_rigid_meshes_keep_their_places(sartor, tmp_path):
+    orc, elf = Rig(), Rig(seed=1)
+    for name in ["SK_Grunt_Head", "SK_Grunt_Body"]:
+        orc.mesh(name)
+    orc.mesh("Helmet", orc.joints["Head"], influences=0, scale=[1, 2, 3])
+    orc.clip("Walk", *orc.joints.values())
+    for name in ["Head_elf", "elf", "Ears"]:
+        elf.mesh(name)
+    sartor("split", orc.save(tmp_path / "orc.gltf"), elf.save(tmp_path / "elf.gltf"), "-o", "kit")
+    slots = slots_of(tmp_path / "kit")
+    assert {name: list(slot["items"]) for name, slot in slots.items()} == {
+        "Head": ["orc", "elf"], "Body": ["orc", "elf"], "Ears": ["elf"], "Head_mount": ["Helmet"]}
+    assert slots["Head_mount"]["mount"] == "Head" and slots["Ears"]["optional"]
+    sartor("dress", "kit", "--wear", "Head_mount=Helmet", "-o", "look.glb")
+    assert moves_alike(Model(tmp_path / "look.glb"), Model(tmp_path / "orc.gltf"))
+
+
+def test_a_character_of_rigid_pieces_wears_them_all(sartor, tmp_path):
+    robot = Rig()
+    for name, bone in [("Skull", "Head"), ("Visor", "Head"), ("Claw", "Hand.L")]:
+        robot.mesh(name, robot.joints[bone], influences=0)
+    robot.clip("Walk", *robot.joints.values())
+    sartor("split", robot.save(tmp_path / "robot.gltf"), "-o", "kit")
+    sartor("dress", "kit", "-o", "look.glb")
+    assert moves_alike(Model(tmp_path / "look.glb"), Model(tmp_path / "robot.gltf"))
+
+
+def test_splitting_again_keeps_the_rules(sartor, tmp_path):
+    for name in "man", "cat":
+        rig = Rig()
+        rig.mesh("Body")
+        rig.save(tmp_path / f"{name}.gltf")
+    sartor("split", "man.gltf", "-o", "kit")
+    index = tmp_path / "kit" / "wardrobe.json"
+    index.write_text(index.read_text().replace('"file"', '"tags": ["mine"], "file"'))
+    sartor("split", "man.gltf", "cat.gltf", "-o", "kit")
+    items = slots_of(tmp_path / "kit")["Body"]["items"]
+    assert items["man"]["tags"] == ["mine"] and "cat" in items
+    assert json.loads(index.read_text())["order"] == ["Body"]

@@ -1,4 +1,4 @@
-/* `sartor split`: whole characters to a skeleton and a file for each mesh. */
+/* `sartor split`: whole characters to a wardrobe: a skeleton, and an item for each mesh. */
 #ifndef SR_APP_OUTFIT_SPLIT_H
 #define SR_APP_OUTFIT_SPLIT_H
 

@@ -2,7 +2,9 @@
 
 #include "app/wardrobe/look_paint.h"
 #include "core/base/hash.h"
+#include "core/base/text.h"
 #include "core/wardrobe/wardrobe.h"
+#include "io/file/path.h"
 
 #include <sartor/io/wardrobe.h>
 #include <string.h>
@@ -26,8 +28,31 @@ typedef struct dresser {
     const char **last_item; /* For each slot, what the request has put there so far. */
 } dresser;
 
-static sartor_status wear_one(const dresser *self, uint32_t index, const char *item)
+/* An item may also be called by the name of its file, as a shell completes it. */
+static const char *item_called(const dresser *self, uint32_t slot, const char *name)
 {
+    const sartor_wardrobe *wardrobe = sartor_look_wardrobe(self->look);
+    const sr_indices *items = &wardrobe->slots[slot].items;
+    if (sartor_wardrobe_find(wardrobe, wardrobe->desc.slots[slot].name, name)) {
+        return name;
+    }
+    const char *found = name;
+    size_t length = strlen(name), matches = 0;
+    for (size_t i = 0; i < items->count; i++) {
+        const sartor_item *item = &wardrobe->desc.items[items->items[i]];
+        const char *file = item->layer_count == 1 ? sr_path_name(item->layers->file) : "";
+        if (sr_text_starts_with(file, name) &&
+            (!file[length] || file + length == sr_path_extension(file))) {
+            found = item->name;
+            matches++;
+        }
+    }
+    return matches == 1 ? found : name;
+}
+
+static sartor_status wear_one(const dresser *self, uint32_t index, const char *typed)
+{
+    const char *item = item_called(self, index, typed);
     const sartor_slot *slot = &sartor_look_wardrobe(self->look)->desc.slots[index];
     const char *earlier = self->last_item[index];
     if (slot->multiple && !earlier) {

@@ -1,5 +1,6 @@
 #include "app/wardrobe/init.h"
 
+#include "app/wardrobe/init_models.h"
 #include "app/wardrobe/init_order.h"
 #include "app/wardrobe/slot_guess.h"
 #include "core/base/text.h"
@@ -16,6 +17,8 @@ typedef struct init {
     json_t *document;
     json_t *old_slots; /* As they were before the folder's files were added. */
     sr_wardrobe_source source;
+    bool guesses_skeleton;
+    sr_slot_sample *samples; /* NULL for a 2D wardrobe. */
 } init;
 
 static bool has_name(const sr_strings *names, const char *name)
@@ -50,6 +53,7 @@ static sartor_status add_files(init *self)
         (!has_order && json_object_set_new(self->document, "order", json_array()) != 0)) {
         return SR_FAIL_MEMORY(&app->error);
     }
+    SR_TRY(sr_init_top_models(app, self->job, folder, self->document, &self->guesses_skeleton));
     return sr_wardrobe_add_files(&app->host, self->document, &folder->files, true, &app->error);
 }
 
@@ -106,7 +110,8 @@ static sartor_status update_slot(const init *self, uint32_t index)
     const sartor_slot *slot = &self->source.wardrobe->desc.slots[index];
     json_t *json = sr_json_ensure_object(json_object_get(self->document, "slots"), slot->name);
     bool is_new = !json_object_get(self->old_slots, slot->name);
-    bool optional = wants_optional(self, slot, is_new);
+    bool optional = wants_optional(self, slot, is_new) ||
+                    (is_new && self->samples && self->samples[index].stray);
     sartor_names defaults = wanted_defaults(self, index, is_new, optional);
     json_t *items = json_incref(sr_json_ensure_object(json, "items"));
     forget_gone_items(self, slot->name, items);
@@ -130,7 +135,7 @@ static sartor_status update(const init *self)
             sr_wardrobe_slot(wardrobe, self->job->optional.items[i], &slot, &app->error)));
     }
     sartor_names order;
-    SR_TRY(sr_init_order(app, &self->source, &self->job->order, &order));
+    SR_TRY(sr_init_order(app, &self->source, self->samples, &self->job->order, &order));
     if (!set_field(self->document, "order", true, sr_json_names(order))) {
         return SR_FAIL_MEMORY(&app->error);
     }
@@ -144,10 +149,11 @@ static void summarise(const init *self)
 {
     const sartor_wardrobe *wardrobe = self->source.wardrobe;
     const sartor_wardrobe_desc *desc = &wardrobe->desc;
-    sr_app_say(self->app, "%s %s: %u item%s in %u slot%s, from back to front:",
-               self->folder.index.data ? "Updated" : "Wrote", self->folder.index_path,
-               desc->item_count, SR_PLURAL(desc->item_count), desc->slot_count,
-               SR_PLURAL(desc->slot_count));
+    sr_app_say(self->app,
+               "%s %s: %u item%s in %u slot%s, %s:", self->folder.index.data ? "Updated" : "Wrote",
+               self->folder.index_path, desc->item_count, SR_PLURAL(desc->item_count),
+               desc->slot_count, SR_PLURAL(desc->slot_count),
+               desc->skeleton ? "from the skin outwards" : "from back to front");
     for (uint32_t i = 0; i < desc->order.count; i++) {
         uint32_t index;
         if (sr_wardrobe_slot(wardrobe, desc->order.names[i], &index, NULL) == SARTOR_OK) {
@@ -160,6 +166,20 @@ static void summarise(const init *self)
     }
 }
 
+static sartor_status rig(init *self)
+{
+    sr_app *app = self->app;
+    if (self->source.wardrobe->desc.skeleton) {
+        return sr_init_rig(app, self->job, &self->source, self->guesses_skeleton, self->document,
+                           &self->samples);
+    }
+    return self->job->mounts.count == 0
+               ? SARTOR_OK
+               : SR_FAIL(&app->error, SARTOR_ERROR_ARGUMENT,
+                         "%s: holds images, and --mount is for models; leave it out",
+                         self->job->folder);
+}
+
 static sartor_status run(init *self)
 {
     sr_app *app = self->app;
@@ -167,6 +187,7 @@ static sartor_status run(init *self)
     SR_TRY(sr_error_at(&app->error, self->folder.index_path, add_files(self)));
     SR_TRY(read_wardrobe(self, &self->quiet));
     SR_TRY(sr_wardrobe_require_items(app, self->job->folder, self->source.wardrobe));
+    SR_TRY(rig(self));
     SR_TRY(update(self));
     SR_TRY(read_wardrobe(self, &app->host));
     sartor_bytes bytes;
@@ -174,8 +195,9 @@ static sartor_status run(init *self)
     SR_TRY(sr_app_write(app, self->folder.index_path, bytes.data, bytes.size));
     summarise(self);
     const sartor_wardrobe_desc *desc = &self->source.wardrobe->desc;
-    return sr_app_report(app, json_pack("{s:o,s:o,s:i,s:i}", "file",
-                                        sr_json_path(self->folder.index_path), "order",
+    return sr_app_report(app, json_pack("{s:o,s:s*,s:o,s:i,s:i}", "file",
+                                        sr_json_path(self->folder.index_path), "skeleton",
+                                        desc->skeleton ? desc->skeleton->file : NULL, "order",
                                         sr_json_names(desc->order), "slots", (int)desc->slot_count,
                                         "items", (int)desc->item_count));
 }

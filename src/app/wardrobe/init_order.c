@@ -9,6 +9,7 @@
 typedef struct ordering {
     sr_app *app;
     const sartor_wardrobe *wardrobe;
+    const sr_slot_sample *samples;
     sr_name_map placed;
     sr_strings names;
 } ordering;
@@ -90,7 +91,7 @@ static sartor_status guess_rest(ordering *self, const sr_wardrobe_source *source
     sr_art art = {.source = source};
     for (uint32_t i = 0; i < desc->slot_count; i++) {
         const sartor_layer *sample = sample_layer(self->wardrobe, i);
-        if (sample && !is_placed(self, desc->slots[i].name)) {
+        if (sample && !self->samples && !is_placed(self, desc->slots[i].name)) {
             SR_TRY(sr_art_want(app, &art, sample));
         }
     }
@@ -102,13 +103,14 @@ static sartor_status guess_rest(ordering *self, const sr_wardrobe_source *source
     for (uint32_t i = 0; i < desc->slot_count; i++) {
         const sartor_layer *sample = sample_layer(self->wardrobe, i);
         if (!is_placed(self, desc->slots[i].name)) {
-            sartor_image seen =
-                sample ? sr_art_get(&art, sample)->trimmed.image : (sartor_image){0};
-            guesses[(*count)++] =
-                (sr_slot_guess){desc->slots[i].name, (uint64_t)seen.width * seen.height, 0};
+            sartor_image seen = sample && !self->samples ? sr_art_get(&art, sample)->trimmed.image
+                                                         : (sartor_image){0};
+            uint64_t size =
+                self->samples ? self->samples[i].size : (uint64_t)seen.width * seen.height;
+            guesses[(*count)++] = (sr_slot_guess){desc->slots[i].name, size, 0};
         }
     }
-    sr_guess_order(guesses, *count);
+    (self->samples ? sr_guess_layering : sr_guess_order)(guesses, *count);
     for (size_t i = 0; i < *count; i++) {
         SR_TRY(insert(self, self->names.count, guesses[i].name));
     }
@@ -122,7 +124,8 @@ static void notify_unplaced(const ordering *self, size_t count)
     if (count == self->names.count) {
         sr_notify(host, SARTOR_NOTICE_NOTE,
                   "the order of the layers is a guess; to set it, run again with --order A,B,... "
-                  "from back to front");
+                  "%s",
+                  self->samples ? "from the skin outwards" : "from back to front");
         return;
     }
     for (size_t i = self->names.count; count > 0; i--) {
@@ -135,10 +138,11 @@ static void notify_unplaced(const ordering *self, size_t count)
     }
 }
 
-sartor_status sr_init_order(sr_app *app, const sr_wardrobe_source *source, const sr_strings *asked,
+sartor_status sr_init_order(sr_app *app, const sr_wardrobe_source *source,
+                            const sr_slot_sample *samples, const sr_strings *asked,
                             sartor_names *out)
 {
-    ordering self = {.app = app, .wardrobe = source->wardrobe};
+    ordering self = {.app = app, .wardrobe = source->wardrobe, .samples = samples};
     for (size_t i = 0; i < asked->count; i++) {
         SR_TRY(sr_error_at(&app->error, "--order", place_asked(&self, asked->items[i])));
     }

@@ -13,6 +13,12 @@ typedef struct miss {
 
 typedef SR_ARRAY(miss) misses;
 
+const char *sr_image_file_key(sr_arena *arena, const sartor_model_image *image)
+{
+    return sr_arena_format(arena, "%zu:%" PRIx64, image->size,
+                           sr_hash_bytes(0, image->bytes, image->size));
+}
+
 static sartor_status decode(const sartor_host *host, void *context, uint32_t index,
                             sartor_error *error)
 {
@@ -43,8 +49,7 @@ sartor_status sr_pixel_cache_fill(sr_app *app, sr_pixel_cache *cache, sartor_mod
         if (!wanted[i] || image->pixels.pixels || !image->bytes) {
             continue;
         }
-        const char *key = sr_arena_format(&app->arena, "%zu:%" PRIx64, image->size,
-                                          sr_hash_bytes(0, image->bytes, image->size));
+        const char *key = sr_image_file_key(&app->arena, image);
         uint32_t known = key ? sr_name_map_get(&cache->by_contents, key) : SARTOR_NONE;
         if (known != SARTOR_NONE) {
             image->pixels = cache->images.items[known];

@@ -8,6 +8,9 @@
 
 #include <sartor/model.h>
 
+/* A name for the contents of an image's file. NULL when memory runs out. */
+const char *sr_image_file_key(sr_arena *arena, const sartor_model_image *image);
+
 /* Starts as {0}, and may outlive the app. */
 typedef struct sr_pixel_cache {
     sr_arena arena;

@@ -33,11 +33,38 @@ static const slot_kind KINDS[] = {
     {"hair bang fringe ", false},
     {"earring ", true},
     {"hat cap helmet headwear hood crown ", true},
-    {"accessory accessories extra prop weapon shield ", true},
+    {"acc accessory accessories extra prop weapon shield ", true},
     {"foreground overlay frame ", true},
 };
 
-enum { UNKNOWN_KIND = SR_COUNT_OF(KINDS), BACK_KINDS = 2 /* The first in the table. */ };
+/* For models, from the skin outwards. */
+static const slot_kind LAYERS[] = {
+    {"fullbody base skin nude character ", false},
+    {"body bodies ", false},
+    {"head face ear neck ", false},
+    {"hand ", false},
+    {"eye eyebrow brow mouth lip nose teeth tongue ", false},
+    {"hair beard mustache moustache facial ", false},
+    {"underwear sock ", false},
+    {"arm leg pant trouser bottom skirt ", false},
+    {"shoe boot feet foot ", false},
+    {"torso chest shirt top dress clothes clothing outfit ", false},
+    {"jacket coat armor armour belt glove necklace scarf shoulder ", false},
+    {"glasses sunglasses eyewear mask earring ", false},
+    {"hat cap helmet headwear hood crown ", false},
+    {"back backpack wing cape cloak tail ", false},
+    {"acc accessory accessories extra prop weapon shield ", false},
+};
+
+typedef struct kind_table {
+    const slot_kind *kinds;
+    size_t count;       /* Also stands for a name that is in none. */
+    size_t overriding;  /* So many at the start beat any longer word: "hair-back" lies behind. */
+    const char *middle; /* A word of the kind that small unknown slots join. */
+} kind_table;
+
+static const kind_table DOLL = {KINDS, SR_COUNT_OF(KINDS), 2, "detail"};
+static const kind_table MODELS = {LAYERS, SR_COUNT_OF(LAYERS), 0, "jacket"};
 
 static bool is_lower(char letter)
 {
@@ -60,13 +87,13 @@ static bool has_word(const char *name, const char *word, size_t length)
     return false;
 }
 
-/* The longest word decides, but "back" beats any: "hair-back" lies behind. */
-static size_t kind_of(const char *name)
+/* The longest word decides. */
+static size_t kind_of(const kind_table *table, const char *name)
 {
-    size_t best = UNKNOWN_KIND;
+    size_t best = table->count;
     size_t longest = 0;
-    for (size_t kind = 0; kind < SR_COUNT_OF(KINDS) && best >= BACK_KINDS; kind++) {
-        for (const char *word = KINDS[kind].words; *word; word += strcspn(word, " ") + 1) {
+    for (size_t kind = 0; kind < table->count && best >= table->overriding; kind++) {
+        for (const char *word = table->kinds[kind].words; *word; word += strcspn(word, " ") + 1) {
             size_t length = strcspn(word, " ");
             if (length >= longest && has_word(name, word, length)) {
                 best = kind;
@@ -79,8 +106,24 @@ static size_t kind_of(const char *name)
 
 bool sr_guess_optional(const char *name)
 {
-    size_t kind = kind_of(name);
-    return kind != UNKNOWN_KIND && KINDS[kind].optional;
+    size_t kind = kind_of(&DOLL, name);
+    return kind != DOLL.count && KINDS[kind].optional;
+}
+
+bool sr_is_slot_word(const char *text, size_t length)
+{
+    for (size_t kind = 0; kind < MODELS.count; kind++) {
+        for (const char *word = LAYERS[kind].words; *word; word += strcspn(word, " ") + 1) {
+            size_t own = strcspn(word, " "), same = 0;
+            while (same < SR_MIN(own, length) && sr_fold_case(text[same]) == word[same]) {
+                same++;
+            }
+            if (same == own && length == own + (text[own] == 's')) {
+                return true;
+            }
+        }
+    }
+    return false;
 }
 
 static int compare_slots(const void *a, const void *b)
@@ -94,7 +137,7 @@ static int compare_slots(const void *a, const void *b)
                                        : strcmp(first->name, second->name);
 }
 
-void sr_guess_order(sr_slot_guess *slots, size_t count)
+static void sort(const kind_table *table, sr_slot_guess *slots, size_t count)
 {
     bool numbered = true;
     uint64_t largest = 0;
@@ -103,11 +146,21 @@ void sr_guess_order(sr_slot_guess *slots, size_t count)
         largest = SR_MAX(largest, slots[i].area);
     }
     for (size_t i = 0; i < count; i++) {
-        size_t kind = kind_of(slots[i].name);
-        if (kind == UNKNOWN_KIND) {
-            kind = kind_of(slots[i].area == largest ? "body" : "detail");
+        size_t kind = kind_of(table, slots[i].name);
+        if (kind == table->count) {
+            kind = kind_of(table, slots[i].area == largest ? "body" : table->middle);
         }
         slots[i].rank = numbered ? strtoull(slots[i].name, NULL, 10) : kind;
     }
     qsort(slots, count, sizeof *slots, compare_slots);
+}
+
+void sr_guess_order(sr_slot_guess *slots, size_t count)
+{
+    sort(&DOLL, slots, count);
+}
+
+void sr_guess_layering(sr_slot_guess *slots, size_t count)
+{
+    sort(&MODELS, slots, count);
 }

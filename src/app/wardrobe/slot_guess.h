@@ -1,4 +1,4 @@
-/* A first guess at what a doll's slots are, from their names and the size of their art. */
+/* A first guess at what a wardrobe's slots are, from their names and the size of their art. */
 #ifndef SR_APP_WARDROBE_SLOT_GUESS_H
 #define SR_APP_WARDROBE_SLOT_GUESS_H
 
@@ -8,13 +8,19 @@
 
 typedef struct sr_slot_guess {
     const char *name;
-    uint64_t area; /* Of the box round a typical item's visible pixels. */
+    uint64_t area; /* Of the box round a typical item's visible pixels; or any size, in 3D. */
     uint64_t rank; /* Set by sr_guess_order. */
 } sr_slot_guess;
 
 /* Sorts from back to front: by the numbers, if every name starts with one; otherwise by common
  * English names, with larger art behind smaller where those say nothing. */
 void sr_guess_order(sr_slot_guess *slots, size_t count);
+
+/* The same for models, from the skin outwards. */
+void sr_guess_layering(sr_slot_guess *slots, size_t count);
+
+/* Whether the first `length` letters are a common name for a slot of models. */
+bool sr_is_slot_word(const char *text, size_t length);
 
 /* Whether the name is that of an extra, such as "glasses". */
 bool sr_guess_optional(const char *name);

@@ -7,8 +7,12 @@
 #include "core/base/text.h"
 #include "io/catalog/catalog_file.h"
 #include "io/file/file.h"
+#include "io/file/model_name.h"
 #include "io/file/path.h"
+#include "io/image/codecs.h"
 #include "io/wardrobe/document.h"
+
+#include <string.h>
 
 static sartor_status locate(sr_app *app, const char *place, sr_wardrobe_folder *out)
 {
@@ -51,13 +55,46 @@ sartor_status sr_wardrobe_folder_read(sr_app *app, const char *place, sr_wardrob
     return SARTOR_OK;
 }
 
+/* Images may be the textures of models, while one model may be a stray among a doll's layers. */
+bool sr_wardrobe_folder_has_models(const sr_wardrobe_folder *folder)
+{
+    size_t models = 0, layers = 0;
+    for (uint32_t i = 0; i < folder->files.count; i++) {
+        const char *file = folder->files.names[i];
+        models += sr_is_model_name(file);
+        layers += sr_is_image_name(file) && strchr(file, '/');
+    }
+    return models > (layers > 0);
+}
+
+sartor_status sr_wardrobe_require_skeleton(sr_app *app, const sr_wardrobe_folder *folder,
+                                           const json_t *document)
+{
+    sr_name_map used = {0};
+    SR_TRY(sr_wardrobe_used_files(&app->arena, document, &used, &app->error));
+    bool names_models = false, has_skeleton = json_object_get(document, "skeleton") != NULL;
+    for (uint32_t i = 0; i < folder->files.count; i++) {
+        const char *file = folder->files.names[i];
+        names_models |= sr_is_model_name(file) && sr_name_map_get(&used, file) != SARTOR_NONE;
+        has_skeleton |= sr_text_equal_any_case(file, SR_SKELETON_FILE);
+    }
+    if (!has_skeleton && (used.count > 0 ? names_models : sr_wardrobe_folder_has_models(folder))) {
+        return SR_FAIL(&app->error, SARTOR_ERROR_DATA,
+                       "has models, but no " SR_SKELETON_FILE
+                       "; `sartor init %s` finds the bones and the slots",
+                       folder->path);
+    }
+    return SARTOR_OK;
+}
+
 sartor_status sr_wardrobe_require_items(sr_app *app, const char *place,
                                         const sartor_wardrobe *wardrobe)
 {
     if (sartor_wardrobe_describe(wardrobe)->item_count == 0) {
         return SR_FAIL(&app->error, SARTOR_ERROR_DATA,
                        "%s: has no items; a wardrobe has a sub-folder for each slot, with an image "
-                       "for each item, such as hair/long.png",
+                       "or a model for each item, such as hair/long.png; `sartor init` also takes "
+                       "models named as hair_long.glb",
                        place);
     }
     return SARTOR_OK;
@@ -96,6 +133,7 @@ static sartor_status read_document(sr_app *app, const sr_wardrobe_folder *folder
         out->fetch = sr_catalog_fetch;
         return sr_catalog_from_json(host, document, &out->wardrobe, &out->catalog, &app->error);
     }
+    SR_TRY(sr_wardrobe_require_skeleton(app, folder, document));
     SR_TRY(sr_wardrobe_add_files(host, document, &folder->files, false, &app->error));
     return sr_wardrobe_from_json(host, document, &folder->files, &out->wardrobe, &app->error);
 }

@@ -17,6 +17,13 @@ typedef struct sr_wardrobe_folder {
 /* `place` is the folder, or the JSON file in it. */
 sartor_status sr_wardrobe_folder_read(sr_app *app, const char *place, sr_wardrobe_folder *out);
 
+/* Whether its items are models rather than images, going by the names of its files. */
+bool sr_wardrobe_folder_has_models(const sr_wardrobe_folder *folder);
+
+/* Fails for models without a skeleton, whose textures would otherwise be taken for layers. */
+sartor_status sr_wardrobe_require_skeleton(sr_app *app, const sr_wardrobe_folder *folder,
+                                           const json_t *document);
+
 /* Says how a folder becomes a wardrobe, if this one has no items. */
 sartor_status sr_wardrobe_require_items(sr_app *app, const char *place,
                                         const sartor_wardrobe *wardrobe);

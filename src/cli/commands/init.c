@@ -22,6 +22,17 @@ static bool parse_names(cli_context *cli, const cli_option *option, const char *
     return true;
 }
 
+static bool parse_mount(cli_context *cli, const cli_option *option, const char *text)
+{
+    sr_init_job *job = option->target;
+    const char *bones;
+    sr_init_mount mount = {cli_split_pair(cli, option, text, &bones), {0}};
+    cli_option list = *option;
+    list.target = &mount.bones;
+    return mount.slot && parse_names(cli, &list, bones) &&
+           SR_PUSH(&cli->arena, &job->mounts, mount);
+}
+
 static int run(cli_context *cli)
 {
     sr_init_job job = {0};
@@ -30,6 +41,9 @@ static int run(cli_context *cli)
                    "The slots, from back to front (default: a guess)", .repeats = true),
         CLI_OPTION("optional", "A,B,...", parse_names, &job.optional,
                    "The slots that may be empty (default: a guess)", .repeats = true),
+        CLI_TEXT("skeleton", "F", &job.skeleton, "The model with the bones (default: a guess)"),
+        CLI_OPTION("mount", "SLOT=BONE,...", parse_mount, &job,
+                   "Hang a slot's rigid models on bones", .repeats = true, .takes_pairs = true),
         CLI_END};
     if (!cli_parse(cli, options, 1, 1)) {
         return cli->exit_code;
@@ -45,7 +59,8 @@ const cli_command cli_init = {
     .summary = "Describe a folder of items in a wardrobe.json",
     .details =
         "No file is moved. A wardrobe.json that is there keeps its rules, and gains the new\n"
-        "slots and items.",
-    .example = "sartor init doll --order head,eyes,mouth,glasses,hair",
+        "slots and items. Models need no sub-folders: hair_long.glb goes to the slot \"hair\".",
+    .example = "sartor init doll --order head,eyes,mouth,glasses,hair\n"
+               "sartor init kit --mount weapon=hand.R",
     .run = run,
 };

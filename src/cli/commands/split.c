@@ -17,9 +17,9 @@ static int run(cli_context *cli)
 const cli_command cli_split = {
     .name = "split",
     .arguments = "MODEL... -o DIR",
-    .summary = "Split characters into a skeleton and parts",
-    .details = "Writes skeleton.glb, with the bones and animations, and a file for each mesh.\n"
-               "`sartor merge` puts any choice of them together again.",
+    .summary = "Split characters into a wardrobe of parts",
+    .details = "Writes skeleton.glb, with the bones and animations, a file for each mesh in the\n"
+               "folder of its slot, and a wardrobe.json. `sartor dress` wears any choice of them.",
     .example = "sartor split knight.glb mage.glb -o kit",
     .run = run,
 };

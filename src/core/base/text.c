@@ -22,3 +22,12 @@ bool sr_text_ends_with_any_case(const char *text, const char *suffix)
     size_t suffix_length = strlen(suffix);
     return length >= suffix_length && sr_text_equal_any_case(text + length - suffix_length, suffix);
 }
+
+char *sr_arena_lower_case(sr_arena *arena, const char *text)
+{
+    char *copy = text ? sr_arena_string(arena, text) : NULL;
+    for (char *at = copy; at && *at; at++) {
+        *at = sr_fold_case(*at);
+    }
+    return copy;
+}

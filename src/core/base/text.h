@@ -2,7 +2,7 @@
 #ifndef SR_BASE_TEXT_H
 #define SR_BASE_TEXT_H
 
-#include <stdbool.h>
+#include "core/base/memory.h"
 
 static inline char sr_fold_case(char letter)
 {
@@ -12,6 +12,9 @@ static inline char sr_fold_case(char letter)
 bool sr_text_equal_any_case(const char *a, const char *b);
 bool sr_text_starts_with(const char *text, const char *prefix);
 bool sr_text_ends_with_any_case(const char *text, const char *suffix);
+
+/* A copy. NULL if `text` is, or memory runs out. */
+char *sr_arena_lower_case(sr_arena *arena, const char *text);
 
 /* The plural ending for a count in a message. */
 #define SR_PLURAL(count) ((count) == 1 ? "" : "s")

@@ -98,32 +98,61 @@ static sartor_status mark_all_used(scan *self)
     return SARTOR_OK;
 }
 
-static sartor_status add_item(scan *self, const char *slot, const char *name, const char *file)
+sartor_status sr_wardrobe_used_files(sr_arena *arena, const json_t *document, sr_name_map *out,
+                                     sartor_error *error)
 {
-    json_t *items = sr_json_ensure_object(sr_json_ensure_object(self->slots, slot), "items");
+    scan self = {.arena = arena,
+                 .slots = json_object_get(document, "slots"),
+                 .used_files = *out,
+                 .error = error};
+    sartor_status status = mark_all_used(&self);
+    *out = self.used_files;
+    return status;
+}
+
+sartor_status sr_wardrobe_add_item(const sartor_host *host, json_t *slots, const char *slot,
+                                   const char *name, const char *file, sartor_error *error)
+{
+    if (!sr_is_utf8(file)) {
+        sr_notify(host, SARTOR_NOTICE_SKIPPED,
+                  "%s: is left out, as its name is not UTF-8; rename it", file);
+        return SARTOR_OK;
+    }
+    json_t *items = sr_json_ensure_object(sr_json_ensure_object(slots, slot), "items");
     json_t *item = sr_json_ensure_object(items, name);
     if (json_object_get(item, "file") || json_object_get(item, "layers")) {
-        sr_notify(&self->arena->host, SARTOR_NOTICE_SKIPPED,
+        sr_notify(host, SARTOR_NOTICE_SKIPPED,
                   "%s: is left out, as the item \"%s/%s\" has another file; rename it", file, slot,
                   name);
         return SARTOR_OK;
     }
     return json_object_set_new(item, "file", json_string(file)) == 0 ? SARTOR_OK
-                                                                     : SR_FAIL_MEMORY(self->error);
+                                                                     : SR_FAIL_MEMORY(error);
+}
+
+/* Kits often hold their models once more, in a folder such as "fbx". */
+static bool is_format_folder(const scan *self, const char *slot)
+{
+    const char *extension = self->of_models ? sr_arena_format(self->arena, ".%s", slot) : NULL;
+    return extension && !strchr(slot, '.') && sr_is_model_name(extension);
 }
 
 static sartor_status add_file(scan *self, const char *slot, const char *file)
 {
-    if (!sr_is_utf8(file)) {
-        sr_notify(&self->arena->host, SARTOR_NOTICE_SKIPPED,
-                  "%s: is left out, as its name is not UTF-8; rename it", file);
-        return SARTOR_OK;
-    }
-    if (self->every_folder || has(&self->order, slot) || json_object_get(self->slots, slot)) {
+    bool is_copy = is_format_folder(self, slot);
+    if ((self->every_folder && !is_copy) || has(&self->order, slot) ||
+        json_object_get(self->slots, slot)) {
         const char *name = sr_path_stem(self->arena, file + strlen(slot) + 1);
-        return name ? add_item(self, slot, name, file) : SR_FAIL_MEMORY(self->error);
+        return name ? sr_wardrobe_add_item(&self->arena->host, self->slots, slot, name, file,
+                                           self->error)
+                    : SR_FAIL_MEMORY(self->error);
     }
-    if (!has(&self->left_out, slot)) {
+    if (is_copy && self->every_folder && !has(&self->left_out, slot)) {
+        sr_notify(&self->arena->host, SARTOR_NOTICE_NOTE,
+                  "the folder \"%s\" is left out, as it is named for a format; rename it to make "
+                  "it a slot",
+                  slot);
+    } else if (!is_copy && !has(&self->left_out, slot)) {
         sr_notify(&self->arena->host, SARTOR_NOTICE_NOTE,
                   "the folder \"%s\" is left out, as " SR_WARDROBE_FILE
                   " does not name it; `sartor init` would make it a slot",

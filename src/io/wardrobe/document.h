@@ -3,6 +3,7 @@
 #ifndef SR_WARDROBE_DOCUMENT_H
 #define SR_WARDROBE_DOCUMENT_H
 
+#include "core/base/name_map.h"
 #include "io/wardrobe/fields.h"
 
 #include <sartor/io/wardrobe.h>
@@ -21,6 +22,14 @@ sartor_status sr_wardrobe_parse(const void *data, size_t size, json_t **out, sar
 sartor_status sr_wardrobe_add_files(const sartor_host *host, json_t *document,
                                     const sartor_names *files, bool every_folder,
                                     sartor_error *error);
+
+/* Adds one item to the tree's "slots", unless it has another file, which gets a notice. */
+sartor_status sr_wardrobe_add_item(const sartor_host *host, json_t *slots, const char *slot,
+                                   const char *name, const char *file, sartor_error *error);
+
+/* Adds the files that the tree's items name to `out`. */
+sartor_status sr_wardrobe_used_files(sr_arena *arena, const json_t *document, sr_name_map *out,
+                                     sartor_error *error);
 
 /* `files` is as in sartor_wardrobe_decode. */
 sartor_status sr_wardrobe_from_json(const sartor_host *host, const json_t *document,

@@ -1,0 +1,129 @@
+/* The rules for folders and names. */
+#include "app/check/inspector.h"
+#include "core/base/text.h"
+#include "io/file/model_name.h"
+#include "io/file/portable_name.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Only a name that differs in case is offered: any other takes a search of the whole folder. */
+static void tell_missing(sr_inspector *self, const sr_name_map *by_lower_case,
+                         const sartor_item *item)
+{
+    const char *key = sr_arena_lower_case(&self->app->arena, self->file);
+    uint32_t other = key ? sr_name_map_get(by_lower_case, key) : SARTOR_NONE;
+    if (other != SARTOR_NONE) {
+        sr_breach_add(self, SR_ERROR, "names", "is spelt \"%s\" on disk; give %s the same case",
+                      self->folder.files.names[other], self->index);
+    } else if (item) {
+        sr_breach_add(self, SR_ERROR, "folders",
+                      "is missing; restore it, or remove the item \"%s/%s\" from %s", item->slot,
+                      item->name, self->index);
+    } else {
+        sr_breach_add(self, SR_ERROR, "folders",
+                      "is missing; restore it, or name another \"skeleton\" in %s", self->index);
+    }
+}
+
+/* `spellings` maps each start of a path, in lower case, to the first file that has it. */
+static sartor_status check_name(sr_inspector *self, uint32_t index, sr_name_map *spellings)
+{
+    sr_arena *arena = &self->app->arena;
+    const char *const *files = self->folder.files.names, *file = files[index];
+    for (size_t start = 0, end; file[start]; start = end + (file[end] != '\0')) {
+        end = start + strcspn(file + start, "/");
+        const char *part = sr_arena_substring(arena, file + start, end - start);
+        const char *portable = sr_portable_name(arena, part);
+        const char *key = sr_arena_lower_case(arena, sr_arena_substring(arena, file, end));
+        uint32_t first = key ? sr_name_map_get(spellings, key) : SARTOR_NONE;
+        if (!portable || !key ||
+            (first == SARTOR_NONE && !sr_name_map_put(arena, spellings, key, index))) {
+            return SR_FAIL_MEMORY(&self->app->error);
+        }
+        if (first != SARTOR_NONE && strncmp(files[first] + start, part, end - start) != 0) {
+            sr_breach_add(self, SR_ERROR, "names",
+                          "differs only in case from %.*s, which Windows and macOS take for the "
+                          "same; rename one",
+                          (int)end, files[first]);
+        }
+        if (strcmp(part, portable) != 0) {
+            sr_breach_add(self, SR_WARNING, "names",
+                          "\"%s\" is a name that some systems refuse; call it \"%s\"", part,
+                          portable);
+        }
+    }
+    return SARTOR_OK;
+}
+
+static int compare_uses(const void *a, const void *b)
+{
+    const sr_use *first = a, *second = b;
+    int by_file = strcmp(first->layer->file, second->layer->file);
+    if (by_file != 0) {
+        return by_file;
+    }
+    return first->item != second->item ? SR_COMPARE(first->item, second->item)
+                                       : SR_COMPARE(first->layer, second->layer);
+}
+
+typedef struct listing {
+    sr_name_map by_name, by_lower_case;
+    bool *used;
+} listing;
+
+/* A catalog's files are not listed, and show as missing when they are read. */
+static bool find_file(sr_inspector *self, const listing *files, const sartor_item *item,
+                      const sartor_layer *layer)
+{
+    self->file = layer->file;
+    uint32_t index = sr_name_map_get(&files->by_name, layer->file);
+    if (index != SARTOR_NONE) {
+        files->used[index] = true;
+    } else if (!self->source.catalog) {
+        tell_missing(self, &files->by_lower_case, item);
+    }
+    return index != SARTOR_NONE || self->source.catalog;
+}
+
+static sartor_status find_uses(sr_inspector *self, const listing *files)
+{
+    const sartor_wardrobe_desc *desc = self->desc;
+    self->has_skeleton = desc->skeleton && find_file(self, files, NULL, desc->skeleton);
+    for (const sartor_item *item = desc->items; item < desc->items + desc->item_count; item++) {
+        for (uint32_t i = 0; i < item->layer_count; i++) {
+            if (find_file(self, files, item, &item->layers[i]) &&
+                !SR_PUSH(&self->app->arena, &self->uses, (sr_use){item, &item->layers[i]})) {
+                return SR_FAIL_MEMORY(&self->app->error);
+            }
+        }
+    }
+    if (self->uses.count > 0) {
+        qsort(self->uses.items, self->uses.count, sizeof *self->uses.items, compare_uses);
+    }
+    return SARTOR_OK;
+}
+
+sartor_status sr_check_files(sr_inspector *self)
+{
+    sr_arena *arena = &self->app->arena;
+    sartor_names names = self->folder.files;
+    listing files = {.used = SR_NEW(arena, bool, names.count)};
+    for (uint32_t i = 0; i < names.count; i++) {
+        self->file = names.names[i];
+        if (!files.used || !sr_name_map_put(arena, &files.by_name, self->file, i)) {
+            return SR_FAIL_MEMORY(&self->app->error);
+        }
+        SR_TRY(check_name(self, i, &files.by_lower_case));
+    }
+    SR_TRY(find_uses(self, &files));
+    for (uint32_t i = 0; self->desc->skeleton && i < names.count; i++) {
+        self->file = names.names[i];
+        if (!files.used[i] && sr_is_model_name(self->file) && !strchr(self->file, '/')) {
+            sr_breach_add(self, SR_WARNING, "folders",
+                          "is in no slot; move it to a slot's folder, or name it SLOT_ITEM and run "
+                          "`sartor init`");
+        }
+    }
+    return SARTOR_OK;
+}

@@ -1,0 +1,115 @@
+/* The rules for the layers of a doll. */
+#include "app/check/inspector.h"
+#include "app/wardrobe/art.h"
+#include "core/base/host.h"
+#include "core/image/image.h"
+#include "core/wardrobe/wardrobe.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct canvas {
+    const char *file;
+    uint32_t width, height;
+} canvas;
+
+typedef SR_ARRAY(canvas) canvases;
+
+static bool fills_canvas(const sr_art_picture *picture)
+{
+    const sartor_image *image = &picture->trimmed.image;
+    bool filled = image->width == picture->width && image->height == picture->height;
+    for (uint32_t y = 0; filled && y < image->height; y++) {
+        const sartor_color *row = sr_image_row(image, y);
+        for (uint32_t x = 0; x < image->width; x++) {
+            filled &= row[x].a == UINT8_MAX;
+        }
+    }
+    return filled;
+}
+
+/* Without an order, any slot may be the backdrop. */
+static bool has_something_behind(const sr_inspector *self, const sr_use *use)
+{
+    const sr_item_links *links = &self->source.wardrobe->items[use->item - self->desc->items];
+    return self->desc->order.count > 0 && links->layers[use->layer - use->item->layers].depth > 0;
+}
+
+static sartor_status check_layer(sr_inspector *self, const sr_use *use, sr_art *art, canvases *seen)
+{
+    sr_app *app = self->app;
+    SR_TRY(sr_art_want(app, art, use->layer));
+    SR_TRY(sr_art_load(app, art));
+    const sr_art_picture *picture = sr_art_get(art, use->layer);
+    if (!picture->trimmed.image.pixels) {
+        sr_breach_add(
+            self, SR_WARNING, "canvases",
+            "shows nothing; for an item that is meant to be bare, make its slot \"optional\"");
+        return SARTOR_OK;
+    }
+    if (has_something_behind(self, use) && fills_canvas(picture)) {
+        sr_breach_add(
+            self, SR_WARNING, "canvases",
+            "has no clear pixel, so it covers every layer behind it; save it as a PNG with alpha");
+    }
+    canvas own = {use->layer->file, picture->width, picture->height};
+    return SR_PUSH(&app->arena, seen, own) ? SARTOR_OK : SR_FAIL_MEMORY(&app->error);
+}
+
+static bool same_size(const canvas *a, const canvas *b)
+{
+    return a->width == b->width && a->height == b->height;
+}
+
+static int compare_canvases(const void *a, const void *b)
+{
+    const canvas *first = a, *second = b;
+    if (same_size(first, second)) {
+        return strcmp(first->file, second->file);
+    }
+    return first->width != second->width ? SR_COMPARE(second->width, first->width)
+                                         : SR_COMPARE(second->height, first->height);
+}
+
+/* The size that most layers have is taken for the right one. */
+static void check_canvases(sr_inspector *self, canvases *seen)
+{
+    qsort(seen->items, seen->count, sizeof *seen->items, compare_canvases);
+    const canvas *usual = seen->items;
+    for (size_t i = 0, run = 0, longest = 0; i < seen->count; i++) {
+        run = i > 0 && same_size(&seen->items[i], &seen->items[i - 1]) ? run + 1 : 1;
+        usual = run > longest ? &seen->items[i + 1 - run] : usual;
+        longest = SR_MAX(longest, run);
+    }
+    for (const canvas *own = seen->items; own < seen->items + seen->count; own++) {
+        self->file = own->file;
+        if (!same_size(own, usual)) {
+            sr_breach_add(self, SR_ERROR, "canvases",
+                          "is %u x %u px, but the canvas is %u x %u, as in %s; save it on that "
+                          "canvas, untrimmed",
+                          own->width, own->height, usual->width, usual->height, usual->file);
+        }
+    }
+    self->file = usual->file;
+    sr_check_image_budget(self, "the canvas", usual->width, usual->height);
+}
+
+sartor_status sr_check_images(sr_inspector *self)
+{
+    sr_app *app = self->app;
+    canvases seen = {0};
+    self->rule = "canvases";
+    for (size_t i = 0; i < self->uses.count; i++) {
+        const sr_use *use = &self->uses.items[i];
+        self->file = use->layer->file;
+        sr_art art = {.source = &self->source};
+        sartor_status status = check_layer(self, use, &art, &seen);
+        sr_art_free(app, &art);
+        SR_TRY(sr_breach_from_status(self, status, "save it again as a PNG"));
+        SR_TRY(sr_progress(&app->host, (float)i / (float)self->uses.count, &app->error));
+    }
+    if (seen.count > 0) {
+        check_canvases(self, &seen);
+    }
+    return SARTOR_OK;
+}

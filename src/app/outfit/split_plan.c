@@ -1,0 +1,220 @@
+#include "app/outfit/split_plan.h"
+
+#include "core/base/text.h"
+#include "io/file/path.h"
+#include "io/file/portable_name.h"
+#include "io/wardrobe/document.h"
+
+#include <string.h>
+
+#define SEPARATORS "_-. :|/"
+
+typedef struct planner {
+    sr_app *app;
+    sr_arena *arena;
+    sr_split_plan *plan;
+    sr_name_map slots_by_name, slots_by_bone;
+    sr_namer paths; /* In lower case, as many file systems know no difference. */
+} planner;
+
+static const char *title_of(const planner *self, const sr_character *character)
+{
+    return sr_portable_name(self->arena, sr_path_stem(self->arena, sr_path_name(character->name)));
+}
+
+static const char *mesh_name(const planner *self, const sr_planned_part *part)
+{
+    const char *name = sr_mesh_node_name(part->character->model, part->node);
+    return sr_is_named(name) ? name : title_of(self, part->character);
+}
+
+static bool is_free(const planner *self, const char *path)
+{
+    const char *key = sr_arena_lower_case(self->arena, path);
+    return key && sr_name_map_get(&self->paths.given, key) == SARTOR_NONE;
+}
+
+/* `path`, with a number added if it is taken in any case. Passes NULL on. */
+static const char *take_path(planner *self, const char *path)
+{
+    const char *key = sr_arena_lower_case(self->arena, path);
+    const char *unique = key ? sr_namer_take(self->arena, &self->paths, key) : NULL;
+    return unique ? sr_arena_format(self->arena, "%s%s", path, unique + strlen(key)) : NULL;
+}
+
+/* The bone of the rig proper that a mesh without a skin hangs on, or NULL. */
+static const char *mount_of(const sr_planned_part *part)
+{
+    const sartor_node *nodes = part->character->model->nodes, *node = &nodes[part->node];
+    if (node->skin != SARTOR_NONE || node->parent == SARTOR_NONE) {
+        return NULL;
+    }
+    const sr_bone *bone = &part->character->bones.nodes[node->parent];
+    return bone->is_joint || bone->below_joint || bone->animated ? nodes[node->parent].name : NULL;
+}
+
+/* The length of the words, with their separator, that all of a character's several unmounted
+ * meshes start with: "SK_Orc_". */
+static size_t shared_prefix(const planner *self, const sr_planned_part *parts, size_t count)
+{
+    const char *first = NULL;
+    size_t length = 0, seen = 0;
+    for (size_t i = 0; i < count; i++) {
+        const char *name = mount_of(&parts[i]) ? NULL : mesh_name(self, &parts[i]);
+        if (name && seen++ == 0) {
+            first = name;
+            length = strlen(name);
+        }
+        while (name && length > 0 &&
+               (strncmp(first, name, length) != 0 || !strchr(SEPARATORS, first[length - 1]))) {
+            length--;
+        }
+    }
+    return seen > 1 ? length : 0;
+}
+
+static bool has_word(const char *text, const char *word, size_t length)
+{
+    for (size_t own; *text; text += own + (text[own] != '\0')) {
+        own = strcspn(text, SEPARATORS);
+        size_t same = 0;
+        while (own == length && same < length &&
+               sr_fold_case(text[same]) == sr_fold_case(word[same])) {
+            same++;
+        }
+        if (own == length && same == length) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* "Rogue_Head_Hooded" of Rogue_Hooded.glb is a "Head". A mesh that is named only for its character
+ * is a "Body". */
+static const char *slot_name(const planner *self, const char *mesh, const char *title)
+{
+    sr_writer name = {.arena = self->arena};
+    for (size_t length; *mesh; mesh += length + (mesh[length] != '\0')) {
+        length = strcspn(mesh, SEPARATORS);
+        if (length > 0 && !has_word(title, mesh, length)) {
+            sr_write_format(&name, "%.*s%.*s", name.text.count > 0, mesh - (name.text.count > 0),
+                            (int)length, mesh);
+        }
+    }
+    if (name.failed) {
+        return NULL;
+    }
+    /* It could not be named after --wear. */
+    for (size_t i = 0; i < name.text.count; i++) {
+        name.text.items[i] = (char)(name.text.items[i] == '=' ? '_' : name.text.items[i]);
+    }
+    return sr_portable_name(self->arena, name.text.count > 0 ? name.text.items : "Body");
+}
+
+/* A bone "head" and a mesh "Head" cannot share a folder everywhere, nor a slot. */
+static bool add_slot(planner *self, const char *name, const char *mount)
+{
+    const char *folder = sr_portable_name(self->arena, name);
+    if (mount && folder && !is_free(self, folder)) {
+        folder = sr_arena_format(self->arena, "%s_mount", folder);
+    }
+    folder = take_path(self, folder);
+    bool is_new = sr_name_map_get(&self->slots_by_name, name) == SARTOR_NONE;
+    sr_planned_slot slot = {.name = is_new ? name : folder, .folder = folder, .mount = mount};
+    uint32_t index = (uint32_t)self->plan->slots.count;
+    return folder && SR_PUSH(self->arena, &self->plan->slots, slot) &&
+           sr_name_map_put(self->arena, &self->slots_by_name, slot.name, index) &&
+           (!mount || sr_name_map_put(self->arena, &self->slots_by_bone, mount, index));
+}
+
+static bool place(planner *self, sr_planned_part *part, const char *item)
+{
+    sr_planned_slot *slot = &self->plan->slots.items[part->slot];
+    const char *stem = sr_portable_name(self->arena, mesh_name(self, part));
+    const char *title = title_of(self, part->character);
+    const char *path = sr_path_join(self->arena, slot->folder, stem);
+    if (path && title && !is_free(self, path)) {
+        stem = sr_portable_name(self->arena, sr_arena_format(self->arena, "%s_%s", title, stem));
+        path = sr_path_join(self->arena, slot->folder, stem);
+    }
+    path = take_path(self, path);
+    part->file = path ? sr_arena_format(self->arena, "%s.glb", path) : NULL;
+    part->item =
+        path ? sr_namer_take(self->arena, &slot->items, item ? item : sr_path_name(path)) : NULL;
+    slot->item_count++;
+    return part->file && part->item;
+}
+
+/* A character wears all its unmounted meshes at once, so each has a slot of its own. */
+static bool place_unmounted(planner *self, sr_planned_part *parts, size_t count)
+{
+    const char *title = title_of(self, parts->character);
+    size_t prefix = shared_prefix(self, parts, count);
+    sr_namer taken = {0};
+    for (size_t i = 0; i < count; i++) {
+        if (mount_of(&parts[i])) {
+            continue;
+        }
+        const char *mesh = mesh_name(self, &parts[i]);
+        const char *name = mesh && title ? slot_name(self, mesh + prefix, title) : NULL;
+        name = name ? sr_namer_take(self->arena, &taken, name) : NULL;
+        if (!name || (sr_name_map_get(&self->slots_by_name, name) == SARTOR_NONE &&
+                      !add_slot(self, name, NULL))) {
+            return false;
+        }
+        parts[i].slot = sr_name_map_get(&self->slots_by_name, name);
+        if (!place(self, &parts[i], title)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool place_mounted(planner *self, sr_planned_part *part)
+{
+    const char *bone = mount_of(part);
+    if (!bone) {
+        return true;
+    }
+    if (sr_name_map_get(&self->slots_by_bone, bone) == SARTOR_NONE && !add_slot(self, bone, bone)) {
+        return false;
+    }
+    part->slot = sr_name_map_get(&self->slots_by_bone, bone);
+    return place(self, part, NULL);
+}
+
+static bool add_character(planner *self, const sr_character *character)
+{
+    const sartor_model *model = character->model;
+    size_t first = self->plan->parts.count;
+    for (uint32_t node = 0; node < model->node_count; node++) {
+        if (sr_is_split_part(model, node)) {
+            if (!SR_PUSH(self->arena, &self->plan->parts,
+                         (sr_planned_part){.character = character, .node = node})) {
+                return false;
+            }
+        } else if (model->nodes[node].mesh != SARTOR_NONE) {
+            const char *name = sr_mesh_node_name(model, node);
+            sr_notify(&self->app->host, SARTOR_NOTICE_SKIPPED,
+                      "%s: mesh \"%s\" is left out, as it shows no triangles in the scene",
+                      character->name, name ? name : "");
+        }
+    }
+    size_t count = self->plan->parts.count - first;
+    return count == 0 || place_unmounted(self, &self->plan->parts.items[first], count);
+}
+
+sartor_status sr_split_plan_make(sr_app *app, const sr_character *characters, size_t count,
+                                 sr_split_plan *out)
+{
+    *out = (sr_split_plan){0};
+    planner self = {.app = app, .arena = &app->arena, .plan = out};
+    bool good = take_path(&self, SR_SKELETON_FILE) && take_path(&self, SR_WARDROBE_FILE);
+    for (size_t i = 0; good && i < count; i++) {
+        good = add_character(&self, &characters[i]);
+    }
+    for (size_t i = 0; good && i < out->parts.count; i++) {
+        good = place_mounted(&self, &out->parts.items[i]);
+    }
+    return good ? SARTOR_OK : SR_FAIL_MEMORY(&app->error);
+}

@@ -1,0 +1,34 @@
+/* Which slot, item and file each mesh of some characters becomes. */
+#ifndef SR_APP_OUTFIT_SPLIT_PLAN_H
+#define SR_APP_OUTFIT_SPLIT_PLAN_H
+
+#include "app/app.h"
+#include "core/outfit/split.h"
+
+typedef struct sr_planned_slot {
+    const char *name, *folder;
+    const char *mount; /* The bone that its rigid meshes hang on, or NULL. */
+    uint32_t item_count;
+    sr_namer items;
+} sr_planned_slot;
+
+typedef struct sr_planned_part {
+    const sr_character *character;
+    uint32_t node, slot;
+    const char *item, *file;
+} sr_planned_part;
+
+/* The app's arena owns it all. */
+typedef struct sr_split_plan {
+    SR_ARRAY(sr_planned_slot) slots;
+    SR_ARRAY(sr_planned_part) parts; /* By character, and then by node. */
+} sr_split_plan;
+
+sartor_status sr_split_plan_make(sr_app *app, const sr_character *characters, size_t count,
+                                 sr_split_plan *out);
+
+/* Adds the plan to the tree of a wardrobe.json. What the tree says already, it keeps. */
+sartor_status sr_split_plan_describe(sr_app *app, const sr_split_plan *plan, size_t character_count,
+                                     json_t *document);
+
+#endif

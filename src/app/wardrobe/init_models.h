@@ -1,0 +1,26 @@
+/* What `sartor init` does for a folder of models: finds the skeleton, takes slots from the names
+ * of files at the top, and mounts rigid items. Each changes the tree of wardrobe.json. */
+#ifndef SR_APP_WARDROBE_INIT_MODELS_H
+#define SR_APP_WARDROBE_INIT_MODELS_H
+
+#include "app/wardrobe/init.h"
+#include "app/wardrobe/source.h"
+
+/* Comes before the folder's other files are added. Does nothing for a folder of images. `*guess` is
+ * set if no file is named as a skeleton is; some model then stands in for it. */
+sartor_status sr_init_top_models(sr_app *app, const sr_init_job *job,
+                                 const sr_wardrobe_folder *folder, json_t *document, bool *guess);
+
+/* What the first item of a slot is like. */
+typedef struct sr_slot_sample {
+    uint64_t size; /* Grows with the box round it. */
+    bool stray;    /* It follows no bone of the skeleton, and has no mount. */
+} sr_slot_sample;
+
+/* With `guess`, makes the skeleton of the item that has most in common with the others. Sets the
+ * job's mounts, and those of new rigid slots that are named for a bone. `*out` has an element for
+ * each slot. */
+sartor_status sr_init_rig(sr_app *app, const sr_init_job *job, const sr_wardrobe_source *source,
+                          bool guess, json_t *document, sr_slot_sample **out);
+
+#endif

@@ -1,0 +1,141 @@
+/* The 3D fields of wardrobes and looks, from the frozen files. */
+#include "support/test.h"
+
+#include <math.h>
+#include <sartor/io/file.h>
+#include <sartor/io/wardrobe.h>
+
+typedef struct files {
+    sartor_bytes wardrobe, look;
+} files;
+
+static sartor_status decode(const sartor_host *host, const files *from, sartor_wardrobe **wardrobe,
+                            sartor_look **look)
+{
+    *look = NULL;
+    sartor_status status = sartor_wardrobe_decode(host, from->wardrobe.data, from->wardrobe.size,
+                                                  NULL, wardrobe, NULL);
+    return status != SARTOR_OK
+               ? status
+               : sartor_look_decode(host, *wardrobe, from->look.data, from->look.size, look, NULL);
+}
+
+static void assert_wardrobe_is_whole(const sartor_wardrobe *wardrobe)
+{
+    assert_string_equal(sartor_wardrobe_describe(wardrobe)->skeleton->file, "rig.glb");
+    assert_string_equal(sartor_wardrobe_find(wardrobe, "body", "plain")->layers->file,
+                        "body/plain.glb");
+    const sartor_item *coat = sartor_wardrobe_find(wardrobe, "top", "coat");
+    assert_string_equal(coat->layers->file, "all.glb");
+    assert_string_equal(coat->layers->meshes.names[1], "Belt");
+    assert_string_equal(coat->hidden_meshes.names[0], "Navel");
+    assert_string_equal(coat->hidden_bones.names[0], "spine*");
+    assert_true(sartor_wardrobe_find(wardrobe, "top", "veil")->hides_only_named);
+    const sartor_transform *grip =
+        sartor_wardrobe_find(wardrobe, "hands", "daggers")->layers->mount_transform;
+    assert_true(grip->translation.y == 0.5F && grip->scale.z == 2 && grip->rotation.z == 1);
+    const sartor_layer *sword = sartor_wardrobe_find(wardrobe, "hands", "sword")->layers;
+    assert_string_equal(sword[0].mounts.names[0], "hand.R");
+    assert_string_equal(sword[1].mounts.names[0], "hips");
+}
+
+static void assert_look_is_whole(const sartor_look *look)
+{
+    enum { COAT = 1, DAGGERS = 2 };
+    assert_int_equal(sartor_look_layer(look, DAGGERS)->mounts.count, 2);
+    assert_int_equal(sartor_look_material_color(look, COAT, "Cloth").g, 0x00);
+    assert_int_equal(sartor_look_material_color(look, COAT, "Cloth").r, 0xff);
+    assert_int_equal(sartor_look_material_color(look, COAT, "Skin.001").g, 0xc8);
+    assert_int_equal(sartor_look_material_color(look, COAT, "Buckle").g, 0xd7);
+    assert_int_equal(sartor_look_material_color(look, COAT, "Lining").a, 0);
+    assert_true(sartor_look_morph_at(look, 0)->weight == -1);
+    assert_string_equal(sartor_look_morph_at(look, 1)->name, "Smile");
+    assert_string_equal(sartor_look_paint_at(look, 0)->item->name, "veil");
+    assert_non_null(strstr(sartor_look_paint_at(look, 0)->strokes, "0.125"));
+}
+
+static void every_field_is_read_and_survives_writing(void **state)
+{
+    files written[2] = {0};
+    for (size_t i = 0; i < 2; i++) {
+        sartor_wardrobe *wardrobe;
+        sartor_look *look;
+        assert_ok(decode(NULL, i == 0 ? *state : written, &wardrobe, &look));
+        assert_wardrobe_is_whole(wardrobe);
+        assert_look_is_whole(look);
+        assert_ok(sartor_wardrobe_encode(NULL, wardrobe, &written[i].wardrobe, NULL));
+        assert_ok(sartor_look_encode(NULL, look, &written[i].look, NULL));
+        sartor_look_destroy(look);
+        sartor_wardrobe_destroy(wardrobe);
+    }
+    assert_memory_equal(written[0].look.data, written[1].look.data, written[0].look.size);
+    for (size_t i = 0; i < 2; i++) {
+        sartor_bytes_destroy(NULL, &written[i].wardrobe);
+        sartor_bytes_destroy(NULL, &written[i].look);
+    }
+}
+
+static void details_are_replaced_removed_and_kept_in_order(void **state)
+{
+    sartor_wardrobe *wardrobe;
+    sartor_look *look;
+    assert_ok(decode(NULL, *state, &wardrobe, &look));
+    assert_ok(sartor_look_set_morph(look, "Frown", 1, NULL));
+    assert_ok(sartor_look_set_morph(look, "Smile", 0, NULL));
+    assert_ok(sartor_look_set_morph(look, "Belly", NAN, NULL));
+    assert_int_equal(sartor_look_set_morph(look, "Smile", INFINITY, NULL), SARTOR_ERROR_ARGUMENT);
+    assert_string_equal(sartor_look_morph_at(look, 0)->name, "Frown");
+    assert_true(sartor_look_morph_at(look, 1)->weight == 0);
+    assert_null(sartor_look_morph_at(look, 2));
+    assert_ok(sartor_look_set_material(look, "Buckle", (sartor_color){0}, NULL));
+    assert_null(sartor_look_material_at(look, 0));
+    assert_int_equal(sartor_look_set_paint(look, "top", "cot", NULL, "{}", NULL),
+                     SARTOR_ERROR_NOT_FOUND);
+    assert_ok(sartor_look_set_paint(look, "top", "veil", "Cloth", NULL, NULL));
+    assert_null(sartor_look_paint_at(look, 0));
+    sartor_look_destroy(look);
+    sartor_wardrobe_destroy(wardrobe);
+}
+
+static sartor_status decode_and_destroy(const sartor_host *host, void *context)
+{
+    sartor_wardrobe *wardrobe;
+    sartor_look *look;
+    sartor_status status = decode(host, context, &wardrobe, &look);
+    sartor_look_destroy(look);
+    sartor_wardrobe_destroy(wardrobe);
+    return status;
+}
+
+static void reading_leaks_nothing_when_memory_runs_out(void **state)
+{
+    assert_survives_memory_failures(decode_and_destroy, *state);
+}
+
+static int read_files(void **state)
+{
+    static files frozen;
+    *state = &frozen;
+    return sartor_file_read(NULL, "tests/fixtures/wardrobe-3d-v1.json", &frozen.wardrobe, NULL) !=
+               SARTOR_OK ||
+           sartor_file_read(NULL, "tests/fixtures/look-3d-v1.json", &frozen.look, NULL) !=
+               SARTOR_OK;
+}
+
+static int free_files(void **state)
+{
+    files *frozen = *state;
+    sartor_bytes_destroy(NULL, &frozen->wardrobe);
+    sartor_bytes_destroy(NULL, &frozen->look);
+    return 0;
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_field_is_read_and_survives_writing),
+        cmocka_unit_test(details_are_replaced_removed_and_kept_in_order),
+        cmocka_unit_test(reading_leaks_nothing_when_memory_runs_out),
+    };
+    return cmocka_run_group_tests(tests, read_files, free_files);
+}
