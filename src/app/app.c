@@ -13,11 +13,28 @@ static bool pass_progress(void *user, float done)
     return !app->watcher.progress || app->watcher.progress(app->watcher.user, app->stage, done);
 }
 
+static bool is_recent(const json_t *notices, const json_t *notice)
+{
+    enum { RECENT = 256 };
+    size_t count = json_array_size(notices);
+    for (size_t i = count - SR_MIN(count, RECENT); i < count; i++) {
+        if (json_equal(json_array_get(notices, i), notice)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void record_notice(void *user, sartor_notice kind, const char *message)
 {
     const sr_app *app = user;
     const char *list = kind == SARTOR_NOTICE_NOTE ? "notes" : "warnings";
-    json_array_append_new(json_object_get(app->report, list), sr_json_path(message));
+    json_t *notices = json_object_get(app->report, list), *notice = sr_json_path(message);
+    if (app->drops_repeats && is_recent(notices, notice)) {
+        json_decref(notice);
+        return;
+    }
+    json_array_append_new(notices, notice);
     if (app->watcher.notice) {
         app->watcher.notice(app->watcher.user, kind, message);
     }

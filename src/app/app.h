@@ -33,6 +33,7 @@ typedef struct sr_app {
     sr_strings searched;                  /* Folders where a new file would be an input too. */
     SR_ARRAY(sr_app_identity) identities; /* Of the inputs, once an output was checked. */
     const char *stage;                    /* What progress is shown as: "Reading", say. */
+    bool drops_repeats; /* Of recent notices, for a job that does one thing many times. */
     sr_app_watcher watcher;
     struct sr_pool *pool;
 } sr_app;

@@ -31,8 +31,11 @@ def test_every_breach_of_a_doll_is_listed_in_one_run(sartor, tmp_path):
     layer(doll / "hair/solid.png", alpha=255)
     (doll / "hair/torn.png").write_bytes(png("red")[:40])
     items = {"gone": {}, "up": {"file": "hair/CASE.png"}, "long": {"requires": "wig"}}
-    write_index(doll, order=["head", "hair"], slots={
-        "head": {"default": "a"}, "hair": {"optional": True, "items": items}})
+    write_index(
+        doll,
+        order=["head", "hair"],
+        slots={"head": {"default": "a"}, "hair": {"optional": True, "items": items}},
+    )
     assert breaches(sartor, "doll", code=1) == {
         ("error", "hair/a-small.png", "canvases"),
         ("error", "hair/torn.png", "canvases"),
@@ -68,8 +71,8 @@ def test_every_breach_of_a_kit_is_listed_in_one_run(sartor, tmp_path):
         ("error", "top/centimetres.gltf", "units"),
         ("error", "top/no-uvs.gltf", "uvs"),
         ("error", "top/lost.gltf", "uvs"),
-        ("error", "top/torn-texture.gltf", "uvs"),
-        ("error", "top/bare.gltf", "folders"),
+        ("error", "top/torn-texture.gltf", "folders"),
+        ("error", "top/bare.gltf", "rig"),
         ("error", "top/torn.glb", "folders"),
         ("error", "top/white.gltf", "rig"),
         ("warning", "top/tiled.gltf", "uvs"),

@@ -79,7 +79,7 @@ def test_a_blank_item_may_have_any_size_but_a_visible_one_may_not(sartor, plain,
 @pytest.mark.parametrize("arguments, code, message", [
     ("", 1, "nothing is worn"),
     ("--wear hiar=long", 1, 'the nearest are "hair"'),
-    ("--wear hair=long.png", 1, 'the nearest are "long"'),
+    ("--wear hair=lung", 1, 'the nearest are "long"'),
     ("--wear hair=long --tint skin=#fff", 1, 'no slot or colour is named "skin"'),
     ("--random 1", 1, "sartor init"),
     ("--look nowhere.json", 1, "nowhere.json"),

@@ -19,7 +19,9 @@ def kit(tmp_path):
 
 
 def set_item(kit, slot, name, **fields):
-    change_index(kit, lambda index: index["slots"][slot].setdefault("items", {}).update({name: fields}))
+    change_index(
+        kit, lambda index: index["slots"][slot].setdefault("items", {}).update({name: fields})
+    )
 
 
 def write_strokes(path, **brush):
@@ -38,18 +40,43 @@ def middle_color(sartor, tmp_path, *arguments):
 def test_a_plain_folder_dresses_as_merge_does(sartor, kit, tmp_path):
     (kit / "wardrobe.json").unlink()
     sartor("dress", "kit", "--wear", "body=plain", "--wear", "top=long.gltf", "-o", "a.glb")
-    sartor("merge", "--skeleton", "kit/skeleton.glb", "--part", "kit/body/plain.gltf", "--part",
-           "kit/top/long.gltf", "-o", "b.glb")
+    sartor(
+        "merge",
+        "--skeleton",
+        "kit/skeleton.glb",
+        "--part",
+        "kit/body/plain.gltf",
+        "--part",
+        "kit/top/long.gltf",
+        "-o",
+        "b.glb",
+    )
     assert (tmp_path / "a.glb").read_bytes() == (tmp_path / "b.glb").read_bytes()
 
 
 def test_a_mount_carries_a_copy_on_each_bone_with_the_items_transform(sartor, kit, tmp_path):
     set_item(kit, "hands", "dagger", offset=[0, 1, 0], rotate=[90, 0, 30], scale=2)
-    sartor("dress", "kit", "--wear", "hands=dagger", "--wear", "body=", "--wear", "top=", "-o", "a.glb")
+    sartor(
+        "dress", "kit", "--wear", "hands=dagger", "--wear", "body=", "--wear", "top=", "-o", "a.glb"
+    )
     placing = ["--offset=0,1,0", "--rotate=90,0,30", "--scale=2"]
-    sartor("merge", "--skeleton", "kit/skeleton.glb", "--attach", "kit/hands/dagger.gltf@Hand.L",
-           *placing, "--attach", "kit/hands/dagger.gltf@Hand.R", *placing, "-o", "b.glb")
-    assert gaps(Model(tmp_path / "a.glb").points(None), Model(tmp_path / "b.glb").points(None)).max() < 1e-6
+    sartor(
+        "merge",
+        "--skeleton",
+        "kit/skeleton.glb",
+        "--attach",
+        "kit/hands/dagger.gltf@Hand.L",
+        *placing,
+        "--attach",
+        "kit/hands/dagger.gltf@Hand.R",
+        *placing,
+        "-o",
+        "b.glb",
+    )
+    assert (
+        gaps(Model(tmp_path / "a.glb").points(None), Model(tmp_path / "b.glb").points(None)).max()
+        < 1e-6
+    )
 
 
 def test_an_item_may_be_some_meshes_of_a_file(sartor, kit):
@@ -58,7 +85,10 @@ def test_an_item_may_be_some_meshes_of_a_file(sartor, kit):
     set_item(kit, "top", "one", file="all #1.gltf", meshes="C, D")
     set_item(kit, "top", "slip", file="all #1.gltf#Z")
     for item, triangles in ("two", 6), ("one", 4):
-        assert sartor.json("dress", "kit", "--wear", f"top={item}", "-o", "a.glb")["triangles"] == triangles
+        assert (
+            sartor.json("dress", "kit", "--wear", f"top={item}", "-o", "a.glb")["triangles"]
+            == triangles
+        )
     message = sartor.error("dress", "kit", "--wear", "top=slip", "-o", "a.glb")
     assert '"top/slip": all #1.gltf' in message and 'nearest are "A"' in message
 
@@ -71,7 +101,10 @@ def test_tints_replace_the_factors_of_the_materials_that_they_name(sartor, kit, 
     wear = ["dress", "kit", "--wear", "top=vest", "-o", "a.glb"]
     sartor(*wear, "--tint", "top=#ff0000", "--tint", "skin=#0000bc", "--tint", "Gold=#ffff00")
     assert factors(tmp_path / "a.glb") == {
-        "Cloth": [1, 0, 0, 0.5], "Skin": [0, 0, pytest.approx(0.5029, abs=1e-4), 1], "Gold": [1, 1, 0, 1]}
+        "Cloth": [1, 0, 0, 0.5],
+        "Skin": [0, 0, pytest.approx(0.5029, abs=1e-4), 1],
+        "Gold": [1, 1, 0, 1],
+    }
     sartor(*wear, "--tint", "hands=#00ff00", "--wear", "hands=dagger")
     assert factors(tmp_path / "a.glb")[None] == [0, 1, 0, 1]
     assert '"Gold"' in sartor.error(*wear, "--tint", "Gould=#fff")
@@ -86,7 +119,9 @@ def test_a_morph_weight_moves_every_item_and_is_saved(sartor, kit, tmp_path):
 
 
 @pytest.mark.parametrize("options", [[], ["--atlas"]])
-def test_paint_stays_with_its_item_through_a_change_of_clothes(sartor, kit, tmp_path, root, options):
+def test_paint_stays_with_its_item_through_a_change_of_clothes(
+    sartor, kit, tmp_path, root, options
+):
     before = (kit / "top" / "white.gltf").read_bytes()
     strokes = write_strokes(tmp_path / "red.json", color="#ff0000")
     look = ["--look", "look.json", "--save-look", "look.json", *options]
@@ -109,22 +144,40 @@ def test_paint_leaves_another_item_with_the_same_texture_alone(sartor, kit, tmp_
 def test_a_look_holds_its_decals_and_paints_a_flat_material(sartor, kit, tmp_path):
     strokes = write_strokes(tmp_path / "art" / "logo.json", decal="logo.png")
     (tmp_path / "art" / "logo.png").write_bytes(png("blue"))
-    sartor("dress", "kit", "--wear", "top=", "--paint", f"body={strokes}", "--save-look", "look.json")
+    sartor(
+        "dress", "kit", "--wear", "top=", "--paint", f"body={strokes}", "--save-look", "look.json"
+    )
     shutil.rmtree(tmp_path / "art")
-    assert middle_color(sartor, tmp_path, "--look", "look.json", "--tint", "body=#ff0000") == (0, 0, 255)
+    assert middle_color(sartor, tmp_path, "--look", "look.json", "--tint", "body=#ff0000") == (
+        0,
+        0,
+        255,
+    )
 
 
 def test_paint_that_misses_gets_a_warning(sartor, kit, tmp_path):
     strokes = write_strokes(tmp_path / "red.json")
-    report = sartor.json("dress", "kit", "--wear", "hands=dagger", "--paint", f"hands={strokes}", "-o", "a.glb")
+    report = sartor.json(
+        "dress", "kit", "--wear", "hands=dagger", "--paint", f"hands={strokes}", "-o", "a.glb"
+    )
     assert "changes nothing" in report["warnings"][0]
 
 
-@pytest.mark.parametrize("rule, covering, triangles", [
-    ({}, False, 4), ({}, True, 2), ({"hides": []}, True, 4), ({"hides_bones": "Head"}, True, 4),
-    ({"hides": "body"}, False, 2), ({"hides_meshes": "Tor*"}, False, 2), ({"hides_bones": "Spine"}, False, 2),
-])
-def test_what_an_item_says_it_hides_overrides_what_it_covers(sartor, kit, rule, covering, triangles):
+@pytest.mark.parametrize(
+    "rule, covering, triangles",
+    [
+        ({}, False, 4),
+        ({}, True, 2),
+        ({"hides": []}, True, 4),
+        ({"hides_bones": "Head"}, True, 4),
+        ({"hides": "body"}, False, 2),
+        ({"hides_meshes": "Tor*"}, False, 2),
+        ({"hides_bones": "Spine"}, False, 2),
+    ],
+)
+def test_what_an_item_says_it_hides_overrides_what_it_covers(
+    sartor, kit, rule, covering, triangles
+):
     set_item(kit, "top", "white", **rule)
     options = ["--hide-distance", "0.02"] * covering
     assert sartor.json("dress", "kit", *options, "-o", "a.glb")["triangles"] == triangles
@@ -133,11 +186,17 @@ def test_what_an_item_says_it_hides_overrides_what_it_covers(sartor, kit, rule, 
 def test_each_of_a_crowd_is_what_its_seed_gives_alone(sartor, kit, tmp_path):
     palette = ["#ff0000", "#00ff00", "#0000ff"]
     change_index(kit, lambda index: index.update(colors={"top": {"palette": palette}}))
+    set_item(kit, "top", "long", scale=2)
     report = sartor.json("dress", "kit", "--random", 1, "--count", 40, "--atlas", "-o", "crowd")
+    assert len(report["warnings"]) == 1
     assert len({(tmp_path / file).read_bytes() for file in report["files"]}) > 3
     for index in 0, 17, 39:
-        sartor("dress", "kit", "--random", report["looks"][index]["seed"], "--atlas", "-o", "one.glb")
-        assert (tmp_path / "one.glb").read_bytes() == (tmp_path / report["files"][index]).read_bytes()
+        sartor(
+            "dress", "kit", "--random", report["looks"][index]["seed"], "--atlas", "-o", "one.glb"
+        )
+        assert (tmp_path / "one.glb").read_bytes() == (
+            tmp_path / report["files"][index]
+        ).read_bytes()
 
 
 def test_a_look_is_a_picture_if_the_name_says_so(sartor, kit, tmp_path):
@@ -152,23 +211,37 @@ def test_a_look_is_a_picture_if_the_name_says_so(sartor, kit, tmp_path):
 
 
 def test_options_for_models_are_refused_for_a_doll(sartor, root):
-    assert "--atlas is for" in sartor.error("dress", root / "samples/doll", "--atlas", "-o", "a.png")
+    assert "--atlas is for" in sartor.error(
+        "dress", root / "samples/doll", "--atlas", "-o", "a.png"
+    )
 
 
-@pytest.mark.parametrize("names, slots", [
-    (["head_bald", "facial-hair_big_1", "hair_long"],
-     {"head": ["bald"], "facial-hair": ["big_1"], "hair": ["long"]}),
-    (["Orc_Body", "Orc_Feet_Boots", "Hair_Long"], {"Body": ["Orc"], "Feet": ["Orc_Boots"], "Hair": ["Long"]}),
-    (["Body", "Helmet1", "Helmet2", "cape-red"],
-     {"Body": ["Body"], "Helmet": ["Helmet1", "Helmet2"], "cape": ["red"]}),
-])
+@pytest.mark.parametrize(
+    "names, slots",
+    [
+        (
+            ["head_bald", "facial-hair_big_1", "hair_long"],
+            {"head": ["bald"], "facial-hair": ["big_1"], "hair": ["long"]},
+        ),
+        (
+            ["Orc_Body", "Orc_Feet_Boots", "Hair_Long"],
+            {"Body": ["Orc"], "Feet": ["Orc_Boots"], "Hair": ["Long"]},
+        ),
+        (
+            ["Body", "Helmet1", "Helmet2", "cape-red"],
+            {"Body": ["Body"], "Helmet": ["Helmet1", "Helmet2"], "cape": ["red"]},
+        ),
+    ],
+)
 def test_init_takes_slots_from_names_and_bones_from_the_body(sartor, tmp_path, names, slots):
     for name in [*names, "fbx/again"]:
         Cards().card("Mesh").put(tmp_path / "kit" / f"{name}.gltf")
     assert "sartor init kit" in sartor.error("dress", "kit", "-o", "a.glb")
     assert sartor.json("init", "kit")["skeleton"] == f"{names[0]}.gltf"
     written = (tmp_path / "kit" / "wardrobe.json").read_text()
-    assert {name: list(slot["items"]) for name, slot in json.loads(written)["slots"].items()} == slots
+    assert {
+        name: list(slot["items"]) for name, slot in json.loads(written)["slots"].items()
+    } == slots
     assert not sartor.json("dress", "kit", "-o", "kit/look.glb")["warnings"]
     sartor("init", "kit")
     assert (tmp_path / "kit" / "wardrobe.json").read_text() == written
@@ -182,13 +255,18 @@ def test_init_mounts_rigid_items(sartor, kit):
     assert not sartor.json("init", "kit", "--mount", "hands=Hand.L,Hand.R")["warnings"]
     slots = json.loads((kit / "wardrobe.json").read_text())["slots"]
     assert (slots["hands"]["mount"], slots["Head"]["mount"]) == (["Hand.L", "Hand.R"], "Head")
-    assert sartor.json("init", "kit", "--skeleton", "kit/body/plain.gltf")["skeleton"] == "body/plain.gltf"
+    assert (
+        sartor.json("init", "kit", "--skeleton", "kit/body/plain.gltf")["skeleton"]
+        == "body/plain.gltf"
+    )
 
 
 @pytest.mark.parametrize("name", ["wardrobe", "look"])
 def test_the_fixtures_follow_the_schemas(root, name):
     schema = json.loads((root / f"docs/schemas/{name}.schema.json").read_text())
-    jsonschema.validate(json.loads((root / f"tests/fixtures/{name}-3d-v1.json").read_text()), schema)
+    jsonschema.validate(
+        json.loads((root / f"tests/fixtures/{name}-3d-v1.json").read_text()), schema
+    )
 
 
 def dress_and_publish(sartor, tmp_path, *arguments):
@@ -214,12 +292,25 @@ def test_a_flat_kit_becomes_a_wardrobe(sartor, shared, checker, tmp_path):
 @pytest.mark.external
 def test_whole_characters_become_a_wardrobe(sartor, shared, checker, tmp_path):
     names = ["Knight", "Mage", "Barbarian", "Rogue_Hooded"]
-    knight, mage, _, rogue = files = [shared / f"data/characters/kaykit-adventurers/{name}.glb" for name in names]
+    knight, mage, _, rogue = files = [
+        shared / f"data/characters/kaykit-adventurers/{name}.glb" for name in names
+    ]
     parts = sartor.json("split", *files, "-o", "kit")["parts"]
     for slot in "Head", "Body":
         assert [part["item"] for part in parts if part["slot"] == slot] == names
     wear = ["--wear=Head=Rogue_Hooded", "--wear=head=Mage_Hat", "--wear=handslot.r=1H_Sword"]
     limbs = "Knight_Body,Knight_ArmLeft,Knight_ArmRight,Knight_LegLeft,Knight_LegRight,1H_Sword"
     look = dress_and_publish(sartor, tmp_path, *wear)
-    checker("check_outfit.mjs", look, "--skeleton", knight, "--part", f"{knight}#{limbs}",
-            "--part", f"{rogue}#Rogue_Head_Hooded", "--part", f"{mage}#Mage_Hat", "--normals")
+    checker(
+        "check_outfit.mjs",
+        look,
+        "--skeleton",
+        knight,
+        "--part",
+        f"{knight}#{limbs}",
+        "--part",
+        f"{rogue}#Rogue_Head_Hooded",
+        "--part",
+        f"{mage}#Mage_Hat",
+        "--normals",
+    )

@@ -53,7 +53,10 @@ def test_several_characters_share_a_skeleton_with_all_their_bones_and_clips(sart
     cat.clip("Purr", cat.joints["Head"])
     files = man.save(tmp_path / "man.gltf"), cat.save(tmp_path / "cat.gltf")
     report = sartor.json("split", *files, "-o", "kit")
-    assert [part["file"] for part in report["parts"]] == ["kit/Body/Body.glb", "kit/Body/cat_Body.glb"]
+    assert [part["file"] for part in report["parts"]] == [
+        "kit/Body/Body.glb",
+        "kit/Body/cat_Body.glb",
+    ]
     assert merge_again(sartor, report, "cat.gltf")["animations"] == 2
     assert moves_alike(Model(tmp_path / "again.glb"), Model(tmp_path / "cat.gltf"))
 
@@ -100,7 +103,11 @@ def test_characters_fill_the_same_slots_and_rigid_meshes_keep_their_places(sarto
     sartor("split", orc.save(tmp_path / "orc.gltf"), elf.save(tmp_path / "elf.gltf"), "-o", "kit")
     slots = slots_of(tmp_path / "kit")
     assert {name: list(slot["items"]) for name, slot in slots.items()} == {
-        "Head": ["orc", "elf"], "Body": ["orc", "elf"], "Ears": ["elf"], "Head_mount": ["Helmet"]}
+        "Head": ["orc", "elf"],
+        "Body": ["orc", "elf"],
+        "Ears": ["elf"],
+        "Head_mount": ["Helmet"],
+    }
     assert slots["Head_mount"]["mount"] == "Head" and slots["Ears"]["optional"]
     sartor("dress", "kit", "--wear", "Head_mount=Helmet", "-o", "look.glb")
     assert moves_alike(Model(tmp_path / "look.glb"), Model(tmp_path / "orc.gltf"))

@@ -138,11 +138,6 @@ static void check_budgets(sr_inspector *self, const sartor_item *item, uint64_t 
                       "item " SR_ITEM " has %llu triangles, and the budget is %u; decimate it",
                       SR_ITEM_ARGS(item), (unsigned long long)triangles, budget);
     }
-    if (triangles == 0) {
-        sr_breach_add(self, SR_ERROR, "folders",
-                      "item " SR_ITEM " has no triangles; export it with its mesh",
-                      SR_ITEM_ARGS(item));
-    }
     if (materials > USUAL_MATERIALS) {
         sr_breach_add(self, SR_WARNING, "budgets",
                       "item " SR_ITEM

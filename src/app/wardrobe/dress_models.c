@@ -256,6 +256,7 @@ sartor_status sr_dress_models(sr_app *app, const sr_dress_job *job,
                               const sr_wardrobe_source *source, sr_crowd *crowd)
 {
     studio self = {.app = app, .job = job, .source = source, .crowd = crowd};
+    app->drops_repeats = true;
     sartor_status status = run(&self);
     sr_dresser_clear(&self.dresser);
     return status;

@@ -200,18 +200,6 @@ sartor_vec4 sr_quat_from_axis(sartor_vec3 axis, float angle)
     return (sartor_vec4){part.x, part.y, part.z, (float)cos(angle / 2.0)};
 }
 
-sartor_vec4 sr_quat_from_degrees(sartor_vec3 degrees)
-{
-    static const sartor_vec3 axes[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
-    const float radians_per_degree = 0.017453292519943295F;
-    sartor_vec4 result = {0, 0, 0, 1};
-    for (size_t i = 0; i < 3; i++) {
-        float angle = sr_dot(axes[i], degrees) * radians_per_degree;
-        result = sr_quat_multiply(sr_quat_from_axis(axes[i], angle), result);
-    }
-    return result;
-}
-
 sartor_vec4 sr_quat_slerp(sartor_vec4 a, sartor_vec4 b, float share)
 {
     double cosine = quat_dot(a, b);

@@ -54,8 +54,6 @@ sartor_vec4 sr_quat_normalize(sartor_vec4 q);
 sartor_vec4 sr_quat_multiply(sartor_vec4 a, sartor_vec4 b);
 /* `axis` has length 1, and `angle` is in radians. */
 sartor_vec4 sr_quat_from_axis(sartor_vec3 axis, float angle);
-/* Turns about X, then Y, then Z. */
-sartor_vec4 sr_quat_from_degrees(sartor_vec3 degrees);
 /* The short way round. The result has length 1. */
 sartor_vec4 sr_quat_slerp(sartor_vec4 a, sartor_vec4 b, float share);
 

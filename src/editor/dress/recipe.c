@@ -1,6 +1,7 @@
 #include "editor/dress/recipe.h"
 
 #include "core/geometry/matrix.h"
+#include "io/text/rotation.h"
 #include "editor/dress/figure.h"
 #include "io/text/color.h"
 

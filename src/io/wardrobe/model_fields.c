@@ -1,7 +1,7 @@
 #include "io/wardrobe/model_fields.h"
 
 #include "core/base/error.h"
-#include "core/geometry/matrix.h"
+#include "io/text/rotation.h"
 
 #include <string.h>
 
@@ -49,8 +49,9 @@ sartor_status sr_mounting_read(sr_arena *arena, const json_t *json, sartor_layer
     if (!rotate && !json_object_get(json, "offset") && !json_object_get(json, "scale")) {
         return SARTOR_OK;
     }
-    sartor_transform transform =
-        layer->mount_transform ? *layer->mount_transform : SR_TRANSFORM_IDENTITY;
+    sartor_transform transform = layer->mount_transform
+                                     ? *layer->mount_transform
+                                     : (sartor_transform){{0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}};
     SR_TRY(read_vector(json, "offset", &transform.translation, error));
     SR_TRY(read_rotation(rotate, &transform.rotation, error));
     SR_TRY(read_scale(json, &transform.scale, error));
