@@ -78,7 +78,9 @@ def test_every_breach_of_a_kit_is_listed_in_one_run(sartor, tmp_path):
         ("warning", "top/tiled.gltf", "uvs"),
         ("warning", "hands/skinned.gltf", "rig"),
     }
-    (top / "torn.glb").unlink()
+    # A name may be in a file that cannot be read, so it is missed only when all can.
+    for path in top.glob("torn*"):
+        path.unlink()
     assert 'no mesh to hide is named "Torsi"' in sartor("check", "kit", code=1).stdout
 
 
