@@ -40,7 +40,7 @@ test("an atlas is packed, changed, kept through a kill, saved and exported", asy
     const { sprites } = JSON.parse(editor.sartor("atlas", "list", "out/atlas.json", "--json"));
     return Object.fromEntries(sprites.map((sprite) => [sprite.name, sprite]));
   };
-  await button("Atlas").click();
+  await page.locator("nav").getByText("Atlas").click();
 
   await t.test("a new one from a folder is what the command packs", async () => {
     await page.getByRole("button", { name: /^ui \d+ images/ }).click();

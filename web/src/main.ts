@@ -15,7 +15,6 @@ window.addEventListener("unhandledrejection", (event) => toastError(event.reason
 await Promise.all([loadState(), refreshFolder()]);
 new Shell([
   dressEntry(),
-  // Dress
   { name: "Atlas", icon: ICONS.atlas, create: createAtlasTab },
   { name: "Paint", icon: ICONS.brush, create: () => new PaintTab() },
 ]);

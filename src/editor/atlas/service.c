@@ -9,6 +9,22 @@
 
 #include <stdlib.h>
 
+/* The user is asked only about the JSON file, and may not think of the images beside it. */
+static sartor_status refuse_taken_pages(sr_call *call, const char *path)
+{
+    sr_app *app = call->app;
+    const sr_draft *draft = call->state;
+    for (uint32_t i = 0; i < sartor_atlas_page_count(draft->atlas); i++) {
+        const char *page = sr_atlas_page_name(&app->arena, path, i, ".png");
+        if (page && sr_os_info(page).kind != SR_FILE_MISSING) {
+            return SR_FAIL(&app->error, SARTOR_ERROR_IO,
+                           "%s: a page of the atlas would replace this image; choose another name",
+                           page);
+        }
+    }
+    return SARTOR_OK;
+}
+
 static sartor_status read_new_path(sr_call *call, const char **path)
 {
     sartor_error *error = &call->app->error;
@@ -18,10 +34,12 @@ static sartor_status read_new_path(sr_call *call, const char **path)
     if (!sr_text_ends_with_any_case(*path, ".json")) {
         return SR_FAIL(error, SARTOR_ERROR_ARGUMENT, "%s: an atlas's name ends in .json", *path);
     }
-    if (!replace && sr_os_info(*path).kind != SR_FILE_MISSING) {
-        return SR_FAIL(error, SARTOR_ERROR_IO, "%s: exists already; choose another name", *path);
+    if (sr_os_info(*path).kind == SR_FILE_MISSING) {
+        return refuse_taken_pages(call, *path);
     }
-    return SARTOR_OK;
+    return replace
+               ? SARTOR_OK
+               : SR_FAIL(error, SARTOR_ERROR_IO, "%s: exists already; choose another name", *path);
 }
 
 /* "stamp" is the one that the page got with what it shows. */

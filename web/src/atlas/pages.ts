@@ -85,7 +85,7 @@ export class Pages extends Board {
     const width = Math.max(...pages.map((page) => page.width));
     const height = Math.max(...pages.map((page) => page.height));
     const gap = Math.ceil(Math.max(width, height) / 25);
-    const columns = Math.ceil(Math.sqrt((2 * pages.length * height) / width));
+    const columns = Math.ceil(Math.sqrt((2.5 * pages.length * height) / width));
     this.corners = pages.map((_, i) => [
       (i % columns) * (width + gap),
       Math.floor(i / columns) * (height + gap),

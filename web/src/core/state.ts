@@ -30,9 +30,19 @@ export interface Remembered<T> {
   save(): Promise<void>;
 }
 
+/** Leaves out what is of another kind than its default, as after an edit by hand. */
+function fitting(kept: object | undefined, defaults: object): object {
+  const usual = new Map(Object.entries(defaults));
+  const fits = ([key, value]: [string, unknown]): boolean =>
+    usual.get(key) === undefined ||
+    usual.get(key) === null ||
+    value?.constructor === usual.get(key).constructor;
+  return Object.fromEntries(Object.entries(kept ?? {}).filter(fits));
+}
+
 export function remember<T extends object>(section: string, defaults: T): Remembered<T> {
   const remembered: Remembered<T> = {
-    value: { ...defaults, ...sections[section] },
+    value: { ...defaults, ...fitting(sections[section], defaults) },
     save: latest(async () => {
       await callQuietly("state.save", { section, value: remembered.value }).catch(warnOnce);
     }),
