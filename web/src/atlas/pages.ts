@@ -15,6 +15,8 @@ const MARK_COLORS: Record<string, string> = { add: "done", update: "note" };
 
 interface Shape extends Box {
   sprite: Sprite;
+  /** Of all sprites that share this place. */
+  names: string[];
   /** On its page. */
   path: Path2D;
 }
@@ -24,7 +26,18 @@ function shapeOf(sprite: Sprite): Shape {
   const path = sprite.tight
     ? pathOf(sprite.mesh, ON_PAGE)
     : rectPath(...from, to[0] - from[0], to[1] - from[1]);
-  return { sprite, from, to, path };
+  return { sprite, names: [], from, to, path };
+}
+
+function shapesOf(sprites: Iterable<Sprite>): Shape[] {
+  const shapes = new Map<string, Shape>();
+  for (const sprite of sprites) {
+    const place = `${sprite.page}:${sprite.mesh.vertices.filter((_, i) => i % 4 >= ON_PAGE)}`;
+    const shape = shapes.get(place) ?? shapeOf(sprite);
+    shape.names.push(sprite.name);
+    shapes.set(place, shape);
+  }
+  return [...shapes.values()];
 }
 
 export class Pages extends Board {
@@ -72,7 +85,7 @@ export class Pages extends Board {
   }
 
   showSelected(): void {
-    const shape = this.shapes.find(({ sprite }) => sprite === this.session.sprite);
+    const shape = this.shapes.find(({ names }) => names.includes(this.session.sprite?.name ?? ""));
     if (shape) {
       const [x, y] = this.corners[shape.sprite.page];
       const { from, to } = shape;
@@ -90,7 +103,7 @@ export class Pages extends Board {
       (i % columns) * (width + gap),
       Math.floor(i / columns) * (height + gap),
     ]);
-    this.shapes = [...(sprites?.values() ?? [])].map(shapeOf);
+    this.shapes = shapesOf(sprites?.values() ?? []);
     this.redraw();
   }
 
@@ -117,36 +130,21 @@ export class Pages extends Board {
   }
 
   private paintShapes(shapes: Shape[]): void {
-    const { packed, selected, kept } = this.session;
-    const joined = (wanted: (name: string) => unknown): Path2D => {
-      const all = new Path2D();
-      shapes.forEach(({ sprite, path }) => wanted(sprite.name) && all.addPath(path));
-      return all;
-    };
-    if (kept.value.meshes) {
-      this.stroke(
-        joined(() => true),
-        "#ffffff55",
-      );
-    }
+    const { packed, selected, kept, draft } = this.session;
+    const outline = (wanted: (name: string) => boolean, color: string, width: number): void =>
+      shapes.forEach(({ names, path }) => names.some(wanted) && this.stroke(path, color, width));
+    outline(() => kept.value.meshes, "#ffffff55", 1);
     // In a new atlas, all are added.
-    for (const [mark, color] of this.session.draft.atlas ? Object.entries(MARK_COLORS) : []) {
-      this.stroke(
-        joined((name) => packed?.marks.get(name) === mark),
-        themeColor(color),
-        1.5,
-      );
+    for (const [mark, color] of draft.atlas ? Object.entries(MARK_COLORS) : []) {
+      outline((name) => packed?.marks.get(name) === mark, themeColor(color), 1.5);
     }
-    if (this.matches) {
-      this.context.fillStyle = "#17181cd0";
-      this.context.fill(joined((name) => !this.matches?.has(name)));
-    }
-    const chosen = new Set(selected);
-    this.stroke(
-      joined((name) => chosen.has(name)),
-      themeColor("accent"),
-      2,
+    const dimmed = shapes.filter(
+      ({ names }) => !names.some((name) => this.matches?.has(name) ?? true),
     );
+    this.context.fillStyle = "#17181cd0";
+    dimmed.forEach(({ path }) => this.context.fill(path));
+    const chosen = new Set(selected);
+    outline((name) => chosen.has(name), themeColor("accent"), 2);
   }
 
   private locate([x, y]: Pair): { page: number; at: Pair; sprite?: Sprite } | undefined {
