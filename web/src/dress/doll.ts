@@ -48,7 +48,9 @@ function pageMaterial(
   });
   material.onBeforeCompile = (shader) => {
     shader.fragmentShader = `uniform sampler2D map; varying vec2 vMapUv; varying vec4 vColor;
-      void main() { gl_FragColor = texture2D(map, vMapUv) * vec4(vColor.rgb * vColor.a, vColor.a); }`;
+      void main() {
+        gl_FragColor = texture2D(map, vMapUv) * vec4(vColor.rgb * vColor.a, vColor.a);
+      }`;
   };
   return material;
 }

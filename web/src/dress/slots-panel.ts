@@ -122,7 +122,12 @@ export class SlotsPanel {
     return layer;
   }
 
-  private makeMovable(wardrobe: Wardrobe, name: string, layer: HTMLElement, grip: HTMLElement) {
+  private makeMovable(
+    wardrobe: Wardrobe,
+    name: string,
+    layer: HTMLElement,
+    grip: HTMLElement,
+  ): void {
     const layers = layersOf(wardrobe);
     const move = (moved: string, to: number): void => {
       const order = layers.filter((other) => other !== moved);
