@@ -17,6 +17,11 @@ def save_square(path, color, box):
     image.save(path)
 
 
+def split_glb(glb):
+    end = 20 + int.from_bytes(glb[12:16], "little")
+    return json.loads(glb[20:end]), glb[end:][8:]
+
+
 def test_a_plain_folder_is_picked_by_alpha_and_gains_an_order(server):
     kit = server.folder / "kit"
     save_square(kit / "coat/red.png", (255, 0, 0, 255), (0, 0, 20, 20))
@@ -50,9 +55,7 @@ def test_costs_are_those_of_the_file_that_is_sent(server):
     assert shown["cost"]["after"]["triangles"] < plain["after"]["triangles"]
     assert shown["cost"]["after"]["draw_calls"] < plain["after"]["draw_calls"]
 
-    glb = shown["blobs"][0]
-    end = 20 + int.from_bytes(glb[12:16], "little")
-    gltf, binary = json.loads(glb[20:end]), glb[end:][8:]
+    gltf, binary = split_glb(shown["blobs"][0])
     views = [gltf["bufferViews"][image["bufferView"]] for image in gltf["images"]]
     files = [binary[view.get("byteOffset", 0):][:view["byteLength"]] for view in views]
     primitives = [one for mesh in gltf["meshes"] for one in mesh["primitives"]]
@@ -61,6 +64,28 @@ def test_costs_are_those_of_the_file_that_is_sent(server):
         "draw_calls": len(primitives),
         "texture_bytes": sum(4 * np.prod(Image.open(io.BytesIO(data)).size) for data in files),
     }
+
+
+def test_a_jpeg_texture_is_measured(server):
+    jpeg = io.BytesIO()
+    Image.new("RGB", (40, 24)).save(jpeg, "JPEG", progressive=True)
+    (server.folder / "cloth.jpg").write_bytes(jpeg.getvalue())
+    glb = (SAMPLES / "adventurer/top/stripes.glb").read_bytes()
+    gltf, binary = split_glb(glb)
+    gltf["images"] = [{"uri": "cloth.jpg"}]
+    gltf["buffers"][0]["uri"] = "top.bin"
+    (server.folder / "top.bin").write_bytes(binary)
+    (server.folder / "top.gltf").write_text(json.dumps(gltf))
+    top = {"file": "top.gltf"}
+    answer = server.call("outfit.merge", skeleton=top, items=[top])
+    assert answer["cost"]["after"]["texture_bytes"] == 4 * 40 * 24
+
+
+def test_a_guessed_order_is_written(server):
+    save_square(server.folder / "kit/hat/blue.png", (0, 0, 255, 255), (10, 0, 20, 10))
+    save_square(server.folder / "kit/body/red.png", (255, 0, 0, 255), (0, 0, 30, 30))
+    assert server.call("wardrobe.init", **KIT)["order"] == ["body", "hat"]
+    assert server.call("wardrobe.open", **KIT)["order"] == ["body", "hat"]
 
 
 def test_loose_files_that_do_not_fit_are_named_and_the_rest_is_merged(server):
