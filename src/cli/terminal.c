@@ -3,6 +3,7 @@
 
 #include "app/depfile.h"
 
+#include <ctype.h>
 #include <float.h>
 #include <stdio.h>
 #include <string.h>
@@ -66,13 +67,35 @@ static bool show_progress(void *user, const char *stage, float done)
     return true;
 }
 
+/* Names come from files and servers, and a terminal would obey the control characters in them. */
+static void print_as_text(FILE *stream, const char *text)
+{
+    while (*text) {
+        int length = 0;
+        while (text[length] == '\n' || text[length] == '\t' || !iscntrl((uint8_t)text[length])) {
+            length++;
+        }
+        fprintf(stream, "%.*s", length, text);
+        text += length;
+        if (*text) {
+            fprintf(stream, "\\x%02x", (unsigned)*text++);
+        }
+    }
+}
+
+static void print_message(const char *label, const char *message)
+{
+    fprintf(stderr, "sartor: %s: ", label);
+    print_as_text(stderr, message);
+    fputc('\n', stderr);
+}
+
 static void show_notice(void *user, sartor_notice kind, const char *message)
 {
     cli_context *cli = user;
     if (kind != SARTOR_NOTICE_NOTE || !cli->quiet) {
         clear_progress(cli);
-        fprintf(stderr, "sartor: %s: %s\n", kind == SARTOR_NOTICE_NOTE ? "note" : "warning",
-                message);
+        print_message(kind == SARTOR_NOTICE_NOTE ? "note" : "warning", message);
     }
 }
 
@@ -109,13 +132,13 @@ int cli_finish(cli_context *cli, sartor_status status)
     if (cli->json) {
         print_report(app, status == SARTOR_OK);
     } else if (!cli->quiet && app->summary.text.items) {
-        fputs(app->summary.text.items, stdout);
+        print_as_text(stdout, app->summary.text.items);
     }
     if (fflush(stdout) != 0 && status == SARTOR_OK) {
         status = SR_FAIL(&app->error, SARTOR_ERROR_IO, "cannot write to standard output");
     }
     if (status != SARTOR_OK) {
-        fprintf(stderr, "sartor: error: %s\n", app->error.message);
+        print_message("error", app->error.message);
     }
     cli->exit_code = status == SARTOR_OK ? CLI_SUCCESS : CLI_FAILURE;
     return cli->exit_code;
