@@ -76,7 +76,8 @@ static sartor_status tend(batch *self, lane *at)
     double now = sr_os_seconds();
     if (at->transfer.handle) {
         sartor_status status = sr_transfer_check_pace(&at->transfer, now);
-        return status == SARTOR_OK ? status : try_again(self, at, status, STALL_COST);
+        unsigned cost = sr_transfer_is_overdue(&at->transfer, now) ? TRIES : STALL_COST;
+        return status == SARTOR_OK ? status : try_again(self, at, status, cost);
     }
     return at->download && now >= at->resume_at
                ? sr_transfer_begin(self->downloader, at->download, at->afresh, &at->transfer)

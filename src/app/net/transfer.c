@@ -99,6 +99,12 @@ void sr_transfer_end(sr_transfer *transfer)
     *transfer = (sr_transfer){0};
 }
 
+bool sr_transfer_is_overdue(const sr_transfer *transfer, double now)
+{
+    return transfer->download->size == 0 &&
+           now - transfer->started > PATIENCES_WITHOUT_SIZE * transfer->downloader->patience;
+}
+
 sartor_status sr_transfer_check_pace(sr_transfer *transfer, double now)
 {
     double patience = transfer->downloader->patience;
@@ -108,9 +114,7 @@ sartor_status sr_transfer_check_pace(sr_transfer *transfer, double now)
         transfer->lively_size = size;
     }
     bool stalled = now - transfer->lively_at > patience;
-    bool overdue = transfer->download->size == 0 &&
-                   now - transfer->started > PATIENCES_WITHOUT_SIZE * patience;
-    transfer->download->server_down = stalled || overdue;
+    transfer->download->server_down = stalled || sr_transfer_is_overdue(transfer, now);
     if (!transfer->download->server_down) {
         return SARTOR_OK;
     }

@@ -27,6 +27,9 @@ void sr_transfer_end(sr_transfer *transfer);
 
 /* Both leave a failure's cause in the app's error, and set the download's `server_down`. */
 sartor_status sr_transfer_check_pace(sr_transfer *transfer, double now);
+
+/* Whether a body of unknown size has had all the time that it may, so that no try is to follow. */
+bool sr_transfer_is_overdue(const sr_transfer *transfer, double now);
 sartor_status sr_transfer_conclude(sr_transfer *transfer, CURLcode result);
 
 #endif
