@@ -102,6 +102,31 @@ sartor_status sr_class_join(sr_baker *baker, const sartor_material *material,
     return SARTOR_OK;
 }
 
+/* Alpha and sides go without saying, but any other cause of a further draw call is a surprise. */
+static void note_if_apart(const sr_baker *baker, const sr_draw_class *joined,
+                          const sartor_material *member)
+{
+    bool any_lit = false, any_smooth = false;
+    for (size_t i = 0; i < baker->classes.count; i++) {
+        any_lit |= !baker->classes.items[i].material.unlit;
+        any_smooth |= !baker->classes.items[i].blocky;
+    }
+    const char *cause = NULL, *detail = "";
+    if (joined->extended && baker->classes.count > 1) {
+        cause = "its extensions cannot be baked: ";
+        detail = member->extras.extensions;
+    } else if (member->unlit && any_lit) {
+        cause = "it is unlit, and others are lit";
+    } else if (joined->blocky && any_smooth) {
+        cause = "it goes with textures whose filter is NEAREST, and others are smooth";
+    }
+    if (cause) {
+        sr_notify(&baker->kept.host, SARTOR_NOTICE_NOTE,
+                  "the material \"%s\" is drawn apart, as %s%s", member->name ? member->name : "",
+                  cause, detail);
+    }
+}
+
 void sr_class_adapt(const sr_baker *baker, uint32_t draw_class, sartor_material *member)
 {
     const sr_draw_class *joined = &baker->classes.items[draw_class];
@@ -112,9 +137,5 @@ void sr_class_adapt(const sr_baker *baker, uint32_t draw_class, sartor_material 
         member->base_color.w *= joined->material.alpha_cutoff / member->alpha_cutoff;
         member->alpha_cutoff = joined->material.alpha_cutoff;
     }
-    if (joined->extended && baker->classes.count > 1) {
-        sr_notify(&baker->kept.host, SARTOR_NOTICE_NOTE,
-                  "the material \"%s\" is drawn apart, as its extensions cannot be baked: %s",
-                  member->name ? member->name : "", member->extras.extensions);
-    }
+    note_if_apart(baker, joined, member);
 }

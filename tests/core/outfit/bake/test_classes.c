@@ -53,9 +53,12 @@ static void pixel_art_stays_blocky_and_unlit_stays_unlit(void **state)
     add_textured(self)->material->maps->mag_filter = SARTOR_TEXTURE_FILTER_NEAREST;
     rack_bake(self, 0);
     assert_int_equal(rack_draw_calls(self), 1);
+    assert_null(strstr(self->host.notices, "apart"));
     add_textured(self);
     add_textured(self)->material->unlit = true;
     rack_bake(self, 0);
+    assert_contains(self->host.notices, "is drawn apart, as it is unlit");
+    assert_contains(self->host.notices, "filter is NEAREST");
     assert_looks_alike(self, COPIED);
     assert_int_equal(rack_draw_calls(self), 3);
 }
