@@ -111,7 +111,8 @@ static void the_folder_adds_to_the_file_and_takes_from_it(void **state)
     assert_string_equal(desc->slots[0].defaults.names[0], "long");
     assert_string_equal(sartor_wardrobe_find(wardrobe, "hair", "new")->layers->file, paths[0]);
     assert_contains(host.notices, "hair/gone.png is missing");
-    assert_contains(host.notices, "the folder \"out\" is left out");
+    assert_contains(host.notices, "the folder \"out\" is no slot");
+    assert_contains(host.notices, "such as out/a.png are left out");
     assert_contains(host.notices, "the nearest is \"tags\"");
     assert_null(strstr(host.notices, "parts"));
     sartor_wardrobe_destroy(wardrobe);
