@@ -208,9 +208,33 @@ def test_a_bad_index_does_not_displace_a_good_one(shop, fault, cause):
 
 def test_an_endless_index_ends(shop):
     shop.host.plan(INDEX, endless(4096, 0.01))
-    assert "timed out" in shop.refused(*BRIEF)
+    assert "timed out" in shop.refused("--timeout", 0.5)
+    assert len(shop.host.requests) == 1
     shop.host.plan(INDEX, endless(1 << 20))
     assert f"longer than the {256 << 20} bytes" in shop.refused()
+
+
+def test_names_from_a_server_cannot_command_the_terminal(shop):
+    shop.index["\x1b[2J"] = 0
+    hats = shop.index["slots"]["hat"]
+    hats["items"]["\x1b[31m\r"] = hats["items"].pop("b")
+    hats["default"] = "\x1b[31m\r"
+    write_json(shop.host.folder / INDEX, shop.index)
+    done = shop.run(worn=["body/a"])
+    assert r"hat=\x1b[31m\x0d" in done.stdout and r"\x1b[2J" in done.stderr
+    message = shop.refused(worn=["hat/[31m"])
+    assert r"\x1b[31m" in message and "\x1b" not in message + done.stdout + done.stderr
+
+
+@pytest.mark.parametrize("typed", ["b.png", "hair_b", "b_hair.png"])
+def test_an_item_still_answers_to_the_name_of_its_file(shop, typed):
+    assert "hair=b" in shop.run(worn=[f"hair/{typed}"]).stdout
+    assert "no item named" in shop.refused(worn=[f"hair/x{typed}"])
+
+
+@pytest.mark.parametrize("command", ["check", "init"])
+def test_other_commands_say_that_they_read_no_address(shop, command):
+    assert "give the wardrobe's folder" in shop.sartor(command, shop.host.url, code=1).stderr
 
 
 def test_a_half_uploaded_catalog_does_not_displace_a_whole_one(shop):

@@ -28,6 +28,28 @@ typedef struct dresser {
     const char **last_item; /* For each slot, what the request has put there so far. */
 } dresser;
 
+/* Whether `file` is `item`, perhaps with the slot's name as one more word, and an extension. */
+static bool is_file_name_of(const char *file, const char *slot, const char *item)
+{
+    size_t length = (size_t)(sr_path_extension(file) - file);
+    size_t slot_length = strlen(slot), item_length = strlen(item);
+    if (length == item_length) {
+        return strncmp(file, item, length) == 0;
+    }
+    if (length != item_length + 1 + slot_length) {
+        return false;
+    }
+    for (size_t at = 0; at <= item_length && strncmp(file, item, at) == 0; at++) {
+        const char *gap = at == 0 ? file + slot_length : file + at;
+        const char *word = at == 0 ? file : gap + 1, *rest = file + at + slot_length + 1;
+        if (*gap == '_' && strncmp(word, slot, slot_length) == 0 &&
+            strncmp(rest, item + at, item_length - at) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* An item may also be called by the name of its file, as a shell completes it. */
 static const char *item_called(const dresser *self, uint32_t slot, const char *name)
 {
@@ -41,8 +63,10 @@ static const char *item_called(const dresser *self, uint32_t slot, const char *n
     for (size_t i = 0; i < items->count; i++) {
         const sartor_item *item = &wardrobe->desc.items[items->items[i]];
         const char *file = item->layer_count == 1 ? sr_path_name(item->layers->file) : "";
-        if (sr_text_starts_with(file, name) &&
-            (!file[length] || file + length == sr_path_extension(file))) {
+        bool is_its_file = sr_text_starts_with(file, name) &&
+                           (!file[length] || file + length == sr_path_extension(file));
+        /* A catalog's files are named by their content, so there it goes by the usual naming. */
+        if (is_its_file || (item->thumbnail && is_file_name_of(name, item->slot, item->name))) {
             found = item->name;
             matches++;
         }

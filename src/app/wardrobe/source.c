@@ -16,6 +16,10 @@
 
 static sartor_status locate(sr_app *app, const char *place, sr_wardrobe_folder *out)
 {
+    if (sr_is_url(place)) {
+        return SR_FAIL(&app->error, SARTOR_ERROR_ARGUMENT,
+                       "only `sartor dress` reads an address; give the wardrobe's folder");
+    }
     sr_file_kind kind = sr_os_info(place).kind;
     if (kind == SR_FILE_MISSING) {
         return SR_FAIL_MISSING(&app->error, place);
