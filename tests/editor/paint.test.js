@@ -17,6 +17,8 @@ function startOnPaint(editor) {
 const strokes = (page, count) =>
   page.getByRole("heading", { name: new RegExp(`^${count} strokes?$`, "i") }).waitFor();
 
+const opened = (page) => page.locator(".paint-views:not([aria-busy=true])").waitFor();
+
 // Places are in pixels from the middle of the 3D view.
 async function onModel(page, [x, y]) {
   const box = await page.locator(".paint-3d").boundingBox();
@@ -107,6 +109,9 @@ test("a model is painted, outlives a killed server, and is saved", async (t) => 
     const touch = { type, pointerType: "pen", button: "left", force: 0.25 };
     await pen.send("Input.dispatchMouseEvent", { ...touch, ...(await onModel(page, [0, 15])) });
   }
+  await page.keyboard.down("Alt");
+  await drag(page, [0, 0], [4, 0]);
+  await page.keyboard.up("Alt");
   await page.keyboard.press("e");
   await drag(page, [10, 0]);
   await page.keyboard.press("d");
@@ -117,6 +122,7 @@ test("a model is painted, outlives a killed server, and is saved", async (t) => 
   const [first, light, erased, stamped] = await save(editor, "out/my shirt");
   assert.equal(first.brush.mirror, "x");
   assert.deepEqual([light.brush.color, light.dabs[0].pressure], ["#2f7fd8", 0.25]);
+  assert.notDeepEqual(erased.dabs[0].origin, first.dabs[0].origin);
   assert.ok(erased.brush.erase && stamped.brush.decal);
 });
 
@@ -143,9 +149,13 @@ test("a worn item is painted, and the paint is kept in its look", async (t) => {
   const editor = await openEditor(t, { kit: "samples/adventurer" }, SMALL);
   const { page } = editor;
   const press = (name) => page.getByRole("button", { name, exact: true }).click();
-  await page.locator(".slot .name").getByText("top", { exact: true }).click();
-  await press("Paint tunic");
-  await strokes(page, 0);
+  await page.locator(".slot .name").getByText("body", { exact: true }).click();
+  await press("Paint body");
+  await page.getByLabel("Material").selectOption("Ink");
+  await opened(page);
+  await drag(page, [0, 0]);
+  await page.getByText("Now painting Skin").waitFor();
+  await opened(page);
   await press("#f2d04b");
   await page.keyboard.press("g");
   await strokes(page, 1);
@@ -158,7 +168,10 @@ test("a worn item is painted, and the paint is kept in its look", async (t) => {
   await press("Save");
   await page.getByText(/^Saved look/).waitFor();
   const [paint] = JSON.parse(readFileSync(editor.path("look.json"), "utf8")).paint;
-  assert.deepEqual([paint.item, paint.strokes[0].brush.color], ["tunic", "#f2d04b"]);
+  assert.deepEqual(
+    [paint.item, paint.material, paint.strokes[0].brush.color],
+    ["body", "Skin", "#f2d04b"],
+  );
   const dress = ["dress", "kit", "--look", "look.json", "-o", "out.glb", "--json"];
   assert.deepEqual(JSON.parse(editor.sartor(...dress)).warnings, []);
 });

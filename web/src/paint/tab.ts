@@ -69,6 +69,7 @@ export class PaintTab implements Tab {
 
   private readonly open = latest(async () => {
     this.stale = false;
+    this.views.ariaBusy = "true";
     await this.easel.putDown();
     this.choices = this.opened = undefined;
     this.strokeProblem.show();
@@ -78,6 +79,7 @@ export class PaintTab implements Tab {
       this.easel.close();
       this.openProblem.show(messageOf(error));
     }
+    this.views.ariaBusy = "false";
     this.update();
     historyChanged();
   });
