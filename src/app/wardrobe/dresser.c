@@ -221,7 +221,7 @@ static void blame_image(const dressing *self, const sartor_model_image *images, 
     while (bad < count && (!wanted[bad] || images[bad].pixels.pixels)) {
         bad++;
     }
-    for (uint32_t part = 0; bad < count && part < assembly->part_count; part++) {
+    for (uint32_t part = 0; bad < count && part < self->recipe.items.count; part++) {
         const sartor_model *model = assembly->models[part];
         for (uint32_t i = 0; i < model->image_count; i++) {
             if (model->images[i].bytes == images[bad].bytes) {

@@ -81,9 +81,11 @@ static sartor_status load(sr_app *app, sr_shelf *shelf, const sr_wardrobe_source
     sartor_gltf_read_opts opts = SARTOR_GLTF_READ_OPTS_DEFAULT;
     opts.animates = may_be_grafted;
     opts.user = shelf->skeleton;
-    uint32_t items = (uint32_t)layers.count - rigs;
-    return items > 0 ? read_models(app, shelf, source, layers.items + rigs, items, &opts)
-                     : SARTOR_OK;
+    if (layers.count <= rigs) {
+        return SARTOR_OK;
+    }
+    return read_models(app, shelf, source, layers.items + rigs, (uint32_t)layers.count - rigs,
+                       &opts);
 }
 
 sartor_status sr_shelf_load(sr_app *app, sr_shelf *shelf, const sr_wardrobe_source *source)
