@@ -3,7 +3,7 @@
 import pytest
 from kits import Cards, change_index, make_kit, png, write_index
 from PIL import Image
-from rigs import Rig
+from rigs import BONES, Rig
 
 
 def breaches(sartor, *arguments, code):
@@ -82,6 +82,24 @@ def test_every_breach_of_a_kit_is_listed_in_one_run(sartor, tmp_path):
     for path in top.glob("torn*"):
         path.unlink()
     assert 'no mesh to hide is named "Torsi"' in sartor("check", "kit", code=1).stdout
+
+
+def test_a_misnamed_bone_is_an_error_and_other_fitting_is_noted(sartor, tmp_path):
+    kit = make_kit(tmp_path / "kit")
+    Cards({**BONES, "Tail": "Hips"}).card("Tail", bone="Tail").put(kit / "top" / "tail.gltf")
+    for file, name in ("loose", "head"), ("typo", "Haed"):
+        hat = Cards().card("Hat", bone="Head")
+        hat.json["nodes"][hat.joints["Head"]]["name"] = name
+        hat.put(kit / "top" / f"{file}.gltf")
+    assert breaches(sartor, "kit", code=1) == {("error", "top/typo.gltf", "rig")}
+    report = sartor.json("check", "kit", code=1)
+    assert '"Haed" stands in the place of the skeleton\'s "Head"' in report["errors"][0]
+    assert '"head" did "Head"' in report["notes"][0] and '"Tail"' in report["notes"][1]
+
+
+def test_an_empty_folder_is_named_once(sartor, tmp_path):
+    (tmp_path / "bare").mkdir()
+    assert sartor("check", "bare", code=1).stdout.startswith("error: bare: has no items")
 
 
 def test_a_skeleton_needs_a_name_for_each_bone(sartor, tmp_path):

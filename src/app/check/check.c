@@ -76,14 +76,15 @@ static sartor_status tell_breach(const sr_inspector *self, const sr_breach *brea
                : SR_FAIL_MEMORY(&app->error);
 }
 
-static sartor_status tell(sr_inspector *self)
+static sartor_status tell(sr_inspector *self, json_t *notes)
 {
     sr_app *app = self->app;
     size_t count = self->breaches.count, errors = 0;
     uint32_t items = self->desc ? self->desc->item_count : 0,
              slots = self->desc ? self->desc->slot_count : 0;
-    SR_TRY(sr_app_report(app, json_pack("{s:[], s:[], s:[], s:[], s:i, s:i}", "notes", "warnings",
-                                        "errors", "breaches", "items", items, "slots", slots)));
+    SR_TRY(sr_app_report(app,
+                         json_pack("{s:O, s:[], s:[], s:[], s:i, s:i}", "notes", notes, "warnings",
+                                   "errors", "breaches", "items", items, "slots", slots)));
     if (count > 0) {
         qsort(self->breaches.items, count, sizeof *self->breaches.items, compare_breaches);
     }
@@ -107,11 +108,21 @@ static sartor_status tell(sr_inspector *self)
 typedef struct listener {
     sr_inspector *inspector;
     sr_app_watcher outer;
+    json_t *notes;
 } listener;
 
+/* Loose names of bones, and added bones, are no breach but are worth telling. */
 static void hear_notice(void *user, sartor_notice kind, const char *message)
 {
-    sr_breach_from_notice(((listener *)user)->inspector, kind, message);
+    listener *ear = user;
+    if (kind != SARTOR_NOTICE_NOTE || ear->inspector->file == ear->inspector->index) {
+        sr_breach_from_notice(ear->inspector, message);
+        return;
+    }
+    ear->inspector->out_of_memory |= json_array_append_new(ear->notes, sr_json_path(message)) != 0;
+    if (ear->outer.notice) {
+        ear->outer.notice(ear->outer.user, kind, message);
+    }
 }
 
 static bool pass_progress(void *user, const char *stage, float done)
@@ -125,13 +136,14 @@ sartor_status sr_check_run(sr_app *app, const sr_check_job *job)
 {
     sr_inspector self = {.app = app, .job = job};
     SR_TRY(sr_wardrobe_folder_read(app, job->wardrobe, &self.folder));
-    listener ear = {&self, app->watcher};
+    listener ear = {&self, app->watcher, json_array()};
     app->watcher = (sr_app_watcher){&ear, hear_notice, pass_progress};
     sartor_status status = inspect(&self);
     app->watcher = ear.outer;
     if (status == SARTOR_OK) {
-        status = self.out_of_memory ? SR_FAIL_MEMORY(&app->error) : tell(&self);
+        status = self.out_of_memory ? SR_FAIL_MEMORY(&app->error) : tell(&self, ear.notes);
     }
+    json_decref(ear.notes);
     sr_wardrobe_close(&self.source);
     return status;
 }

@@ -6,7 +6,8 @@
 #include "core/base/suggest.h"
 #include "core/geometry/bounds.h"
 #include "core/geometry/matrix.h"
-#include "core/outfit/skeleton.h"
+#include "core/model/model.h"
+#include "core/outfit/part.h"
 #include "core/wardrobe/wardrobe.h"
 #include "io/file/path.h"
 
@@ -20,6 +21,7 @@ enum { USUAL_JOINTS = 256, FEW_BONES = 4 };
 #define SMALLEST_ITEM 0.005F
 #define LARGEST_ITEM 8.0F
 #define FARTHEST_ITEM 2.0F
+#define SAME_REST 1e-4F
 
 typedef struct fitting {
     sr_inspector *inspector;
@@ -122,6 +124,38 @@ static bool any_matches(const char *pattern, const char *const *names, size_t co
     return false;
 }
 
+/* The skeleton's bone that a graft stands in for: one that the item lacks, and in whose place it
+ * rests. NULL if it has a place of its own, or only its parent's, which many bones may share. */
+static const char *bone_meant(const sartor_part *part, const sartor_node *graft)
+{
+    const sartor_model *rig = part->skeleton->model;
+    bool has_offset = sr_length(graft->transform.translation) > SAME_REST;
+    for (uint32_t i = 0; has_offset && i < rig->node_count; i++) {
+        const sartor_node *bone = &rig->nodes[i];
+        uint32_t own;
+        if (bone->parent == graft->parent && sr_is_named(bone->name) &&
+            sr_nodes_rest_alike(bone, graft, SAME_REST) &&
+            sr_model_find_node(part->model, bone->name, &own, NULL) != SARTOR_OK) {
+            return bone->name;
+        }
+    }
+    return NULL;
+}
+
+static void check_grafts(const fitting *self, const sartor_part *part)
+{
+    for (size_t i = 0; i < part->grafts.count; i++) {
+        const sartor_node *graft = &part->grafts.items[i];
+        const char *meant = bone_meant(part, graft);
+        if (meant) {
+            sr_breach_add(self->inspector, SR_ERROR, "rig",
+                          "bone \"%s\" stands in the place of the skeleton's \"%s\", but will not "
+                          "move with it; give it that name",
+                          graft->name ? graft->name : "", meant);
+        }
+    }
+}
+
 static sartor_status check_worn(fitting *self, const sr_use *use, const sr_garment *garment)
 {
     sr_app *app = self->app;
@@ -188,6 +222,7 @@ static sartor_status check_garment(fitting *self, const sr_use *use, sr_garment 
     inspector->rule = "rig";
     sartor_status status = sr_garment_fit(&app->host, &order, garment, &app->error);
     if (status == SARTOR_OK) {
+        check_grafts(self, garment->parts[0]);
         status = check_worn(self, use, garment);
     }
     SR_TRY(sr_breach_from_status(inspector, status, "export it again on the wardrobe's skeleton"));

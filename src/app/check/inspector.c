@@ -30,7 +30,9 @@ void sr_breach_add(sr_inspector *self, sr_severity severity, const char *rule, c
 /* A breach names its file itself. */
 static const char *without_file(const sr_inspector *self, const char *message)
 {
-    const char *name = sr_path_name(self->file), *at = strstr(message, name);
+    const char *name =
+        strcmp(self->file, ".") == 0 ? self->job->wardrobe : sr_path_name(self->file);
+    const char *at = strstr(message, name);
     const char *colon = strstr(message, ": ");
     bool leads = at && colon && at <= colon && sr_text_starts_with(at + strlen(name), ": ");
     return leads ? at + strlen(name) + strlen(": ") : message;
@@ -54,14 +56,11 @@ sartor_status sr_breach_from_status(sr_inspector *self, sartor_status status, co
     return SARTOR_OK;
 }
 
-void sr_breach_from_notice(void *user, sartor_notice kind, const char *message)
+void sr_breach_from_notice(sr_inspector *self, const char *message)
 {
-    sr_inspector *self = user;
-    if (kind != SARTOR_NOTICE_NOTE || self->file == self->index) {
-        add_message(self, SR_WARNING, message,
-                    self->file == self->index ? "correct or remove that"
-                                              : "change that at the source, and export it again");
-    }
+    add_message(self, SR_WARNING, message,
+                self->file == self->index ? "correct or remove that"
+                                          : "change that at the source, and export it again");
 }
 
 void sr_check_image_budget(sr_inspector *self, const char *what, uint32_t width, uint32_t height)

@@ -44,8 +44,8 @@ void sr_breach_add(sr_inspector *self, sr_severity severity, const char *rule, c
  * ends the whole check is passed on: lack of memory, or cancelling. */
 sartor_status sr_breach_from_status(sr_inspector *self, sartor_status status, const char *cure);
 
-/* A notice callback, whose `user` is the inspector. */
-void sr_breach_from_notice(void *user, sartor_notice kind, const char *message);
+/* A warning about the file in hand. */
+void sr_breach_from_notice(sr_inspector *self, const char *message);
 
 /* `what` is a subject for a sentence, such as "the canvas". */
 void sr_check_image_budget(sr_inspector *self, const char *what, uint32_t width, uint32_t height);
