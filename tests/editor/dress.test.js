@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import test from "node:test";
-import { openEditor, SARTOR } from "./harness.js";
+import { openEditor, ROOT, SARTOR } from "./harness.js";
 
 const MARKUP = "<img src=x onerror=alert(1)>";
 // Drawing in software costs by the pixel.
@@ -32,6 +32,19 @@ async function choose(page, button, ...names) {
     await page.locator("dialog").getByLabel(name, { exact: true }).check();
   }
   await press(page, "Choose");
+}
+
+async function drop(page, name, bytes) {
+  const dataTransfer = await page.evaluateHandle(
+    ([name, base64]) => {
+      const transfer = new globalThis.DataTransfer();
+      const bytes = Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
+      transfer.items.add(new globalThis.File([bytes], name));
+      return transfer;
+    },
+    [name, bytes.toString("base64")],
+  );
+  await page.dispatchEvent("body", "drop", { dataTransfer });
 }
 
 // Runs the copied command in a shell, and compares its file with the one that was exported.
@@ -77,6 +90,9 @@ test("a doll is dressed, picked, reordered and exported, and survives a killed s
   await save(page, "Save look", "mine.look.json");
   const look = readJson(editor, "mine.look.json");
   assert.deepEqual([look.wear.hat, look.tints.hat], [MARKUP, "#3366cc"]);
+  await wear(page, "hat", "crown");
+  await choose(page, "Open look", "mine.look.json");
+  await page.locator(".slot.open .worn").getByText(MARKUP).waitFor();
   await save(page, "Export PNG", "mine.png");
   await assertCommandMakes(editor, "mine.png");
 });
@@ -102,7 +118,6 @@ test("loose files say what is missing, and merge as their command does", async (
   const editor = await openEditor(
     t,
     {
-      "rig.glb": "samples/adventurer/skeleton.glb",
       "body.glb": "samples/adventurer/body/body.glb",
       "sword.glb": "samples/adventurer/weapon/sword.glb",
     },
@@ -110,7 +125,8 @@ test("loose files say what is missing, and merge as their command does", async (
   );
   const { page } = editor;
   await page.getByText("There is no skeleton yet").waitFor();
-  await page.getByLabel("Skeleton", { exact: true }).selectOption("rig.glb");
+  await drop(page, "rig.glb", readFileSync(`${ROOT}/samples/adventurer/skeleton.glb`));
+  await page.getByText("There is no skeleton yet").waitFor({ state: "hidden" });
   await choose(page, "Add parts", "body.glb", "sword.glb");
   await page.locator(".card", { hasText: "sword" }).getByText("bone").waitFor();
   await press(page, "Remove sword");
