@@ -51,6 +51,23 @@ def test_every_breach_of_a_doll_is_listed_in_one_run(sartor, tmp_path):
     assert "error: doll/hair/a-small.png: is 4 x 8 px" in sartor("check", "doll", code=1).stdout
 
 
+def test_faults_in_the_index_hide_no_other_breach(sartor, tmp_path):
+    doll = tmp_path / "doll"
+    for name in ["head/a", "hair/long", "marks/a", "marks/b"]:
+        layer(doll / f"{name}.png")
+    layer(doll / "hair/small.png", (4, 8))
+    items = {"up": {"file": "../x.png"}, "long": {"hides": "hat", "depth": "behind"}}
+    slots = {
+        "head": {"default": "a", "key": "red"},
+        "hair": {"default": "lung", "items": items},
+        "marks": {"default": ["a", "b"], "multiple": True},
+    }
+    write_index(doll, order=["behind", "head", "hair", "marks"], slots=slots)
+    errors = sartor.json("check", "doll", code=1)["errors"]
+    causes = ["../x.png", '"hat"', '"key"', '"lung"', "small.png: is 4 x 8"]
+    assert len(errors) == len(causes) and all(cause in " ".join(errors) for cause in causes)
+
+
 def test_every_breach_of_a_kit_is_listed_in_one_run(sartor, tmp_path):
     kit = make_kit(tmp_path / "kit")
     assert breaches(sartor, "kit", code=0) == set()
