@@ -18,19 +18,16 @@ export class Dresser {
 
   /** Starts the current character afresh, from a wardrobe's defaults or from loose files. */
   start(place: string | null): Promise<void> {
+    return this.inTurn(() => this.startAfresh(place));
+  }
+
+  /** Makes a wardrobe of a folder of models, as `sartor init` does, and starts from it. */
+  setUp(place: string): Promise<void> {
     return this.inTurn(async () => {
-      const fresh = newCharacter(this.cast.current?.number ?? 1, place);
-      // A wardrobe that cannot be opened says so in its panel.
-      const made = place !== null && (await changeLook(place, undefined, {}).catch(() => null));
-      fresh.look = made ? made.look : fresh.look;
-      if (this.cast.current) {
-        Object.assign(this.cast.current, fresh);
-      } else {
-        this.cast.add(fresh);
-      }
-      await (this.cast.settled.length > 0 || this.cast.history.canUndo
-        ? this.cast.commit()
-        : this.cast.begin());
+      const { warnings } = await call("wardrobe.init", { wardrobe: place });
+      await refreshFolder();
+      await this.startAfresh(place);
+      this.outcome.show(warnings, "warning");
     });
   }
 
@@ -85,6 +82,21 @@ export class Dresser {
         }
       }
     });
+  }
+
+  private async startAfresh(place: string | null): Promise<void> {
+    const fresh = newCharacter(this.cast.current?.number ?? 1, place);
+    // A wardrobe that cannot be opened says so in its panel.
+    const made = place !== null && (await changeLook(place, undefined, {}).catch(() => null));
+    fresh.look = made ? made.look : fresh.look;
+    if (this.cast.current) {
+      Object.assign(this.cast.current, fresh);
+    } else {
+      this.cast.add(fresh);
+    }
+    await (this.cast.settled.length > 0 || this.cast.history.canUndo
+      ? this.cast.commit()
+      : this.cast.begin());
   }
 
   private async writeOrder(place: string, order: string[]): Promise<void> {

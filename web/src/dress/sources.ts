@@ -6,19 +6,38 @@ import type { Look, ModelFacts, Wardrobe } from "./types";
 
 export const modelPaths = (): string[] => folder.files.map(({ path }) => path).filter(isModel);
 
-/** Folders that say that they are wardrobes, and then those that have the shape of one. */
-export function wardrobePlaces(): string[] {
-  const paths = folder.files.map(({ path }) => path);
-  const marked = paths.filter((path) => /^(wardrobe\.json|skeleton\.glb)$/.test(nameOf(path)));
-  const declared = new Set(marked.map(parentOf));
-  const slots = [...new Set(paths.filter(isImage).map(parentOf))].filter((slot) => slot !== ".");
-  const parents = slots.map(parentOf);
-  const plain = parents.filter(
-    (place, i) =>
-      parents.indexOf(place) !== i &&
-      ![...declared].some((known) => isBelow(place, known) || isBelow(known, place)),
+function declaredPlaces(): string[] {
+  const marked = folder.files.filter(({ path }) =>
+    /^(wardrobe\.json|skeleton\.glb)$/.test(nameOf(path)),
   );
-  return [...new Set([...declared, ...plain])];
+  return [...new Set(marked.map(({ path }) => parentOf(path)))];
+}
+
+/** The folders that hold several of `paths`, and overlap no declared wardrobe. */
+function undeclaredParents(paths: string[]): string[] {
+  const declared = declaredPlaces();
+  const seen = new Set<string>();
+  const repeated = paths.map(parentOf).filter((place) => seen.has(place) || !seen.add(place));
+  return [...new Set(repeated)].filter((place) =>
+    declared.every((known) => known !== place && !isBelow(place, known) && !isBelow(known, place)),
+  );
+}
+
+/** Folders that say that they are wardrobes, and then those that have the shape of a doll's. */
+export function wardrobePlaces(): string[] {
+  const images = folder.files.map(({ path }) => path).filter(isImage);
+  const slots = [...new Set(images.map(parentOf))].filter((slot) => slot !== ".");
+  const models = modelPaths();
+  const dolls = undeclaredParents(slots).filter(
+    (place) => models.filter((path) => isBelow(path, place)).length < 2,
+  );
+  return [...declaredPlaces(), ...dolls];
+}
+
+/** Folders of models, as kits are sold, which `sartor init` can make wardrobes of. */
+export function kitPlaces(): string[] {
+  const places = undeclaredParents(modelPaths());
+  return places.filter((place) => !places.some((kit) => kit !== "." && isBelow(place, kit)));
 }
 
 const isBelow = (path: string, place: string): boolean =>

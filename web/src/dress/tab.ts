@@ -19,12 +19,13 @@ import { DRESS_ICONS } from "./icons";
 import { LoosePanel } from "./loose-panel";
 import { Region } from "./region";
 import { SlotsPanel } from "./slots-panel";
-import { modelPaths, openWardrobe, wardrobePlaces } from "./sources";
+import { kitPlaces, modelPaths, openWardrobe, wardrobePlaces } from "./sources";
 import { Stage } from "./stage";
 import type { Character, Wardrobe } from "./types";
 import "./dress.css";
 
 const LOOSE = "";
+const NOT_SET_UP = "This folder of models is no wardrobe yet. Sartor can find its bones and slots.";
 
 export class DressTab implements Tab {
   readonly element: HTMLElement;
@@ -135,7 +136,9 @@ export class DressTab implements Tab {
 
   private showSource(character?: Character, opened?: Wardrobe | string): void {
     const place = character?.wardrobe ?? LOOSE;
-    const places = [...new Set([...wardrobePlaces(), place])].filter((known) => known !== LOOSE);
+    const kits = kitPlaces();
+    const offered = new Set([...wardrobePlaces(), ...kits, place]);
+    const places = [...offered].filter((known) => known !== LOOSE);
     const lines = typeof opened === "string" ? [opened] : (opened?.warnings ?? []);
     this.source.show([places, character?.wardrobe, lines], () => {
       const named = places.map((known) => [known, known === "." ? folder.name : known] as const);
@@ -144,7 +147,13 @@ export class DressTab implements Tab {
       );
       list.ariaLabel = "Wardrobe";
       const faults = problem();
-      faults.show(lines, typeof opened === "string" ? "error" : "warning");
+      if (kits.includes(place)) {
+        const title = "Writes wardrobe.json, and changes no model";
+        faults.show(NOT_SET_UP, "note");
+        faults.append(button("Make it a wardrobe", () => this.dresser.setUp(place), { title }));
+      } else {
+        faults.show(lines, typeof opened === "string" ? "error" : "warning");
+      }
       return [character && section("Wardrobe", list, faults)];
     });
   }
