@@ -15,7 +15,8 @@ type Choose = (subject: Subject) => unknown;
 const SIDES = [256, 512, 1024, 2048, 4096];
 
 export function modelField(model: string, open: (model: string) => unknown): HTMLElement {
-  return tip(model, field("Model", select(pathsOf(isModel), model, open)));
+  // A path needs the panel's whole width.
+  return tip(model, Object.assign(select(pathsOf(isModel), model, open), { ariaLabel: "Model" }));
 }
 
 export function materialField(subject: Subject, choices: Choices, choose: Choose): Child {
