@@ -9,6 +9,17 @@
 #define DAMAGED_PATH ".sartor/editor.damaged.json"
 enum { STATE_VERSION = 1 };
 
+static sartor_status parse_state(sartor_bytes bytes, json_t **out, sartor_error *error)
+{
+    SR_TRY(sr_json_parse(bytes.data, bytes.size, 0, out, error));
+    sartor_status status = sr_json_get_version(*out, "editor state", STATE_VERSION, NULL, error);
+    if (status != SARTOR_OK) {
+        json_decref(*out);
+        *out = NULL;
+    }
+    return status;
+}
+
 /* A damaged file is put aside, so that the editor can go on and nothing is lost. */
 static sartor_status read_state(sr_app *app, json_t **out)
 {
@@ -16,18 +27,18 @@ static sartor_status read_state(sr_app *app, json_t **out)
     if (sr_os_info(STATE_PATH).kind != SR_FILE_MISSING) {
         sartor_bytes bytes;
         SR_TRY(sr_file_read(&app->arena, STATE_PATH, SARTOR_MAX_JSON_BYTES, &bytes, &app->error));
-        if (sr_json_parse(bytes.data, bytes.size, 0, out, &app->error) != SARTOR_OK) {
+        sartor_status status = parse_state(bytes, out, &app->error);
+        if (status == SARTOR_ERROR_UNSUPPORTED || status == SARTOR_ERROR_MEMORY) {
+            return sr_error_at(&app->error, STATE_PATH, status);
+        }
+        if (status != SARTOR_OK) {
             sr_notify(&app->host, SARTOR_NOTICE_REPAIRED,
                       STATE_PATH ": %s. It is kept as " DAMAGED_PATH, app->error.message);
             SR_TRY(sr_os_rename(STATE_PATH, DAMAGED_PATH, &app->error));
         }
     }
     *out = *out ? *out : json_pack("{s:i}", "version", STATE_VERSION);
-    if (!*out) {
-        return SR_FAIL_MEMORY(&app->error);
-    }
-    return sr_error_at(&app->error, STATE_PATH,
-                       sr_json_get_version(*out, "editor state", STATE_VERSION, NULL, &app->error));
+    return *out ? SARTOR_OK : SR_FAIL_MEMORY(&app->error);
 }
 
 static sartor_status load(sr_call *call)

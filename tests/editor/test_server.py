@@ -72,9 +72,10 @@ def test_state_is_kept_and_a_damaged_or_newer_one_is_not_lost(server):
     assert server.call("state.load")["state"] == {"version": 1, "shell": {"tab": "Paint"}}
     file.write_text('{"version": 2}')
     assert "version 2" in server.call("state.save", section="shell", value={})["error"]
-    file.write_text('{"vers')
-    assert server.call("state.load")["warnings"]
-    assert file.with_name("editor.damaged.json").read_text() == '{"vers'
+    for damaged in ('{"vers', "", "[]", '{"version": "1"}', '{"version": 0}'):
+        file.write_text(damaged)
+        assert server.call("state.load")["warnings"]
+        assert file.with_name("editor.damaged.json").read_text() == damaged
 
 
 def test_the_frozen_state_fits_its_schema_and_loads(server, root):
