@@ -126,3 +126,12 @@ def test_bad_arguments_are_errors(server):
     ]:
         assert "error" in server.call(route, **fields), (route, fields)
     assert "error" not in server.call("outfit.merge", **rig)
+
+
+def test_no_output_replaces_a_file_of_the_wardrobe(server):
+    shutil.copytree(SAMPLES / "doll", server.folder / "kit")
+    server.call("wardrobe.change", **KIT)
+    for route, name in (("save_look", "wardrobe.json"), ("picture", "hat/bow.png")):
+        answer = server.call(f"wardrobe.{route}", **KIT, output=f"kit/{name}")
+        assert "is an input" in answer["error"]
+        assert (server.folder / "kit" / name).read_bytes() == (SAMPLES / "doll" / name).read_bytes()

@@ -1,9 +1,9 @@
 #include "editor/dress/recipe.h"
 
 #include "core/geometry/matrix.h"
-#include "io/text/rotation.h"
 #include "editor/dress/figure.h"
 #include "io/text/color.h"
+#include "io/text/rotation.h"
 
 static sartor_status read_file(const sr_call *call, json_t *entry, const char **out)
 {

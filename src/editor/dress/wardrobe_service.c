@@ -8,6 +8,8 @@
 #include "editor/dress/closet.h"
 #include "editor/dress/describe.h"
 #include "editor/dress/figure.h"
+#include "io/file/path.h"
+#include "io/wardrobe/document.h"
 #include "io/wardrobe/look_file.h"
 
 #include <sartor/io/image.h>
@@ -135,13 +137,31 @@ static sartor_status report_hit(sr_call *call, sr_open_wardrobe *open, sartor_lo
                                                "item", sr_json_path(hit->item->name)));
 }
 
+static sartor_status note_file(sr_app *app, const sr_open_wardrobe *open, const char *file)
+{
+    return sr_app_note_input(app, sr_path_join(&app->arena, open->source.place, file));
+}
+
+/* The closet may have read the wardrobe during an earlier call, so this one has no inputs yet. */
+static sartor_status read_output(sr_call *call, const sr_open_wardrobe *open, const char **out)
+{
+    const sartor_wardrobe_desc *desc = sartor_wardrobe_describe(open->source.wardrobe);
+    SR_TRY(sr_call_path(call, "output", out));
+    SR_TRY(note_file(call->app, open, SR_WARDROBE_FILE));
+    for (const sartor_item *item = desc->items; item < desc->items + desc->item_count; item++) {
+        for (uint32_t i = 0; i < item->layer_count; i++) {
+            SR_TRY(note_file(call->app, open, item->layers[i].file));
+        }
+    }
+    return sr_app_refuse_input(call->app, *out);
+}
+
 static sartor_status write_look(sr_call *call, sr_open_wardrobe *open, sartor_look *look)
 {
-    (void)open;
     sr_app *app = call->app;
     const char *output;
     sartor_bytes bytes;
-    SR_TRY(sr_call_path(call, "output", &output));
+    SR_TRY(read_output(call, open, &output));
     SR_TRY(sartor_look_encode(&app->host, look, &bytes, &app->error));
     sr_arena_adopt(&app->arena, bytes.data);
     return sr_app_write(app, output, bytes.data, bytes.size);
@@ -152,7 +172,7 @@ static sartor_status write_picture(sr_call *call, sr_open_wardrobe *open, sartor
     sr_app *app = call->app;
     const char *output;
     SR_TRY(require_doll(call, open));
-    SR_TRY(sr_call_path(call, "output", &output));
+    SR_TRY(read_output(call, open, &output));
     if (sartor_look_layer_count(look) == 0) {
         return sr_wardrobe_fail_bare(app, &open->source);
     }
