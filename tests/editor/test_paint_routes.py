@@ -207,3 +207,19 @@ def test_dress_gives_a_painted_item_the_texels_that_were_shown(server, folder, s
     again = Page(server, item={**request, "paint": paint}, material=material)
     assert np.array_equal(again.texels, page.texels)
     assert not (folder / ".sartor/paint").exists()
+
+
+def test_two_editors_on_one_folder_keep_each_others_strokes(server, folder, sartor):
+    other = type(server)(sartor, folder)
+    try:
+        for page in [Page(server, blank=64), Page(other, blank=64)]:
+            assert page.stroke(RED, ray(0, 0.6))["done"] == 1
+    finally:
+        other.process.terminate()
+        other.process.wait(30)
+    assert Page(server, blank=64).opened["done"] == 2
+
+
+def test_an_item_comes_only_from_a_wardrobe_inside_the_folder(server):
+    item = {"wardrobe": "../absent", "slot": "top", "item": "tunic", "look": {}}
+    assert "inside the open folder" in server.call("paint.open", model="a", item=item)["error"]

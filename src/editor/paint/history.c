@@ -139,10 +139,25 @@ static sartor_status forget_undone(sr_app *app, sr_history *history)
     return SARTOR_OK;
 }
 
-static sartor_status write_stroke(sr_app *app, const sr_history *history, size_t index)
+/* Another editor on the same folder may have taken numbers since the history was loaded. */
+static sartor_status find_free_path(sr_app *app, sr_history *history, size_t index,
+                                    const char **out)
+{
+    for (;; history->numbers.items[index]++) {
+        const char *undone;
+        SR_TRY(path_of(app, history, index, DONE, out));
+        SR_TRY(path_of(app, history, index, UNDONE, &undone));
+        if (sr_os_info(*out).kind == SR_FILE_MISSING &&
+            sr_os_info(undone).kind == SR_FILE_MISSING) {
+            return SARTOR_OK;
+        }
+    }
+}
+
+static sartor_status write_stroke(sr_app *app, sr_history *history, size_t index)
 {
     const char *path;
-    SR_TRY(path_of(app, history, index, DONE, &path));
+    SR_TRY(find_free_path(app, history, index, &path));
     sartor_stroke_list one = {&history->strokes.items[index], 1, sizeof(sartor_stroke)};
     return sr_history_write(app, history, one, path);
 }

@@ -3,6 +3,7 @@
 #include "app/wardrobe/dresser.h"
 #include "app/wardrobe/garment_paint.h"
 #include "app/wardrobe/look_paint.h"
+#include "editor/call.h"
 #include "io/text/base64.h"
 #include "io/wardrobe/fields.h"
 
@@ -18,23 +19,16 @@ typedef struct fitting {
     sartor_outfit *alone;
 } fitting;
 
-static sartor_status require_text(const json_t *request, const char *key, const char **out,
-                                  sartor_error *error)
-{
-    *out = "";
-    SR_TRY(sr_json_require(request, key, error));
-    return sr_json_get_string(request, key, out, error);
-}
-
-static sartor_status read_look(fitting *self, const json_t *request)
+static sartor_status read_look(fitting *self, json_t *request)
 {
     sr_app *app = self->app;
+    sr_call call = {.app = app, .arguments = request};
     const char *wardrobe;
     json_t *look = NULL;
     sartor_bytes text;
-    SR_TRY(require_text(request, "wardrobe", &wardrobe, &app->error));
-    SR_TRY(require_text(request, "slot", &self->slot, &app->error));
-    SR_TRY(require_text(request, "item", &self->item, &app->error));
+    SR_TRY(sr_call_path(&call, "wardrobe", &wardrobe));
+    SR_TRY(sr_call_text(&call, "slot", &self->slot));
+    SR_TRY(sr_call_text(&call, "item", &self->item));
     SR_TRY(sr_json_require(request, "look", &app->error));
     SR_TRY(sr_json_get_object(request, "look", &look, &app->error));
     SR_TRY(sr_wardrobe_open(app, wardrobe, &self->source));
@@ -92,7 +86,7 @@ static sartor_status copy_with_textures(sr_app *app, const sartor_model *worn, s
     return sartor_model_create(&app->host, &draft, out, &app->error);
 }
 
-static sartor_status fit(fitting *self, const json_t *request, sartor_model **model,
+static sartor_status fit(fitting *self, json_t *request, sartor_model **model,
                          sartor_stroke_list **strokes)
 {
     sr_app *app = self->app;
@@ -112,7 +106,7 @@ static sartor_status fit(fitting *self, const json_t *request, sartor_model **mo
                         : SR_FAIL_MEMORY(&app->error);
 }
 
-sartor_status sr_item_load(sr_app *app, const json_t *request, sartor_model **model,
+sartor_status sr_item_load(sr_app *app, json_t *request, sartor_model **model,
                            sartor_stroke_list **strokes)
 {
     fitting self = {.app = app};

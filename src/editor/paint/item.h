@@ -7,7 +7,7 @@
 
 /* The item as `sartor dress` paints it: fitted, styled and worn alone, with a texture for each
  * material. Free the results also on failure; `*strokes` is NULL if it has no paint. */
-sartor_status sr_item_load(sr_app *app, const json_t *request, sartor_model **model,
+sartor_status sr_item_load(sr_app *app, json_t *request, sartor_model **model,
                            sartor_stroke_list **strokes);
 
 /* Reports the strokes that are done as "paint", in the form that a look holds. */
