@@ -3,8 +3,16 @@
 find_library(CIVETWEB_LIBRARY civetweb)
 find_program(NODE_PROGRAM node)
 find_program(NPM_PROGRAM npm)
-if(NOT CIVETWEB_LIBRARY OR NOT NODE_PROGRAM OR NOT NPM_PROGRAM)
-  message(STATUS "Without CivetWeb (libcivetweb-dev) and npm, Sartor will have no editor")
+set(npm_result "not run")
+if(CIVETWEB_LIBRARY AND NODE_PROGRAM AND NPM_PROGRAM)
+  # Here and not in the build, so that a machine without a network still builds the rest.
+  execute_process(COMMAND scripts/install-npm
+    WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}" RESULT_VARIABLE npm_result)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS package-lock.json)
+endif()
+if(NOT npm_result EQUAL 0)
+  message(WARNING
+    "Without CivetWeb (libcivetweb-dev), npm and its packages, Sartor will have no editor")
   target_compile_definitions(sartor-cli PRIVATE SARTOR_HAS_EDITOR=0)
   return()
 endif()
@@ -14,7 +22,6 @@ file(GLOB_RECURSE page_sources CONFIGURE_DEPENDS
   "${PROJECT_SOURCE_DIR}/samples/*.glb" "${PROJECT_SOURCE_DIR}/samples/*.json")
 set(embedded "${PROJECT_BINARY_DIR}/embedded.c")
 add_custom_command(OUTPUT "${embedded}"
-  COMMAND scripts/install-npm
   COMMAND "${NODE_PROGRAM}" web/build.js "${embedded}"
   DEPENDS ${page_sources} "${PROJECT_SOURCE_DIR}/package-lock.json"
   WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"

@@ -56,7 +56,7 @@ static void a_bad_entry_is_named(void **state)
 
 static const char MODEL[] =
     "{\"asset\":{\"version\":\"2.0\"},\"images\":[{\"uri\":\"cloth.png\"}]}";
-static const char CLOTH[] = "\x89PNG\r\n\x1A\n and so on";
+static const char CLOTH[] = "\x89PNG\r\n\x1A\n and so on to IEND\xAE\x42\x60\x82";
 
 /* The catalog holds the texture, and `context` says whether the model needs it. */
 static sartor_status read_model(const sartor_host *host, void *context)
