@@ -112,6 +112,10 @@ test("a 3D character is compared, baked and exported as its command makes it", a
   await page.getByLabel("Tint Skin", { exact: true }).fill("#88cc88");
   await save(page, "Export GLB", "hero.glb");
   assert.match(await assertCommandMakes(editor, "hero.glb"), /hat=crown.*Skin=#88cc88.*--atlas/);
+  await save(page, "Export PNG", "hero.png");
+  assert.equal(readFileSync(editor.path("hero.png")).toString("latin1", 1, 4), "PNG");
+  await page.locator(".playback select").selectOption({ label: "Walk" });
+  await page.waitForFunction(() => document.querySelector(".playback input").valueAsNumber > 0);
 });
 
 test("loose files say what is missing, and merge as their command does", async (t) => {

@@ -60,6 +60,8 @@ export async function openEditor(test, copies = {}, viewport = { width: 1280, he
     cpSync(path.resolve(ROOT, from), editor.path(to), { recursive: true });
   }
   editor.page = await browser.newPage({ viewport });
+  // WebGL is drawn in software here, which a busy machine makes very slow.
+  editor.page.setDefaultTimeout(90_000);
   editor.page.on("pageerror", (error) => editor.errors.push(error));
   test.after(async () => {
     await editor.page.close();
