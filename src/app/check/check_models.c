@@ -74,12 +74,8 @@ static void check_skeleton(fitting *self)
 /* Of an outfit at rest. */
 static sartor_status measure(sr_app *app, const sartor_model *model, sr_bounds *out)
 {
-    sartor_pose *pose;
     sartor_surface *surface;
-    SR_TRY(sartor_pose_create(&app->host, model, &pose, &app->error));
-    sartor_status status = sartor_surface_create(&app->host, pose, &surface, &app->error);
-    sartor_pose_destroy(pose);
-    SR_TRY(status);
+    SR_TRY(sr_surface_at_rest(&app->host, model, &surface, &app->error));
     *out = sr_bounds_empty();
     for (uint32_t i = 0; i < surface->vertex_count; i++) {
         *out = sr_bounds_add(*out, surface->positions[i]);

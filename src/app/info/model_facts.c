@@ -185,13 +185,9 @@ static json_t *bounds_of(const sartor_surface *surface)
 
 sartor_status sr_model_facts(sr_app *app, const sartor_model *model, json_t **out)
 {
-    sartor_pose *pose;
     sartor_surface *surface;
     *out = NULL;
-    SR_TRY(sartor_pose_create(&app->host, model, &pose, &app->error));
-    sartor_status status = sartor_surface_create(&app->host, pose, &surface, &app->error);
-    sartor_pose_destroy(pose);
-    SR_TRY(status);
+    SR_TRY(sr_surface_at_rest(&app->host, model, &surface, &app->error));
     *out = json_pack("{s:s, s:I, s:I, s:I, s:I, s:o, s:o, s:o, s:o, s:o, s:o}", "type", "model",
                      "vertices", (json_int_t)surface->vertex_count, "triangles",
                      (json_int_t)surface->triangle_count, "draw_calls",

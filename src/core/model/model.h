@@ -28,6 +28,10 @@ sartor_status sr_model_find_material(const sartor_model *model, const char *name
 sartor_status sr_model_find_animation(const sartor_model *model, const char *name, uint32_t *out,
                                       sartor_error *error);
 
+/* sartor_surface_create for the rest pose. */
+sartor_status sr_surface_at_rest(const sartor_host *host, const sartor_model *model,
+                                 sartor_surface **out, sartor_error *error);
+
 /* The default material for SARTOR_NONE. */
 sartor_material sr_model_material(const sartor_model *model, uint32_t index);
 

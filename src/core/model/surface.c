@@ -261,3 +261,14 @@ const sartor_patch *sr_surface_patch(const sartor_surface *surface, uint32_t tri
     }
     return &surface->patches[low];
 }
+
+sartor_status sr_surface_at_rest(const sartor_host *host, const sartor_model *model,
+                                 sartor_surface **out, sartor_error *error)
+{
+    sartor_pose *pose;
+    *out = NULL;
+    SR_TRY(sartor_pose_create(host, model, &pose, error));
+    sartor_status status = sartor_surface_create(host, pose, out, error);
+    sartor_pose_destroy(pose);
+    return status;
+}
