@@ -31,9 +31,6 @@ typedef struct sr_service {
     void (*clear)(void *state); /* When the editor closes; or NULL. */
 } sr_service;
 
-/* Another service's state. */
-void *sr_editor_state(const sr_editor *editor, const sr_service *service);
-
 /* A text argument that must be there. */
 sartor_status sr_call_text(sr_call *call, const char *key, const char **out);
 

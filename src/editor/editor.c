@@ -61,16 +61,6 @@ void sr_editor_close(sr_editor *editor)
     sr_app_end(&editor->app);
 }
 
-void *sr_editor_state(const sr_editor *editor, const sr_service *service)
-{
-    for (size_t i = 0; i < SR_COUNT_OF(SERVICES); i++) {
-        if (SERVICES[i] == service) {
-            return editor->states[i];
-        }
-    }
-    return NULL;
-}
-
 static sartor_status run_route(sr_call *call, const sr_route *route, sr_arena *arena,
                                sartor_bytes request, sr_answer *answer)
 {

@@ -31,3 +31,8 @@ char *sr_arena_lower_case(sr_arena *arena, const char *text)
     }
     return copy;
 }
+
+int sr_compare_names(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}

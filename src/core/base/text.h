@@ -16,6 +16,9 @@ bool sr_text_ends_with_any_case(const char *text, const char *suffix);
 /* A copy. NULL if `text` is, or memory runs out. */
 char *sr_arena_lower_case(sr_arena *arena, const char *text);
 
+/* For qsort: orders by bytes an array of strings, or of structs that start with one. */
+int sr_compare_names(const void *a, const void *b);
+
 /* The plural ending for a count in a message. */
 #define SR_PLURAL(count) ((count) == 1 ? "" : "s")
 

@@ -27,11 +27,6 @@ static size_t values_in_key(const sartor_channel *channel)
     return channel->interpolation == SARTOR_INTERPOLATION_CUBIC ? 3 : 1;
 }
 
-size_t sr_channel_value_count(const sartor_model *model, const sartor_channel *channel)
-{
-    return values_in_key(channel) * channel->key_count * sr_channel_width(model, channel);
-}
-
 /* The last key that is not after `time`, or else the first. */
 static uint32_t key_before(const sartor_channel *channel, float time)
 {

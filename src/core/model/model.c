@@ -140,12 +140,6 @@ static sartor_status adopt(sr_arena *arena, const sartor_model *description, int
     return SARTOR_OK;
 }
 
-sartor_status sr_model_adopt(sr_arena *arena, const sartor_model *description, sartor_model **out,
-                             sartor_error *error)
-{
-    return adopt(arena, description, INTAKE_BORROW, out, error);
-}
-
 sartor_status sr_model_adopt_trusted(sr_arena *arena, const sartor_model *description,
                                      sartor_model **out, sartor_error *error)
 {

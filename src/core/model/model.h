@@ -6,13 +6,9 @@
 
 #include <sartor/model.h>
 
-/* As sartor_model_borrow, but on success the model takes over every block of `arena`. So build a
- * description in an arena, pointing freely into other models that outlive the result. */
-sartor_status sr_model_adopt(sr_arena *arena, const sartor_model *description, sartor_model **out,
-                             sartor_error *error);
-
-/* The same with no check and no conversion, at a cost that depends on the nodes alone. The
- * description must be all that a model promises; only `node_order` is filled in. */
+/* On success the model takes over every block of `arena`. So build a description in an arena,
+ * pointing freely into other models that outlive the result. Nothing is checked or converted: the
+ * description must be all that a model promises, and only `node_order` is filled in. */
 sartor_status sr_model_adopt_trusted(sr_arena *arena, const sartor_model *description,
                                      sartor_model **out, sartor_error *error);
 
@@ -45,8 +41,6 @@ const float *sr_node_morph_weights(const sartor_model *model, uint32_t node);
 
 /* Floats in one value of the channel. */
 uint32_t sr_channel_width(const sartor_model *model, const sartor_channel *channel);
-/* Floats in all of its `values`. */
-size_t sr_channel_value_count(const sartor_model *model, const sartor_channel *channel);
 /* Writes `width` floats. */
 void sr_channel_sample(const sartor_channel *channel, uint32_t width, float time, float *out);
 
@@ -56,8 +50,5 @@ sartor_vec2 sr_texture_uv(const sartor_texture *texture, sartor_vec2 uv);
 /* The weighted sum of a vertex's joints' matrices. */
 sartor_mat4 sr_blend_joints(const sartor_primitive *primitive, const sartor_mat4 *matrices,
                             uint32_t vertex);
-
-/* The patch that holds a triangle of the surface. */
-const sartor_patch *sr_surface_patch(const sartor_surface *surface, uint32_t triangle);
 
 #endif

@@ -248,20 +248,6 @@ void sartor_surface_destroy(sartor_surface *surface)
     }
 }
 
-const sartor_patch *sr_surface_patch(const sartor_surface *surface, uint32_t triangle)
-{
-    uint32_t low = 0, high = surface->patch_count;
-    while (high - low > 1) {
-        uint32_t middle = low + (high - low) / 2;
-        if (surface->patches[middle].first_triangle <= triangle) {
-            low = middle;
-        } else {
-            high = middle;
-        }
-    }
-    return &surface->patches[low];
-}
-
 sartor_status sr_surface_at_rest(const sartor_host *host, const sartor_model *model,
                                  sartor_surface **out, sartor_error *error)
 {

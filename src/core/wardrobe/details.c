@@ -1,6 +1,7 @@
 /* What a 3D look holds beside its items: morph weights, tints of materials, and paint. */
 #include "core/base/error.h"
 #include "core/base/pattern.h"
+#include "core/base/text.h"
 #include "core/wardrobe/look.h"
 
 #include <math.h>
@@ -17,12 +18,6 @@ typedef struct sorted {
 
 #define SORTED(array, compare)                                                                     \
     ((sorted){(array)->items, &(array)->count, sizeof *(array)->items, compare})
-
-/* Morphs and materials both start with their name. */
-static int compare_named(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
 
 static int compare_paints(const void *a, const void *b)
 {
@@ -80,7 +75,7 @@ sartor_status sartor_look_set_morph(sartor_look *look, const char *name, float w
     if (!morph.name || !SR_RESERVE(&look->arena, &look->morphs, look->morphs.count + 1)) {
         return SR_FAIL_MEMORY(error);
     }
-    replace(SORTED(&look->morphs, compare_named), &morph, keep, &old);
+    replace(SORTED(&look->morphs, sr_compare_names), &morph, keep, &old);
     free_text(look, old.name);
     return SARTOR_OK;
 }
@@ -95,7 +90,7 @@ sartor_status sartor_look_set_material(sartor_look *look, const char *name, sart
     if (!material.name || !SR_RESERVE(&look->arena, &look->materials, look->materials.count + 1)) {
         return SR_FAIL_MEMORY(error);
     }
-    replace(SORTED(&look->materials, compare_named), &material, keep, &old);
+    replace(SORTED(&look->materials, sr_compare_names), &material, keep, &old);
     free_text(look, old.name);
     return SARTOR_OK;
 }

@@ -1,6 +1,7 @@
 #include "io/os/os.h"
 
 #include "core/base/error.h"
+#include "core/base/text.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -125,11 +126,6 @@ char *sr_os_real_path(sr_arena *arena, const char *path)
     return copy;
 }
 
-static int compare_names(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 sartor_status sr_os_list(sr_arena *arena, const char *folder, sr_strings *names,
                          sartor_error *error)
 {
@@ -148,7 +144,7 @@ sartor_status sr_os_list(sr_arena *arena, const char *folder, sr_strings *names,
     }
     closedir(stream);
     if (names->count > first) {
-        qsort(names->items + first, names->count - first, sizeof *names->items, compare_names);
+        qsort(names->items + first, names->count - first, sizeof *names->items, sr_compare_names);
     }
     return stored ? SARTOR_OK : SR_FAIL_MEMORY(error);
 }

@@ -1,6 +1,7 @@
 #include "io/wardrobe/fields.h"
 
 #include "core/base/error.h"
+#include "core/base/text.h"
 #include "io/text/color.h"
 
 #include <stdlib.h>
@@ -30,11 +31,6 @@ sartor_status sr_json_get_names(sr_arena *arena, const json_t *object, const cha
     return SARTOR_OK;
 }
 
-static int compare_names(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 sartor_status sr_json_sorted_keys(sr_arena *arena, const json_t *object, sartor_names *out,
                                   sartor_error *error)
 {
@@ -47,7 +43,7 @@ sartor_status sr_json_sorted_keys(sr_arena *arena, const json_t *object, sartor_
     for (void *at = json_object_iter(fields); at; at = json_object_iter_next(fields, at)) {
         names[count++] = json_object_iter_key(at);
     }
-    qsort(names, count, sizeof *names, compare_names);
+    qsort(names, count, sizeof *names, sr_compare_names);
     *out = (sartor_names){names, count};
     return SARTOR_OK;
 }
