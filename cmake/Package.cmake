@@ -28,8 +28,8 @@ if(SARTOR_TOOLS)
     "\nThis package holds the programs, and the C libraries with their headers.")
   set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ca-certificates, xdg-utils")
   # For linking libsartor-io statically.
-  set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-    "libspng-dev, libdeflate-dev, libjpeg-dev, libjansson-dev, libmeshoptimizer-dev, zlib1g-dev")
+  string(JOIN ", " CPACK_DEBIAN_PACKAGE_SUGGESTS libspng-dev libdeflate-dev libjpeg-dev libwebp-dev
+    libstb-dev libjansson-dev libutf8proc-dev libmeshoptimizer-dev zlib1g-dev)
 endif()
 
 include(CPack)
