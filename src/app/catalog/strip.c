@@ -88,7 +88,7 @@ static sartor_status take_materials(const stripper *self, sartor_model *out)
         }
     }
     sr_palette palette = {0};
-    const char **image_keys = SR_NEW(self->arena, const char *, model->image_count);
+    sr_image_key *image_keys = sr_image_keys_create(self->arena, model);
     for (uint32_t i = 0; i < model->material_count; i++) {
         if (self->materials[i] == SARTOR_NONE) {
             continue;

@@ -85,6 +85,15 @@ void sr_arena_clear(sr_arena *arena)
     }
 }
 
+size_t sr_arena_bytes(const sr_arena *arena)
+{
+    size_t bytes = 0;
+    for (const sr_block *header = arena->newest; header; header = header->older) {
+        bytes += header->size;
+    }
+    return bytes;
+}
+
 void sr_arena_adopt(sr_arena *arena, void *block)
 {
     if (!block) {

@@ -42,6 +42,8 @@ void sr_arena_free(sr_arena *arena, void *block);
 void sr_arena_adopt(sr_arena *arena, void *block);
 /* Makes a block loose, to hand it to the caller. */
 void sr_arena_disown(sr_arena *arena, void *block);
+/* What its blocks take from the host. Walks them all. */
+size_t sr_arena_bytes(const sr_arena *arena);
 /* Moves every block of `from` into `arena`. */
 void sr_arena_merge(sr_arena *arena, sr_arena *from);
 

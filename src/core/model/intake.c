@@ -1,5 +1,6 @@
 #include "core/model/intake.h"
 
+#include "core/base/duplicates.h"
 #include "core/base/text.h"
 
 #include <stdio.h>
@@ -125,10 +126,15 @@ static sartor_status take_appearance(sr_intake *intake, sartor_model *model)
     SR_TRY(sr_intake_edit(intake, &model->images, model->image_count, sizeof *images, &images));
     SR_TRY(sr_intake_edit(intake, &model->materials, model->material_count, sizeof *materials,
                           &materials));
+    uint32_t *originals = SR_IMAGE_ORIGINALS(intake->arena, images, model->image_count);
+    if (!originals) {
+        return SR_FAIL_MEMORY(intake->error);
+    }
     for (uint32_t i = 0; i < model->image_count; i++) {
         intake->place = (sr_place){"image", images[i].name, i};
-        SR_TRY(sr_intake_image(intake, &images[i]));
+        SR_TRY(sr_intake_image(intake, &images[i], &images[originals[i]]));
     }
+    sr_arena_free(intake->arena, originals);
     for (uint32_t i = 0; i < model->material_count; i++) {
         intake->place = (sr_place){"material", materials[i].name, i};
         SR_TRY(sr_intake_material(intake, &materials[i]));

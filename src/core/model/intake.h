@@ -44,7 +44,9 @@ typedef struct sr_intake {
 /* Makes `*model`, a description, all that a model promises, apart from `node_order`. */
 sartor_status sr_intake_run(sr_arena *arena, sartor_model *model, bool copies, sartor_error *error);
 
-sartor_status sr_intake_image(sr_intake *intake, sartor_model_image *image);
+/* `original` is the image itself, or an earlier one that was given the same data. */
+sartor_status sr_intake_image(sr_intake *intake, sartor_model_image *image,
+                              const sartor_model_image *original);
 sartor_status sr_intake_material(sr_intake *intake, sartor_material *material);
 sartor_status sr_intake_mesh(sr_intake *intake, sartor_mesh *mesh, uint32_t *joints_needed);
 /* The converted arrays go into `arena`. */

@@ -4,13 +4,19 @@
 #include <float.h>
 #include <math.h>
 
-sartor_status sr_intake_image(sr_intake *intake, sartor_model_image *image)
+sartor_status sr_intake_image(sr_intake *intake, sartor_model_image *image,
+                              const sartor_model_image *original)
 {
+    SR_TRY(sr_intake_text(intake, &image->name));
+    if (original != image) {
+        *image =
+            (sartor_model_image){image->name, original->bytes, original->size, original->pixels};
+        return SARTOR_OK;
+    }
     if (!image->bytes || image->size == 0) {
         image->bytes = NULL;
         image->size = 0;
     }
-    SR_TRY(sr_intake_text(intake, &image->name));
     SR_TRY(sr_intake_keep(intake, &image->bytes, image->size, 1));
     sartor_image given = image->pixels;
     if (!given.pixels) {

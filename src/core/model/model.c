@@ -139,6 +139,11 @@ sartor_status sr_model_adopt_trusted(sr_arena *arena, const sartor_model *descri
     return SARTOR_OK;
 }
 
+void *sr_model_owner(const sartor_model *model)
+{
+    return ((const owned_model *)model)->owner;
+}
+
 void sr_model_keep(sartor_model *model, sartor_model *source)
 {
     owned_model *last = (owned_model *)model;

@@ -12,6 +12,10 @@
 sartor_status sr_model_adopt_trusted(sr_arena *arena, const sartor_model *description,
                                      sartor_model **out, sartor_error *error);
 
+/* What sartor_model_borrow was given, or NULL. For a model that was read from glTF, that is the
+ * sr_arena which holds its arrays, and in which each image's file is a block. */
+void *sr_model_owner(const sartor_model *model);
+
 /* Makes `model` destroy `source`, from which it borrows, when it is itself destroyed. */
 void sr_model_keep(sartor_model *model, sartor_model *source);
 

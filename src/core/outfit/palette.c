@@ -1,5 +1,6 @@
 #include "core/outfit/palette.h"
 
+#include "core/base/duplicates.h"
 #include "core/base/error.h"
 #include "core/base/hash.h"
 #include "core/image/image.h"
@@ -24,6 +25,22 @@ static const char *image_key(sr_arena *arena, const sartor_model_image *image)
                            sr_image_hash(pixels));
 }
 
+sr_image_key *sr_image_keys_create(sr_arena *arena, const sartor_model *model)
+{
+    uint32_t *originals = SR_IMAGE_ORIGINALS(arena, model->images, model->image_count);
+    sr_image_key *keys = originals ? SR_NEW(arena, sr_image_key, model->image_count) : NULL;
+    for (uint32_t i = 0; keys && i < model->image_count; i++) {
+        keys[i].original = originals[i];
+    }
+    sr_arena_free(arena, originals);
+    return keys;
+}
+
+static const char **key_of(const sr_keyed_material *keyed, uint32_t image)
+{
+    return &keyed->image_keys[keyed->image_keys[image].original].text;
+}
+
 static bool hash_textures(sr_arena *arena, sr_keyed_material *keyed, const sartor_texture *textures,
                           uint32_t count, uint64_t *hash)
 {
@@ -33,7 +50,7 @@ static bool hash_textures(sr_arena *arena, sr_keyed_material *keyed, const sarto
             *hash = hash_text(*hash, NULL);
             continue;
         }
-        const char **key = &keyed->image_keys[texture.image];
+        const char **key = key_of(keyed, texture.image);
         *key = *key ? *key : image_key(arena, &keyed->images[texture.image]);
         if (!*key) {
             return false;
@@ -75,7 +92,7 @@ static bool add_images(sr_arena *arena, sr_palette *palette, const sr_keyed_mate
             continue;
         }
         const char *key =
-            keyed->image_keys ? keyed->image_keys[image] : sr_arena_format(arena, "%u", image);
+            keyed->image_keys ? *key_of(keyed, image) : sr_arena_format(arena, "%u", image);
         if (!key) {
             return false;
         }

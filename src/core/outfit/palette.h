@@ -13,12 +13,21 @@ typedef struct sr_palette {
     sr_name_map material_places, image_places; /* By key. */
 } sr_palette;
 
+/* Equal for images with equal contents. */
+typedef struct sr_image_key {
+    uint32_t original; /* The first image that is the same file. */
+    const char *text;  /* Made when it is first needed. */
+} sr_image_key;
+
+/* One for each of the model's images. NULL when memory runs out. */
+sr_image_key *sr_image_keys_create(sr_arena *arena, const sartor_model *model);
+
 /* A material, and keys that are equal where contents are. Names do not count. */
 typedef struct sr_keyed_material {
     sartor_material material;
     const char *key;
     const sartor_model_image *images; /* Of its model. */
-    const char **image_keys;          /* As many, filled in at need. NULL: indices are keys. */
+    sr_image_key *image_keys;         /* As many. NULL: indices are keys. */
 } sr_keyed_material;
 
 /* Sets `key`, and the keys of the material's images. False when memory runs out. */

@@ -48,7 +48,7 @@ static sartor_status allocate_maps(sr_fitting *fitting)
     fitting->grafted = sr_new_index_map(scratch, nodes);
     fitting->pieces = sr_new_index_map(scratch, nodes);
     fitting->materials = sr_new_index_map(scratch, (size_t)part->model->material_count + 1);
-    fitting->image_keys = SR_NEW(&part->arena, const char *, part->model->image_count);
+    fitting->image_keys = sr_image_keys_create(&part->arena, part->model);
     bool all = fitting->shared && fitting->grafted && fitting->pieces && fitting->materials &&
                fitting->image_keys;
     return all ? SARTOR_OK : SR_FAIL_MEMORY(fitting->error);

@@ -3,6 +3,7 @@
 #define SR_OUTFIT_SPLIT_H
 
 #include "core/outfit/extract.h"
+#include "core/outfit/palette.h"
 
 /* A character made ready for splitting: every bone has a name of its own, and every mesh is on a
  * node that has no children and does not move by itself. */
@@ -10,7 +11,7 @@ typedef struct sr_character {
     const char *name; /* For notices. */
     sartor_model *model;
     sr_bones bones;
-    const char **image_keys;
+    sr_image_key *image_keys;
 } sr_character;
 
 /* Borrows `source`. The arena owns all but `out->model`, which the caller destroys whatever this

@@ -1,5 +1,6 @@
 #include "core/render/scene.h"
 
+#include "core/base/duplicates.h"
 #include "core/base/error.h"
 #include "core/model/model.h"
 
@@ -14,6 +15,7 @@ typedef struct preparation {
     const sartor_model *model;
     bool unlit;
     image_uses *images;
+    const uint32_t *originals;
     sartor_error *error;
 } preparation;
 
@@ -22,7 +24,7 @@ static sartor_status find_mipmaps(const preparation *work, uint32_t index, sr_en
                                   const sr_mipmaps **out)
 {
     const sartor_model_image *image = &work->model->images[index];
-    image_uses *uses = &work->images[index];
+    image_uses *uses = &work->images[work->originals[index]];
     if (!image->pixels.pixels) {
         if (image->bytes && !uses->reported) {
             sr_notify(&work->arena->host, SARTOR_NOTICE_SKIPPED,
@@ -72,13 +74,18 @@ sartor_status sr_scene_prepare(sr_arena *arena, const sartor_model *model,
                                const sartor_surface *surface, bool unlit, sr_scene *out,
                                sartor_error *error)
 {
-    preparation work = {arena, model, unlit, SR_NEW(arena, image_uses, model->image_count), error};
+    preparation work = {arena,
+                        model,
+                        unlit,
+                        SR_NEW(arena, image_uses, model->image_count),
+                        SR_IMAGE_ORIGINALS(arena, model->images, model->image_count),
+                        error};
     /* The default material comes last. */
     const sr_finish **by_material =
         SR_NEW(arena, const sr_finish *, (size_t)model->material_count + 1);
     *out = (sr_scene){surface, SR_NEW(arena, const sr_finish *, surface->patch_count),
                       SR_NEW(arena, uint32_t, surface->triangle_count)};
-    if (!work.images || !by_material || !out->finishes || !out->patch_of) {
+    if (!work.images || !work.originals || !by_material || !out->finishes || !out->patch_of) {
         return SR_FAIL_MEMORY(error);
     }
     for (uint32_t i = 0; i < surface->patch_count; i++) {

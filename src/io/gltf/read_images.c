@@ -1,3 +1,4 @@
+#include "core/base/duplicates.h"
 #include "core/base/host.h"
 #include "io/gltf/names.h"
 #include "io/gltf/reader.h"
@@ -6,15 +7,15 @@
 #include <sartor/io/image.h>
 #include <string.h>
 
-static sartor_status load_from_view(sr_gltf_reader *reader, uint32_t index, sartor_bytes *out)
-{
-    sr_slice view;
-    uint32_t stride;
-    SR_TRY(sr_gltf_view(&reader->gltf, index, &view, &stride));
-    SR_TRY(sr_gltf_spend(&reader->gltf, view.size));
-    *out = (sartor_bytes){sr_arena_copy(&reader->gltf.arena, view.data, view.size, 1), view.size};
-    return out->data ? SARTOR_OK : SR_FAIL_MEMORY(reader->error);
-}
+/* Any number of images may name one file, which is loaded, converted and decoded once. */
+typedef struct image_reader {
+    sr_gltf_reader *reader;
+    sartor_model_image *images;
+    sr_name_map by_place; /* From a URI or a range of a buffer to the first image there. */
+    sr_file_pool pool;    /* The files as they were given. */
+    uint32_t *firsts;     /* For each of those, its first image. */
+    uint32_t *originals;  /* For each image, the first that has its file. */
+} image_reader;
 
 /* A buffer view may have padding after the file. */
 static bool ends_with_mark(sartor_bytes file, const char *mark)
@@ -42,26 +43,10 @@ static sartor_status check_whole(sr_gltf_reader *reader, sartor_bytes file)
     return SARTOR_OK;
 }
 
-static sartor_status read_image(sr_gltf_reader *reader, json_t *json, uint32_t index,
-                                sartor_model_image *image)
+/* `bytes` is a block of the document's arena. */
+static sartor_status keep_file(sr_gltf_reader *reader, uint32_t index, sartor_bytes bytes,
+                               sartor_model_image *image)
 {
-    const char *uri = NULL;
-    uint32_t view = SARTOR_NONE;
-    sartor_bytes bytes;
-    SR_TRY(sr_gltf_keep_string(reader, json_object_get(json, "name"), &image->name));
-    SR_TRY(sr_gltf_leave_out_labels(reader, json, "images"));
-    SR_TRY(sr_json_get_string(json, "uri", &uri, reader->error));
-    SR_TRY(sr_gltf_get_index(&reader->gltf, json, "bufferView", &view));
-    if (view != SARTOR_NONE) {
-        SR_TRY(load_from_view(reader, view, &bytes));
-    } else if (uri) {
-        SR_TRY(sr_gltf_load_image_uri(&reader->gltf, uri, index, &bytes));
-        if (!bytes.data) {
-            return SARTOR_OK;
-        }
-    } else {
-        return SR_READER_FAIL(reader, "it has neither \"uri\" nor \"bufferView\"");
-    }
     if (!sr_gltf_mime_type(bytes.data, bytes.size)) {
         return sr_gltf_leave_out(reader, "image %u, which is neither PNG nor JPEG", index);
     }
@@ -74,6 +59,68 @@ static sartor_status read_image(sr_gltf_reader *reader, json_t *json, uint32_t i
     image->bytes = bytes.data;
     image->size = bytes.size;
     return SARTOR_OK;
+}
+
+/* A file may be reached by several paths, or be embedded several times. */
+static sartor_status take_file(image_reader *self, uint32_t index, sartor_bytes bytes)
+{
+    sr_arena *arena = &self->reader->gltf.arena;
+    uint32_t file = sr_file_pool_add(arena, &self->pool, bytes.data, bytes.size);
+    if (file == SARTOR_NONE) {
+        return SR_FAIL_MEMORY(self->reader->error);
+    }
+    if (self->pool.files.items[file].bytes != bytes.data) {
+        self->originals[index] = self->firsts[file];
+        sr_arena_free(arena, bytes.data);
+        return SARTOR_OK;
+    }
+    self->firsts[file] = index;
+    return keep_file(self->reader, index, bytes, &self->images[index]);
+}
+
+/* From `uri`, or from `view` if that is NULL. */
+static sartor_status load_image(image_reader *self, uint32_t index, const char *uri, sr_slice view)
+{
+    sr_gltf *gltf = &self->reader->gltf;
+    const char *place =
+        uri ? uri
+            : sr_arena_format(&gltf->arena, "data:%p+%zu", (const void *)view.data, view.size);
+    uint32_t earlier = place ? sr_name_map_get(&self->by_place, place) : SARTOR_NONE;
+    if (earlier != SARTOR_NONE) {
+        self->originals[index] = self->originals[earlier];
+        return SARTOR_OK;
+    }
+    if (!place || !sr_name_map_put(&gltf->arena, &self->by_place, place, index)) {
+        return SR_FAIL_MEMORY(gltf->error);
+    }
+    sartor_bytes bytes;
+    if (uri) {
+        SR_TRY(sr_gltf_load_image_uri(gltf, uri, index, &bytes));
+        return bytes.data ? take_file(self, index, bytes) : SARTOR_OK;
+    }
+    SR_TRY(sr_gltf_spend(gltf, view.size));
+    bytes = (sartor_bytes){sr_arena_copy(&gltf->arena, view.data, view.size, 1), view.size};
+    return bytes.data ? take_file(self, index, bytes) : SR_FAIL_MEMORY(gltf->error);
+}
+
+static sartor_status read_image(image_reader *self, json_t *json, uint32_t index)
+{
+    sr_gltf_reader *reader = self->reader;
+    const char *uri = NULL;
+    uint32_t view = SARTOR_NONE;
+    self->originals[index] = index;
+    SR_TRY(sr_gltf_keep_string(reader, json_object_get(json, "name"), &self->images[index].name));
+    SR_TRY(sr_gltf_leave_out_labels(reader, json, "images"));
+    SR_TRY(sr_json_get_string(json, "uri", &uri, reader->error));
+    SR_TRY(sr_gltf_get_index(&reader->gltf, json, "bufferView", &view));
+    if (view != SARTOR_NONE) {
+        sr_slice bytes;
+        uint32_t stride;
+        SR_TRY(sr_gltf_view(&reader->gltf, view, &bytes, &stride));
+        return load_image(self, index, NULL, bytes);
+    }
+    return uri ? load_image(self, index, uri, (sr_slice){0})
+               : SR_READER_FAIL(reader, "it has neither \"uri\" nor \"bufferView\"");
 }
 
 static sartor_status decode_image(const sartor_host *host, void *images, uint32_t index,
@@ -89,27 +136,42 @@ static sartor_status decode_image(const sartor_host *host, void *images, uint32_
     return status;
 }
 
-sartor_status sr_gltf_read_images(sr_gltf_reader *reader)
+static sartor_status decode_images(sr_gltf_reader *reader, sartor_model_image *images,
+                                   uint32_t count)
 {
-    uint32_t count = sr_gltf_count(&reader->gltf, "images");
-    sartor_model_image *images = SR_NEW(&reader->gltf.arena, sartor_model_image, count);
-    if (!images) {
-        return SR_FAIL_MEMORY(reader->error);
-    }
-    for (uint32_t i = 0; i < count; i++) {
-        json_t *json;
-        SR_TRY(sr_gltf_element(&reader->gltf, "images", i, &json));
-        SR_TRY(sr_gltf_at(&reader->gltf, "image", i, read_image(reader, json, i, &images[i])));
-    }
-    reader->model.images = reader->images = images;
-    reader->model.image_count = count;
-    if (!reader->opts.decode_images) {
-        return SARTOR_OK;
-    }
     sartor_status status =
         sr_parallel_tasks(reader->host, decode_image, images, count, reader->error);
     for (uint32_t i = 0; i < count; i++) {
         sr_arena_adopt(&reader->kept, images[i].pixels.pixels);
     }
     return status;
+}
+
+sartor_status sr_gltf_read_images(sr_gltf_reader *reader)
+{
+    sr_arena *arena = &reader->gltf.arena;
+    uint32_t count = sr_gltf_count(&reader->gltf, "images");
+    sartor_model_image *images = SR_NEW(arena, sartor_model_image, count);
+    image_reader self = {.reader = reader,
+                         .images = images,
+                         .firsts = SR_NEW(arena, uint32_t, count),
+                         .originals = SR_NEW(arena, uint32_t, count)};
+    if (!images || !self.firsts || !self.originals) {
+        return SR_FAIL_MEMORY(reader->error);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        json_t *json;
+        SR_TRY(sr_gltf_element(&reader->gltf, "images", i, &json));
+        SR_TRY(sr_gltf_at(&reader->gltf, "image", i, read_image(&self, json, i)));
+    }
+    reader->model.images = reader->images = images;
+    reader->model.image_count = count;
+    SR_TRY(reader->opts.decode_images ? decode_images(reader, images, count) : SARTOR_OK);
+    /* Until here, only the originals have had bytes. */
+    for (uint32_t i = 0; i < count; i++) {
+        const char *name = images[i].name;
+        images[i] = images[self.originals[i]];
+        images[i].name = name;
+    }
+    return SARTOR_OK;
 }

@@ -20,6 +20,24 @@ static sartor_status place(sr_swapper *self, json_t *view, sr_slice bytes)
                : SR_FAIL_MEMORY(self->gltf.error);
 }
 
+/* Views of one range go on sharing it. */
+static sartor_status place_once(sr_swapper *self, json_t *view, sr_slice bytes)
+{
+    sr_gltf *gltf = &self->gltf;
+    const char *key = sr_arena_format(&gltf->arena, "%p+%zu", (const void *)bytes.data, bytes.size);
+    uint32_t offset = key ? sr_name_map_get(&self->placed, key) : SARTOR_NONE;
+    if (offset != SARTOR_NONE) {
+        sr_swap_set_number(self, view, "buffer", 0);
+        sr_swap_set_number(self, view, "byteOffset", offset);
+        return SARTOR_OK;
+    }
+    if (!key || !sr_name_map_put(&gltf->arena, &self->placed, key, (uint32_t)self->buffer.size)) {
+        return SR_FAIL_MEMORY(gltf->error);
+    }
+    SR_TRY(sr_gltf_spend(gltf, bytes.size));
+    return place(self, view, bytes);
+}
+
 static sartor_status move_view(sr_swapper *self, json_t *view)
 {
     sr_gltf *gltf = &self->gltf;
@@ -38,8 +56,7 @@ static sartor_status move_view(sr_swapper *self, json_t *view)
     SR_TRY(sr_gltf_get_index(gltf, view, "byteOffset", &offset));
     SR_TRY(sr_gltf_get_index(gltf, view, "byteLength", &size));
     SR_TRY(sr_gltf_buffer_range(gltf, buffer, offset, size, &bytes));
-    SR_TRY(sr_gltf_spend(gltf, size));
-    return place(self, view, bytes);
+    return place_once(self, view, bytes);
 }
 
 static sartor_status find_stale_view(sr_swapper *self)
@@ -74,6 +91,16 @@ static sartor_status embed(sr_swapper *self, json_t *image, sr_slice file, uint3
     return place(self, json, file);
 }
 
+static sartor_status share_view(sr_swapper *self, json_t *image, uint32_t original)
+{
+    json_t *from;
+    SR_TRY(sr_gltf_element(&self->gltf, "images", original, &from));
+    json_object_del(image, "uri");
+    sr_swap_set(self, image, "bufferView", json_incref(json_object_get(from, "bufferView")));
+    sr_swap_set(self, image, "mimeType", json_incref(json_object_get(from, "mimeType")));
+    return SARTOR_OK;
+}
+
 /* An image that is missing, or of another type, keeps its URI. */
 static sartor_status embed_image(sr_swapper *self, json_t *image, uint32_t index)
 {
@@ -81,11 +108,19 @@ static sartor_status embed_image(sr_swapper *self, json_t *image, uint32_t index
         return embed(self, image, (sr_slice){self->swap.bytes, self->swap.size}, self->stale_view);
     }
     const char *uri = json_string_value(json_object_get(image, "uri"));
+    uint32_t original = uri ? sr_name_map_get(&self->embedded, uri) : SARTOR_NONE;
+    if (original != SARTOR_NONE) {
+        return share_view(self, image, original);
+    }
     sartor_bytes file = {0};
     if (uri) {
         SR_TRY(sr_gltf_load_image_uri(&self->gltf, uri, index, &file));
     }
     if (sr_gltf_mime_type(file.data, file.size)) {
+        const char *key = sr_arena_string(&self->gltf.arena, uri);
+        if (!key || !sr_name_map_put(&self->gltf.arena, &self->embedded, key, index)) {
+            return SR_FAIL_MEMORY(self->gltf.error);
+        }
         SR_TRY(sr_texture_file_adapt(&self->gltf.arena, &file, self->gltf.error));
         return embed(self, image, (sr_slice){file.data, file.size}, SARTOR_NONE);
     }

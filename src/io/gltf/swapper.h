@@ -2,6 +2,7 @@
 #ifndef SR_GLTF_SWAPPER_H
 #define SR_GLTF_SWAPPER_H
 
+#include "core/base/name_map.h"
 #include "io/gltf/document.h"
 #include "io/gltf/swap_image.h"
 
@@ -9,6 +10,8 @@ typedef struct sr_swapper {
     sr_gltf gltf;
     sr_image_swap swap;
     sr_glb_buffer buffer;
+    sr_name_map placed;     /* From a range of the old buffers to its offset in the new one. */
+    sr_name_map embedded;   /* From a URI to the first image that was embedded from it. */
     uint32_t stale_view;    /* The old image's, if the new one may take its place. */
     uint64_t fallback_size; /* Of the buffer that stands in for compressed views. */
     bool failed;            /* Jansson ran out of memory. */

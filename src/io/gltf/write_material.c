@@ -1,4 +1,5 @@
 /* Images, samplers, textures and materials. */
+#include "core/base/duplicates.h"
 #include "core/base/host.h"
 #include "io/gltf/names.h"
 #include "io/gltf/writer.h"
@@ -6,9 +7,12 @@
 #include <sartor/io/image.h>
 #include <stdio.h>
 
+/* Images that are one file are encoded once, and share a buffer view. */
 typedef struct encoding {
     const sartor_model_image *images;
-    sartor_bytes *files; /* For each image; empty unless it has pixels alone. */
+    const uint32_t *originals;
+    sartor_bytes *files; /* For each original; empty unless it has pixels alone. */
+    uint32_t *views;     /* For each original that has been written. */
 } encoding;
 
 static sartor_status encode_image(const sartor_host *host, void *context, uint32_t index,
@@ -16,35 +20,35 @@ static sartor_status encode_image(const sartor_host *host, void *context, uint32
 {
     const encoding *job = context;
     const sartor_model_image *image = &job->images[index];
-    return !image->bytes && image->pixels.pixels
+    return !image->bytes && image->pixels.pixels && job->originals[index] == index
                ? sartor_image_encode(host, &image->pixels, &job->files[index], error)
                : SARTOR_OK;
 }
 
 /* The writer's arena owns the files. */
-static sartor_status encode_images(sr_gltf_writer *writer, sartor_bytes **out)
+static sartor_status encode_images(sr_gltf_writer *writer, encoding *job)
 {
+    sr_arena *arena = &writer->arena;
+    const sartor_model_image *images = writer->model->images;
     uint32_t count = writer->model->image_count;
-    encoding job = {writer->model->images, SR_NEW(&writer->arena, sartor_bytes, count)};
-    *out = job.files;
-    if (!job.files) {
+    *job = (encoding){images, SR_IMAGE_ORIGINALS(arena, images, count),
+                      SR_NEW(arena, sartor_bytes, count), SR_NEW(arena, uint32_t, count)};
+    if (!job->originals || !job->files || !job->views) {
         return SR_FAIL_MEMORY(writer->error);
     }
-    sartor_status status =
-        sr_parallel_tasks(&writer->arena.host, encode_image, &job, count, writer->error);
+    sartor_status status = sr_parallel_tasks(&arena->host, encode_image, job, count, writer->error);
     for (uint32_t i = 0; i < count; i++) {
-        if (job.files[i].data) {
-            sr_arena_adopt(&writer->arena, job.files[i].data);
-        }
+        sr_arena_adopt(arena, job->files[i].data);
     }
     return status;
 }
 
-static sartor_status write_image(sr_gltf_writer *writer, uint32_t index, sartor_bytes encoded)
+static sartor_status write_image(sr_gltf_writer *writer, const encoding *job, uint32_t index)
 {
-    const sartor_model_image *image = &writer->model->images[index];
+    const sartor_model_image *image = &job->images[index];
+    uint32_t original = job->originals[index];
     sr_slice file = image->bytes ? (sr_slice){image->bytes, image->size}
-                                 : (sr_slice){encoded.data, encoded.size};
+                                 : (sr_slice){job->files[original].data, job->files[original].size};
     const char *mime_type = sr_gltf_mime_type(file.data, file.size);
     if (!mime_type) {
         return SR_FAIL(writer->error, SARTOR_ERROR_UNSUPPORTED,
@@ -55,7 +59,9 @@ static sartor_status write_image(sr_gltf_writer *writer, uint32_t index, sartor_
     if (writer->image_uris && image->bytes) {
         sr_emit_string(&writer->json, "uri", writer->image_uris[index]);
     } else {
-        sr_emit_uint(&writer->json, "bufferView", sr_gltf_add_view(writer, file, 0));
+        job->views[index] =
+            original == index ? sr_gltf_add_view(writer, file, 0) : job->views[original];
+        sr_emit_uint(&writer->json, "bufferView", job->views[index]);
     }
     sr_write_text(&writer->json, "}");
     return SARTOR_OK;
@@ -63,8 +69,8 @@ static sartor_status write_image(sr_gltf_writer *writer, uint32_t index, sartor_
 
 sartor_status sr_gltf_write_images(sr_gltf_writer *writer)
 {
-    sartor_bytes *encoded;
-    SR_TRY(encode_images(writer, &encoded));
+    encoding job;
+    SR_TRY(encode_images(writer, &job));
     uint32_t count = 0;
     for (uint32_t i = 0; i < writer->model->image_count; i++) {
         const sartor_model_image *image = &writer->model->images[i];
@@ -72,7 +78,7 @@ sartor_status sr_gltf_write_images(sr_gltf_writer *writer)
         writer->image_numbers[i] = present ? count : SARTOR_NONE;
         if (present) {
             sr_gltf_open_item(writer, "images", &count);
-            SR_TRY(write_image(writer, i, encoded[i]));
+            SR_TRY(write_image(writer, &job, i));
         }
     }
     sr_gltf_close_list(writer, count);

@@ -1,4 +1,5 @@
 /* Turning materials into recipes, unless they must stay apart, and triangles into facets. */
+#include "core/base/duplicates.h"
 #include "core/base/hash.h"
 #include "core/image/image.h"
 #include "core/model/model.h"
@@ -32,6 +33,7 @@ typedef struct sorter {
     candidate *candidates; /* Indexed as sr_baker.recipe_of. */
     uint32_t count;
     image_survey *surveys;
+    const uint32_t *originals; /* For each image. Those that are one file share their texels. */
     sr_name_map recipes_by_key;
 } sorter;
 
@@ -66,6 +68,7 @@ static sartor_status make_layers(sorter *self, candidate *member)
         if (!sr_layer_is_textured(layer)) {
             continue;
         }
+        layer->texture.image = self->originals[layer->texture.image];
         const sartor_model_image *image = &self->baker->source->images[layer->texture.image];
         if (!image->pixels.pixels) {
             return SR_FAIL(self->baker->error, SARTOR_ERROR_ARGUMENT,
@@ -266,8 +269,10 @@ sartor_status sr_bake_sort(sr_baker *baker)
     sorter self = {.baker = baker, .count = baker->source->material_count + 1};
     self.candidates = SR_NEW(&baker->scratch, candidate, self.count);
     self.surveys = SR_NEW(&baker->scratch, image_survey, baker->source->image_count);
+    self.originals =
+        SR_IMAGE_ORIGINALS(&baker->scratch, baker->source->images, baker->source->image_count);
     baker->recipe_of = SR_NEW(&baker->scratch, uint32_t, self.count);
-    if (!self.candidates || !self.surveys || !baker->recipe_of) {
+    if (!self.candidates || !self.surveys || !self.originals || !baker->recipe_of) {
         return SR_FAIL_MEMORY(baker->error);
     }
     SR_TRY(visit_primitives(&self, consider));
