@@ -2,6 +2,7 @@
 #include "app/app.h"
 
 #include "io/file/file.h"
+#include "io/file/locate.h"
 
 #include <sartor/io/image.h>
 
@@ -13,7 +14,7 @@ static sartor_status note(sr_app *app, sr_strings *paths, const char *path)
 
 sartor_status sr_app_note_input(sr_app *app, const char *path)
 {
-    return note(app, &app->inputs, path);
+    return note(app, &app->inputs, sr_path_on_disk(&app->arena, path));
 }
 
 sartor_status sr_app_note_output(sr_app *app, const char *path)

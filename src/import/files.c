@@ -1,6 +1,5 @@
 #include "import/files.h"
 
-#include "core/base/text.h"
 #include "io/file/file.h"
 #include "io/file/path.h"
 
@@ -11,48 +10,12 @@ static const char *join(import_files *files, const char *folder, const char *nam
     return import_held(files->report, sr_path_join(&files->report->arena, folder, name));
 }
 
-/* A folder that cannot be listed has no names. */
-static sr_strings names_in(import_files *files, const char *folder)
-{
-    uint32_t index = sr_name_map_get(&files->listed, folder);
-    if (index != SARTOR_NONE) {
-        return files->listings.items[index];
-    }
-    sr_strings names = {0};
-    sartor_status status = sr_os_list(&files->report->arena, folder, &names, NULL);
-    import_need(files->report, status != SARTOR_ERROR_MEMORY);
-    IMPORT_MAP(files->report, &files->listed, folder, (uint32_t)files->listings.count);
-    IMPORT_PUSH(files->report, &files->listings, names);
-    return names;
-}
-
-/* NULL if the folder has no such entry in any letter case. */
-static const char *find_entry(import_files *files, const char *folder, const char *name)
-{
-    const char *exact = join(files, folder, name);
-    if (sr_os_info(exact).kind != SR_FILE_MISSING) {
-        return exact;
-    }
-    sr_strings names = names_in(files, folder);
-    for (size_t i = 0; i < names.count; i++) {
-        if (sr_text_equal_any_case(names.items[i], name)) {
-            return join(files, folder, names.items[i]);
-        }
-    }
-    return NULL;
-}
-
-/* `place` is a folder or NULL. */
+/* The file that `path` leads to from `place`, or NULL. */
 static const char *find_below(import_files *files, const char *place, const char *path)
 {
-    for (path += strspn(path, "/"); place && *path; path += strspn(path, "/")) {
-        size_t length = strcspn(path, "/");
-        const char *part = sr_arena_substring(&files->report->arena, path, length);
-        import_need(files->report, part != NULL);
-        place = find_entry(files, place, part);
-        path += length;
-    }
-    return place && sr_os_info(place).kind == SR_FILE_REGULAR ? place : NULL;
+    const char *found = sr_locate(&files->locator, join(files, place, path + strspn(path, "/")));
+    import_need(files->report, found != NULL);
+    return sr_os_info(found).kind == SR_FILE_REGULAR ? found : NULL;
 }
 
 const char *import_find_file(import_files *files, const char *name)
@@ -64,9 +27,8 @@ const char *import_find_file(import_files *files, const char *name)
     const char *stem = import_held(report, sr_path_stem(arena, sr_path_name(report->path)));
     const char *above = join(files, folder, "..");
     const char *const places[] = {
-        folder,
-        find_entry(files, folder, import_held(report, sr_arena_format(arena, "%s.fbm", stem))),
-        find_entry(files, folder, "textures"), above, find_entry(files, above, "textures")};
+        folder, join(files, folder, import_held(report, sr_arena_format(arena, "%s.fbm", stem))),
+        join(files, folder, "textures"), above, join(files, above, "textures")};
     for (size_t i = 0; i < SR_COUNT_OF(places); i++) {
         for (const char *end = name; end; end = *end ? strchr(end + 1, '/') : NULL) {
             const char *found = find_below(files, places[i], end);

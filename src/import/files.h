@@ -3,16 +3,17 @@
 #define IMPORT_FILES_H
 
 #include "import/report.h"
+#include "io/file/locate.h"
 #include "io/os/os.h"
 
 #include <assimp/cfileio.h>
 
-/* Starts as {.report = report}. Each folder is listed once, and each file read once. */
+/* Starts with `report` and `locator`. Each folder is listed once, and each file read once. */
 typedef struct import_files {
     import_report *report;
     sartor_bytes model; /* What Assimp is given as the report's file. */
-    sr_name_map listed, read;
-    SR_ARRAY(sr_strings) listings;
+    sr_locator locator;
+    sr_name_map read;
     SR_ARRAY(sartor_bytes) contents;
 } import_files;
 

@@ -90,7 +90,10 @@ static sartor_bytes write_glb(import_scene *scene)
 
 sartor_bytes import_to_glb(import_report *report)
 {
-    import_scene scene = {.report = report, .files.report = report, .format = format_of(report)};
+    import_scene scene = {
+        .report = report,
+        .files = {.report = report, .locator = {.arena = &report->arena, .any_case = true}},
+        .format = format_of(report)};
     const struct aiScene *source = import_load(&scene);
     const struct aiString *generator = fact(&scene, "SourceAsset_Generator", AI_AISTRING);
     scene.from_blender = generator && sr_text_starts_with(generator->data, "Blender");

@@ -12,7 +12,8 @@ SARTOR_BEGIN_DECLS
 typedef sartor_status sartor_fetch_fn(void *user, const sartor_host *host, const char *path,
                                       sartor_bytes *out, sartor_error *error);
 
-/* Free `*out` with sartor_bytes_destroy. */
+/* A path in NFC finds a file that is named in NFD, as macOS names them, and the other way round.
+ * Free `*out` with sartor_bytes_destroy. */
 SARTOR_API sartor_status sartor_file_read(const sartor_host *host, const char *path,
                                           sartor_bytes *out, sartor_error *error);
 

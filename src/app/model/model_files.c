@@ -5,6 +5,7 @@
 #include "core/base/text.h"
 #include "core/outfit/skeleton.h"
 #include "io/file/file.h"
+#include "io/file/locate.h"
 #include "io/file/path.h"
 
 typedef struct held_notice {
@@ -19,6 +20,7 @@ typedef struct model_source {
     sartor_host host;
     const sr_app *app; /* For its threads. */
     sr_arena arena;
+    sr_locator locator;
     sr_strings inputs;
     SR_ARRAY(held_notice) notices;
     bool failed; /* Memory ran out while a notice was held. */
@@ -55,7 +57,8 @@ static void begin_source(model_source *source, const char *path,
     *source = (model_source){.path = path,
                              .opts = SARTOR_GLTF_DECODE_OPTS_DEFAULT,
                              .host = SARTOR_HOST_DEFAULT,
-                             .arena = sr_arena_make(NULL)};
+                             .arena = sr_arena_make(NULL),
+                             .locator = {.arena = &source->arena, .any_case = true}};
     source->host.user = source;
     source->host.notice = hold_notice;
     if (opts) {
@@ -91,8 +94,8 @@ static sartor_status fetch_beside(void *user, const sartor_host *host, const cha
     if (source->opts.fetch) {
         return source->opts.fetch(source->opts.user, host, name, out, error);
     }
-    const char *path =
-        sr_path_join(&source->arena, sr_path_folder(&source->arena, source->path), name);
+    const char *folder = sr_path_folder(&source->arena, source->path);
+    const char *path = sr_locate(&source->locator, sr_path_join(&source->arena, folder, name));
     if (!path) {
         return SR_FAIL_MEMORY(error);
     }

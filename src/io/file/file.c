@@ -2,6 +2,7 @@
 
 #include "core/base/suggest.h"
 #include "core/base/text.h"
+#include "io/file/locate.h"
 #include "io/file/path.h"
 
 #include <inttypes.h>
@@ -57,7 +58,6 @@ static sartor_status check_size(const char *path, uint64_t size, size_t limit, s
 static sartor_status read_limited(const sartor_host *host, const char *path, size_t limit,
                                   sartor_bytes *out, sartor_error *error)
 {
-    *out = (sartor_bytes){0};
     sr_file_info info = sr_os_info(path);
     if (info.kind == SR_FILE_MISSING) {
         return SR_FAIL_MISSING(error, path);
@@ -82,13 +82,21 @@ static sartor_status read_limited(const sartor_host *host, const char *path, siz
 sartor_status sartor_file_read(const sartor_host *host, const char *path, sartor_bytes *out,
                                sartor_error *error)
 {
-    return read_limited(host, path, SARTOR_MAX_FILE_BYTES, out, error);
+    sr_arena arena = sr_arena_make(host);
+    sartor_status status = sr_file_read(&arena, path, SARTOR_MAX_FILE_BYTES, out, error);
+    if (status == SARTOR_OK) {
+        sr_arena_disown(&arena, out->data);
+    }
+    sr_arena_clear(&arena);
+    return status;
 }
 
 sartor_status sr_file_read(sr_arena *arena, const char *path, size_t limit, sartor_bytes *out,
                            sartor_error *error)
 {
-    SR_TRY(read_limited(&arena->host, path, limit, out, error));
+    *out = (sartor_bytes){0};
+    path = sr_path_on_disk(arena, path);
+    SR_TRY(path ? read_limited(&arena->host, path, limit, out, error) : SR_FAIL_MEMORY(error));
     sr_arena_adopt(arena, out->data);
     return SARTOR_OK;
 }
