@@ -94,10 +94,12 @@ static void parse_nine_patch(fuzz_run *run, const char *text)
     sartor_image framed = {(uint8_t *)pixels, width, height, (size_t)4 * width}, made = {0};
     sr_nine_patch patch, again;
     if (width > 0 && fuzz_may(run, sr_nine_patch_read(&framed, &patch, &run->error)) &&
-        fuzz_must(
-            run, sr_nine_patch_make(run->host, &patch.inside, patch.borders, &made, &run->error))) {
+        patch.has_frame &&
+        fuzz_must(run, sr_nine_patch_make(run->host, &patch.inside, patch.borders,
+                                          patch.content_marks, &made, &run->error))) {
         FUZZ_CHECK(sr_nine_patch_read(&made, &again, NULL) == SARTOR_OK);
         FUZZ_CHECK(memcmp(&patch.borders, &again.borders, sizeof patch.borders) == 0);
+        FUZZ_CHECK(memcmp(&patch.content_marks, &again.content_marks, sizeof(sartor_box)) == 0);
     }
     sartor_image_destroy(run->host, &made);
 }

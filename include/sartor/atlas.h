@@ -28,6 +28,9 @@ typedef struct sartor_source {
     sartor_borders borders; /* A sprite with borders stays an untrimmed, upright rectangle. */
     sartor_vec2 pivot;
     bool has_pivot;
+    uint8_t reserved[7];      /* Padding in older programs, so never read. */
+    sartor_box content_marks; /* These two are as in sartor_sprite. */
+    bool nine_patch;
 } sartor_source;
 
 typedef enum sartor_shape {
@@ -82,11 +85,15 @@ typedef struct sartor_atlas_desc {
     const char *replacement_file; /* Only carried, for whoever loads files; or NULL. */
     float pixel_size;             /* UI units for each texel. */
     uint32_t revision;
+    /* Only carried, for whoever saves files; or NULL. A JSON object with what the atlas's files had
+     * besides the layout: "animations", and other tools' fields in "frames" and "meta". It stays as
+     * it was read, and saving fits it to the sprites that are left. */
+    const char *extras;
 } sartor_atlas_desc;
 
 #define SARTOR_ATLAS_DESC_DEFAULT                                                                  \
     {                                                                                              \
-        sizeof(sartor_atlas_desc), 0, sizeof(sartor_sprite), 0, NULL, NULL, NULL, NULL, 1, 0       \
+        sizeof(sartor_atlas_desc), 0, sizeof(sartor_sprite), 0, NULL, NULL, NULL, NULL, 1, 0, NULL \
     }
 
 /* Checks and copies all that `desc` points to. */

@@ -47,6 +47,10 @@ typedef struct sartor_sprite {
     bool rotated;           /* Turned 90 degrees clockwise on the page. */
     bool tight; /* The mesh follows the outline, so the box may hold other sprites too. */
     bool added; /* Came by sartor_atlas_add, and not with the first pack. */
+    /* What a nine-patch marks for its content, in pixels of the source. Along an axis without
+     * marks the size is 0. Lay out with sartor_sprite_content_borders. */
+    sartor_box content_marks;
+    bool nine_patch; /* It is made to be sliced, even if all its borders are 0. */
 } sartor_sprite;
 
 /* The canvas's size in UI units. */
@@ -54,6 +58,10 @@ SARTOR_API sartor_vec2 sartor_sprite_native_size(const sartor_sprite *sprite);
 
 /* What trimming took from the left, top, right and bottom, as x, y, z and w, in UI units. */
 SARTOR_API sartor_vec4 sartor_sprite_padding(const sartor_sprite *sprite);
+
+/* How far from the edges a label or other content belongs, in pixels of the source. Along an axis
+ * without content marks, these are the sprite's borders. */
+SARTOR_API sartor_borders sartor_sprite_content_borders(const sartor_sprite *sprite);
 
 /* The box of the mesh's UVs: the least u and v as x and y, the greatest as z and w. The box of a
  * tight sprite may hold other sprites too. `v_up` is as in sartor_draw_opts. */

@@ -274,10 +274,10 @@ def test_another_packers_layout_is_repacked_where_no_engine_takes_it(sartor, tmp
 
 
 def test_extensions_can_be_dropped(sartor, tmp_path):
-    pack_named(sartor, "a.b/hat.PNG", "button.9.png", "v1.2")
+    pack_named(sartor, "a.b/hat.PNG", "walk.9.png", "v1.2")
     wares.export(sartor, "libgdx", "--no-extensions")
     lines = (tmp_path / "out" / "atlas.atlas").read_text().splitlines()
-    assert [line for line in lines[1:] if ":" not in line] == ["a.b/hat", "button", "v1.2"]
+    assert [line for line in lines[1:] if ":" not in line] == ["a.b/hat", "v1.2", "walk.9"]
     pack_named(sartor, "a.png", "a.jpg")
     assert "extensions are dropped" in sartor.error(*EXPORT, "cocos", "-o", "o", "--no-extensions")
 

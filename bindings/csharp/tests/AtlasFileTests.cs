@@ -39,6 +39,8 @@ namespace Sartor.Tests
             "{'meta': {'size': SIZE, 'image': './art/p.png'}, 'frames': {'a': {'frame': {'x':0,'y':0,'w':4,'h':4},"
             + " 'spriteSourceSize': {'x':2,'y':1,'w':9,'h':9}, 'vertices': [[2,1],[6,1],[2,5]],"
             + " 'verticesUV': [[0,0],[4,0],[0,4]], 'triangles': [[0,1,2]]}}}")]
+        [TestCase("{'meta': {'size': SIZE, 'image': 'art/p.png'}, 'frames': {'a': {'frame': {'x':0,'y':0,'w':9,'h':9},"
+            + " 'scale9Borders': {'x':1,'y':2,'w':3,'h':4}, 'contentMarks': {'x':2,'y':0,'w':6,'h':0}}}}")]
         public void OtherToolsFilesReadAsInC(string json)
         {
             Directory.CreateDirectory(folder["art"]);
@@ -160,11 +162,13 @@ namespace Sartor.Tests
         private static void AssertListed(JToken entry, AtlasSprite s)
         {
             var numbers =
-                new[] { "size", "trim", "at", "pivot", "borders" }.SelectMany(key => entry[key].Values<float>());
+                new[] { "size", "trim", "at", "pivot", "borders", "content_borders" }
+                    .SelectMany(key => entry[key].Values<float>());
             Assert.AreEqual(numbers.ToArray(), new[]
             {
                 s.Width, s.Height, s.Trim.X, s.Trim.Y, s.Trim.Width, s.Trim.Height, s.PageBox.X, s.PageBox.Y,
                 s.Pivot.X, s.Pivot.Y, s.Borders.Left, s.Borders.Top, s.Borders.Right, s.Borders.Bottom,
+                s.ContentBorders.Left, s.ContentBorders.Top, s.ContentBorders.Right, s.ContentBorders.Bottom,
             }, s.Name);
             Assert.AreEqual((int)entry["page"], s.Page);
             Assert.AreEqual(new[] { (bool)entry["rotated"], (bool)entry["tight"] }, new[] { s.Rotated, s.Tight });

@@ -74,7 +74,7 @@ static const char *obstacle(const sr_format *format, const sr_atlas_content *con
         shapes |= sprite->tight && !sr_format_has(format, SR_FEATURE_MESHES);
         rotation |= sprite->rotated && format->turn == SR_TURN_NONE;
         odd_meshes |= format->write && !sr_sprite_is_rigid(sprite);
-        odd_borders |= format->write && sr_has_borders(sprite->borders) &&
+        odd_borders |= format->write && sr_sprite_is_sliced(sprite) &&
                        (sprite->tight || sprite->rotated || sr_frame_is_trimmed(sprite));
     }
     if (shapes) {
@@ -110,13 +110,14 @@ sartor_status sr_adapt_layout(sr_app *app, const sr_format *format, sartor_atlas
     return sartor_atlas_repack(atlas, &opts, &app->error);
 }
 
-static const char *without_extension(sr_arena *arena, const char *name)
+static const char *without_extension(sr_arena *arena, const sartor_sprite *sprite)
 {
+    const char *name = sprite->name;
     if (!sr_is_image_name(name)) {
         return name;
     }
     const char *stem = sr_path_stem(arena, name);
-    return sr_is_nine_patch_name(name) ? sr_path_stem(arena, stem) : stem;
+    return sr_sprite_is_framed(sprite) ? sr_path_stem(arena, stem) : stem;
 }
 
 static sartor_status copy_sprites(sr_app *app, bool extensions, sartor_atlas_desc *desc)
@@ -127,7 +128,7 @@ static sartor_status copy_sprites(sr_app *app, bool extensions, sartor_atlas_des
     for (uint32_t i = 0; sprites && i < desc->sprite_count; i++) {
         sprites[i].added = false;
         if (!extensions) {
-            sprites[i].name = without_extension(&app->arena, sprites[i].name);
+            sprites[i].name = without_extension(&app->arena, &sprites[i]);
         }
         if (!sprites[i].name) {
             return SR_FAIL_MEMORY(&app->error);

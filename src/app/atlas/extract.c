@@ -26,9 +26,10 @@ static sartor_status encode_sprite(const sartor_host *host, void *context, uint3
     sartor_image canvas, framed = {0};
     SR_TRY(sartor_atlas_extract(host, job->atlas, name, &canvas, error));
     sartor_status status = SARTOR_OK;
-    sartor_borders borders = sartor_atlas_find(job->atlas, name)->borders;
-    if (sr_is_nine_patch_name(name) && !sr_nine_patch_has_frame(&canvas, borders)) {
-        status = sr_nine_patch_make(host, &canvas, borders, &framed, error);
+    const sartor_sprite *sprite = sartor_atlas_find(job->atlas, name);
+    if (sr_sprite_is_framed(sprite)) {
+        status = sr_nine_patch_make(host, &canvas, sprite->borders, sprite->content_marks, &framed,
+                                    error);
     }
     if (status == SARTOR_OK) {
         status =

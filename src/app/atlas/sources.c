@@ -107,7 +107,7 @@ sartor_status sr_sources_find(sr_app *app, const sr_strings *roots, const sr_str
 typedef struct batch {
     const sr_source_file *files;
     sartor_source *images;
-    bool *has_gaps;
+    const char **warnings;
     bool forgives;
 } batch;
 
@@ -135,8 +135,11 @@ static sartor_status take_image(const sartor_host *host, const batch *job, uint3
     if (sr_is_nine_patch_name(job->files[index].key)) {
         SR_TRY(sr_nine_patch_read(decoded, &patch, error));
     }
-    job->has_gaps[index] = patch.has_gaps;
-    job->images[index] = (sartor_source){.name = job->files[index].key, .borders = patch.borders};
+    job->warnings[index] = patch.warning;
+    job->images[index] = (sartor_source){.name = job->files[index].key,
+                                         .borders = patch.borders,
+                                         .content_marks = patch.content_marks,
+                                         .nine_patch = patch.has_frame};
     return keep_visible_part(host, &patch.inside, &job->images[index], error);
 }
 
@@ -177,29 +180,27 @@ sartor_status sr_sources_load(sr_app *app, sr_sources *sources)
 {
     size_t count = sources->files.count;
     sources->images = SR_NEW(&app->arena, sartor_source, count);
-    bool *has_gaps = SR_NEW(&app->arena, bool, count);
-    if (!sources->images || !has_gaps) {
+    const char **warnings = SR_NEW(&app->arena, const char *, count);
+    if (!sources->images || !warnings) {
         return SR_FAIL_MEMORY(&app->error);
     }
     app->stage = "Reading";
     size_t step = SR_MAX(count / PROGRESS_STEPS, LEAST_BATCH);
     for (size_t first = 0; first < count; first += step) {
-        batch job = {sources->files.items + first, sources->images + first, has_gaps + first,
+        batch job = {sources->files.items + first, sources->images + first, warnings + first,
                      sources->forgives};
         SR_TRY(sr_progress(&app->host, (float)first / (float)count, &app->error));
         SR_TRY(sr_parallel_tasks(&app->host, sources->forgives ? try_file : load_file, &job,
                                  (uint32_t)SR_MIN(step, count - first), &app->error));
     }
-    batch all = {sources->files.items, sources->images, has_gaps, sources->forgives};
+    batch all = {sources->files.items, sources->images, warnings, sources->forgives};
     for (uint32_t i = 0; i < count; i++) {
         if (!sources->images[i].name) {
             warn_of_failure(app, &all, i);
         }
-        if (has_gaps[i]) {
-            sr_notify(&app->host, SARTOR_NOTICE_REPAIRED,
-                      "%s: marks several stretches on one side; all from the first to the last "
-                      "will stretch",
-                      sources->files.items[i].path);
+        if (warnings[i]) {
+            sr_notify(&app->host, SARTOR_NOTICE_REPAIRED, "%s: %s", sources->files.items[i].path,
+                      warnings[i]);
         }
     }
     app->stage = "Packing";

@@ -244,13 +244,24 @@ sartor_status sartor_atlas_set_replacement(sartor_atlas *atlas, sartor_atlas *re
     return SARTOR_OK;
 }
 
+static sartor_status set_text(sartor_atlas *atlas, const char **field, const char *text,
+                              sartor_error *error)
+{
+    const char *copy = text ? sr_arena_string(&atlas->arena, text) : NULL;
+    if (text && !copy) {
+        return SR_FAIL_MEMORY(error);
+    }
+    *field = copy;
+    return SARTOR_OK;
+}
+
 sartor_status sr_atlas_set_replacement_file(sartor_atlas *atlas, const char *file,
                                             sartor_error *error)
 {
-    const char *copy = file ? sr_arena_string(&atlas->arena, file) : NULL;
-    if (file && !copy) {
-        return SR_FAIL_MEMORY(error);
-    }
-    atlas->desc.replacement_file = copy;
-    return SARTOR_OK;
+    return set_text(atlas, &atlas->desc.replacement_file, file, error);
+}
+
+sartor_status sr_atlas_set_extras(sartor_atlas *atlas, const char *extras, sartor_error *error)
+{
+    return set_text(atlas, &atlas->desc.extras, extras, error);
 }

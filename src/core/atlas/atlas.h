@@ -58,8 +58,11 @@ sartor_status sr_atlas_measure(sartor_atlas *atlas, sartor_error *error);
 sartor_status sr_atlas_set_replacement_file(sartor_atlas *atlas, const char *file,
                                             sartor_error *error);
 
-/* As sartor_atlas_pack, but takes pivots, borders, pixel size and the replacement's file from
- * `earlier`, which may be NULL. */
+/* `extras` may be NULL. */
+sartor_status sr_atlas_set_extras(sartor_atlas *atlas, const char *extras, sartor_error *error);
+
+/* As sartor_atlas_pack, but takes pivots, borders, pixel size, extras and the replacement's file
+ * from `earlier`, which may be NULL. */
 sartor_status sr_atlas_pack_over(const sartor_host *host, const sartor_atlas *earlier,
                                  const sartor_source *sources, size_t count, size_t stride,
                                  const sartor_pack_opts *opts, sartor_atlas **out,
@@ -71,7 +74,7 @@ sartor_status sr_pack_opts_read(const sartor_pack_opts *given, sartor_pack_opts 
 
 sartor_status sr_check_sprite_count(size_t count, sartor_error *error);
 
-/* Of the canvas, the borders and the pivot. */
+/* Of the canvas, the borders, the content marks and the pivot. */
 sartor_status sr_sprite_check_canvas(const sartor_sprite *sprite, sartor_error *error);
 
 /* In pixels of the source. */

@@ -37,6 +37,10 @@ sartor_status sr_sprite_check_canvas(const sartor_sprite *sprite, sartor_error *
                        "borders of %u,%u,%u,%u do not fit its %u x %u px; make them smaller",
                        borders.left, borders.top, borders.right, borders.bottom, width, height);
     }
+    if (!sr_box_contains((sartor_box){0, 0, (int32_t)width, (int32_t)height},
+                         sprite->content_marks)) {
+        return SR_FAIL(error, SARTOR_ERROR_DATA, "the content marks reach outside the canvas");
+    }
     if (!isfinite(sprite->pivot.x + sprite->pivot.y + sprite->exact_size.x +
                   sprite->exact_size.y)) {
         return SR_FAIL(error, SARTOR_ERROR_DATA, "the pivot or the size is not a finite number");
@@ -167,6 +171,7 @@ static sartor_status fill(sartor_atlas *atlas, const sartor_atlas_desc *given, s
     SR_TRY(sr_opts_read(&desc, sizeof desc, given, error));
     SR_TRY(sartor_atlas_set_pixel_size(atlas, desc.pixel_size, error));
     SR_TRY(sr_atlas_set_replacement_file(atlas, desc.replacement_file, error));
+    SR_TRY(sr_atlas_set_extras(atlas, desc.extras, error));
     sr_atlas_content content = {.arena = sr_arena_make(&atlas->arena.host)};
     sartor_status status = copy_content(&desc, &content, error);
     if (status != SARTOR_OK) {

@@ -9,7 +9,7 @@
 void sr_entry_choose_form(sr_entry *entry, const sartor_pack_opts *opts)
 {
     sartor_sprite *sprite = &entry->sprite;
-    bool bordered = sr_has_borders(sprite->borders);
+    bool bordered = sr_sprite_is_sliced(sprite);
     sprite->tight = opts->shape == SARTOR_SHAPE_TIGHT && !bordered;
     if (bordered || !opts->trim) {
         sprite->trim =
@@ -42,9 +42,8 @@ bool sr_entries_can_share(const sr_entry *first, const sr_entry *later)
     sartor_box inner_a = inner_box(first);
     sartor_box inner_b = inner_box(later);
     return first->hash == later->hash && a->tight == b->tight &&
-           sr_has_borders(a->borders) == sr_has_borders(b->borders) &&
-           a->trim.width == b->trim.width && a->trim.height == b->trim.height &&
-           inner_a.x == inner_b.x && inner_a.y == inner_b.y &&
+           sr_sprite_is_sliced(a) == sr_sprite_is_sliced(b) && a->trim.width == b->trim.width &&
+           a->trim.height == b->trim.height && inner_a.x == inner_b.x && inner_a.y == inner_b.y &&
            (!later->fixed || (first->fixed && same_place(a, b))) &&
            sr_image_equal(&first->pixels, &later->pixels);
 }
@@ -153,7 +152,7 @@ sartor_status sr_cutout_shape(sr_cutout *cutout, const sartor_pack_opts *opts, s
     int32_t rim = (int32_t)cutout->extrude;
     *piece = (sr_piece){.width = (uint32_t)(sprite->trim.width + 2 * rim),
                         .height = (uint32_t)(sprite->trim.height + 2 * rim),
-                        .may_rotate = opts->rotate && !sr_has_borders(sprite->borders),
+                        .may_rotate = opts->rotate && !sr_sprite_is_sliced(sprite),
                         .fixed = cutout->entry->fixed};
     if (piece->fixed) {
         piece->spot =

@@ -48,6 +48,29 @@ bool sr_sprite_apply_tweak(sartor_sprite *sprite, const sr_sprite_tweak *tweak)
     return tweak->sets_borders && give_borders(sprite, tweak->borders, 1);
 }
 
+/* Scales what lies before and after the marks as borders are, and leaves at least one mark. */
+static void scale_marks(int32_t *start, int32_t *span, uint32_t from, uint32_t to, float scale)
+{
+    uint32_t before = scale_length((uint32_t)*start, scale);
+    uint32_t after = scale_length(from - (uint32_t)(*start + *span), scale);
+    fit_borders(&before, &after, to - 1);
+    *start = *span > 0 ? (int32_t)before : 0;
+    *span = *span > 0 ? (int32_t)(to - before - after) : 0;
+}
+
+/* For a sprite whose canvas was `unscaled`, and is scaled already. */
+static void scale_nine_patch(sartor_sprite *sprite, sartor_box unscaled, float scale)
+{
+    sartor_box *marks = &sprite->content_marks;
+    scale_marks(&marks->x, &marks->width, (uint32_t)unscaled.width, sprite->source_width, scale);
+    scale_marks(&marks->y, &marks->height, (uint32_t)unscaled.height, sprite->source_height, scale);
+    if (sprite->nine_patch) {
+        /* Rounding must leave something to stretch. */
+        fit_borders(&sprite->borders.left, &sprite->borders.right, sprite->source_width - 1);
+        fit_borders(&sprite->borders.top, &sprite->borders.bottom, sprite->source_height - 1);
+    }
+}
+
 static void scale_canvas(sartor_sprite *sprite, float scale)
 {
     sartor_vec2 exact = {(float)sprite->source_width * scale, (float)sprite->source_height * scale};
@@ -72,7 +95,7 @@ static void inherit(const sartor_host *host, sr_entry *entry, const sartor_atlas
         sprite->pivot = entry->former->pivot;
         sprite->has_pivot = entry->former->has_pivot;
     }
-    if (!sr_has_borders(sprite->borders) &&
+    if (!sr_sprite_is_sliced(sprite) &&
         give_borders(sprite, entry->former->borders, scale / earlier->content.opts.scale)) {
         sr_notify(host, SARTOR_NOTICE_REPAIRED,
                   "%s: its borders do not fit the new image, and shrank to %u,%u,%u,%u",
@@ -92,7 +115,9 @@ static sartor_status read_source(const sartor_source *source, float scale, sr_en
                         .source_height = is_part ? source->canvas_height : source->image.height,
                         .pivot = source->has_pivot ? source->pivot : (sartor_vec2){0.5F, 0.5F},
                         .has_pivot = source->has_pivot,
-                        .borders = source->borders};
+                        .borders = source->borders,
+                        .content_marks = source->content_marks,
+                        .nine_patch = source->nine_patch};
     SR_TRY(sr_sprite_check_canvas(sprite, error));
     entry->unscaled =
         (sartor_box){0, 0, (int32_t)sprite->source_width, (int32_t)sprite->source_height};
@@ -106,6 +131,7 @@ static sartor_status read_source(const sartor_source *source, float scale, sr_en
         return SR_FAIL(error, SARTOR_ERROR_ARGUMENT, "the image reaches outside its canvas");
     }
     scale_canvas(sprite, scale);
+    scale_nine_patch(sprite, entry->unscaled, scale);
     return sr_sprite_check_canvas(sprite, error);
 }
 
@@ -214,6 +240,7 @@ static bool are_alike(const sr_entry *a, const sr_entry *b)
     return a->sprite.source_width == b->sprite.source_width &&
            a->sprite.source_height == b->sprite.source_height &&
            memcmp(&a->sprite.borders, &b->sprite.borders, sizeof(sartor_borders)) == 0 &&
+           memcmp(&a->sprite.content_marks, &b->sprite.content_marks, sizeof(sartor_box)) == 0 &&
            memcmp(&a->box, &b->box, sizeof a->box) == 0 && sr_image_equal(&a->pixels, &b->pixels);
 }
 

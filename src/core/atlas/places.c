@@ -16,7 +16,7 @@ static bool fits_former_place(const sr_entry *entry, const sartor_pack_opts *opt
 {
     const sartor_sprite *sprite = &entry->sprite, *former = entry->former;
     return former && !former->tight && !sprite->tight &&
-           !(former->rotated && sr_has_borders(sprite->borders)) &&
+           !(former->rotated && sr_sprite_is_sliced(sprite)) &&
            former->trim.width == sprite->trim.width && former->trim.height == sprite->trim.height &&
            sr_sprite_can_stay(former, opts);
 }

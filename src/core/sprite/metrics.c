@@ -20,6 +20,21 @@ sartor_vec4 sartor_sprite_padding(const sartor_sprite *sprite)
                          (float)bottom * down};
 }
 
+sartor_borders sartor_sprite_content_borders(const sartor_sprite *sprite)
+{
+    sartor_borders out = sprite->borders;
+    sartor_box marks = sprite->content_marks;
+    if (marks.width > 0) {
+        out.left = (uint32_t)marks.x;
+        out.right = sprite->source_width - out.left - (uint32_t)marks.width;
+    }
+    if (marks.height > 0) {
+        out.top = (uint32_t)marks.y;
+        out.bottom = sprite->source_height - out.top - (uint32_t)marks.height;
+    }
+    return out;
+}
+
 sartor_vec4 sartor_sprite_uv_box(const sartor_sprite *sprite, bool v_up)
 {
     sr_stretch to_uv = sr_sprite_uv_stretch(sprite, v_up);

@@ -141,6 +141,8 @@ sartor_status sr_frame_read(sr_arena *arena, const json_t *frame, sartor_sprite 
     SR_TRY(read_placement(frame, sprite, error));
     SR_TRY(read_pivot(frame, sprite, error));
     SR_TRY(read_borders(frame, sprite, error));
+    SR_TRY(sr_json_get_bool(frame, "ninePatch", &sprite->nine_patch, error));
+    SR_TRY(read_box(frame, "contentMarks", &sprite->content_marks, error));
     SR_TRY(sr_json_get_bool(frame, "added", &sprite->added, error));
     return read_mesh(arena, frame, sprite, error);
 }

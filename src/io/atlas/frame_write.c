@@ -58,8 +58,15 @@ void sr_frame_write(sr_writer *out, const sartor_sprite *sprite)
     if (sprite->has_pivot) {
         sr_write_pair(out, ",\"anchor\":{\"x\":", sprite->pivot.x, ",\"y\":", sprite->pivot.y, "}");
     }
-    if (sr_frame_has_borders(sprite)) {
+    if (sr_frame_is_sliced(sprite)) {
         write_borders(out, sprite);
+    }
+    if (sprite->nine_patch) {
+        sr_write_text(out, ",\"ninePatch\":true");
+    }
+    if (sr_frame_has_content_marks(sprite)) {
+        sr_write_text(out, ",");
+        write_box(out, "contentMarks", sprite->content_marks);
     }
     if (sprite->added) {
         sr_write_text(out, ",\"added\":true");

@@ -77,7 +77,7 @@ static void write_resource(sr_writer *out, const sartor_sprite *sprite, const ch
                     sprite->page_x, sprite->page_y, trim.width, trim.height, trim.x, trim.y,
                     (int32_t)sprite->source_width - trim.width,
                     (int32_t)sprite->source_height - trim.height);
-    if (sprite->has_pivot || sr_frame_has_borders(sprite) || sprite->pixel_size != 1) {
+    if (sprite->has_pivot || sr_frame_is_sliced(sprite) || sprite->pixel_size != 1) {
         write_metadata(out, sprite);
     }
 }

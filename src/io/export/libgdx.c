@@ -25,7 +25,7 @@ static void write_region(sr_writer *out, const sartor_sprite *sprite)
     sr_write_format(out, "%s\n  rotate: %s\n  xy: %d, %d\n  size: %d, %d\n", sprite->name,
                     sprite->rotated ? "true" : "false", sprite->page_x, sprite->page_y, trim.width,
                     trim.height);
-    if (sr_frame_has_borders(sprite)) {
+    if (sr_frame_is_sliced(sprite)) {
         sr_write_format(out, "  split: %u, %u, %u, %u\n", sides.left, sides.right, sides.top,
                         sides.bottom);
     }

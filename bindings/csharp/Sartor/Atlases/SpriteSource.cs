@@ -19,6 +19,9 @@ namespace Sartor
         /// <summary>A sprite with borders stays an untrimmed, upright rectangle.</summary>
         public Borders Borders { get; set; }
 
+        /// <summary>Where a label belongs, with y down. Along an axis whose size is 0, the borders tell.</summary>
+        public PixelBox ContentMarks { get; set; }
+
         /// <summary>0,0 is the canvas's top left. Null: the centre, or that of the sprite it replaces.</summary>
         public Vec2? Pivot { get; set; }
 
@@ -27,6 +30,7 @@ namespace Sartor
             name = scope.Text(Name),
             image = Image.Lend(scope),
             borders = Borders,
+            content_marks = ContentMarks,
             pivot = Pivot ?? default(Vec2),
             has_pivot = Native.Bool(Pivot.HasValue),
         };

@@ -27,6 +27,8 @@ namespace Sartor
                 pivot = pivot,
                 has_pivot = Native.Bool(json["anchor"].Token != null || !pivot.Equals(center)),
                 borders = ReadBorders(json, size[0], size[1]),
+                content_marks = Box(json["contentMarks"], default(PixelBox)),
+                nine_patch = Native.Bool(json["ninePatch"].Bool()),
                 rotated = Native.Bool(json["rotated"].Bool()),
                 added = Native.Bool(json["added"].Bool()),
             };

@@ -14,6 +14,9 @@ namespace Sartor
             public Borders borders;
             public Vec2 pivot;
             public byte has_pivot;
+            public fixed byte reserved[7];
+            public PixelBox content_marks;
+            public byte nine_patch;
         }
 
         public struct sartor_pack_opts
@@ -35,6 +38,7 @@ namespace Sartor
             public byte* replacement_file;
             public float pixel_size;
             public uint revision;
+            public byte* extras;
         }
 
         [DllImport(Name, CallingConvention = Cdecl)]

@@ -24,6 +24,8 @@ namespace Sartor
             public Vec2 exact_size;
             public float pixel_size;
             public byte has_pivot, rotated, tight, added;
+            public PixelBox content_marks;
+            public byte nine_patch;
         }
 
         public struct sartor_draw_opts
@@ -65,6 +67,9 @@ namespace Sartor
 
         [DllImport(Name, CallingConvention = Cdecl)]
         public static extern Vec2 sartor_sprite_native_size(sartor_sprite* sprite);
+
+        [DllImport(Name, CallingConvention = Cdecl)]
+        public static extern Borders sartor_sprite_content_borders(sartor_sprite* sprite);
 
         [DllImport(Name, CallingConvention = Cdecl)]
         public static extern Status sartor_sprite_draw(

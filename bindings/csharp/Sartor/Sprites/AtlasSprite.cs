@@ -23,6 +23,7 @@ namespace Sartor
             vertices = Arrays.Copy<Native.sartor_sprite_vertex>(sprite->vertices, sprite->vertex_count);
             indices = Arrays.Copy<uint>(sprite->indices, sprite->index_count);
             NativeSize = Native.sartor_sprite_native_size(sprite);
+            ContentBorders = Native.sartor_sprite_content_borders(sprite);
         }
 
         /// <summary>Unique in its atlas.</summary>
@@ -52,6 +53,9 @@ namespace Sartor
 
         /// <summary>For sliced and tiled drawing.</summary>
         public Borders Borders => native.borders;
+
+        /// <summary>How far from the edges a label belongs: a nine-patch's content marks, or else the borders.</summary>
+        public Borders ContentBorders { get; }
 
         /// <summary>Turned 90 degrees clockwise on the page.</summary>
         public bool Rotated => native.rotated != 0;
