@@ -99,11 +99,25 @@ static bool is_within_reach(const completion *self, uint32_t tag)
     return false;
 }
 
+static void explain_unfilled(const completion *self, sartor_error *error)
+{
+    uint32_t slot = sr_solver_bare_slot(&self->solver);
+    if (slot == SARTOR_NONE) {
+        sr_error_set(error, SARTOR_ERROR_DATA,
+                     "no look%s obeys the rules and fills each slot that is not optional",
+                     self->chosen_count > 0 ? " with the chosen items" : "");
+        return;
+    }
+    explain_misfit(self, self->wardrobe->slots[slot].items.items[0], error);
+    sr_error_prefix(
+        error, "no look obeys the rules, as nothing fits the slot \"%s\", which is not optional",
+        self->wardrobe->desc.slots[slot].name);
+}
+
 /* Blames the oldest item that lacks a tag, preferring one whose tag is plainly out of reach. */
 static void explain_failure(completion *self, sartor_error *error)
 {
-    sr_error_set(error, SARTOR_ERROR_DATA,
-                 "no look was found that obeys the rules and fills each slot that is not optional");
+    explain_unfilled(self, error);
     self->culprit = SARTOR_NONE;
     bool certain = false;
     for (uint32_t i = 0; i < self->chosen_count; i++) {
@@ -119,10 +133,16 @@ static void explain_failure(completion *self, sartor_error *error)
 static sartor_status solve(completion *self, sartor_error *error)
 {
     SR_TRY(start_from_chosen(self, error));
-    if (sr_solver_fill(&self->solver)) {
+    sr_answer answer;
+    SR_TRY(sr_solver_fill(&self->look->arena.host, &self->solver, &answer, error));
+    if (answer == SR_SOLVED) {
         return SARTOR_OK;
     }
     explain_failure(self, error);
+    if (answer == SR_UNDECIDED) {
+        sr_error_set(error, SARTOR_ERROR_DATA,
+                     "the rules are too tangled to tell whether any look obeys them");
+    }
     return SARTOR_ERROR_DATA;
 }
 
@@ -143,6 +163,9 @@ static sartor_status solve_or_repair(completion *self, sartor_error *error)
 {
     sartor_error cause;
     while (solve(self, &cause) != SARTOR_OK) {
+        if (cause.status == SARTOR_ERROR_MEMORY) {
+            return SR_FAIL_MEMORY(error);
+        }
         if (!self->opts.repair || self->culprit == SARTOR_NONE) {
             return SR_FAIL(error, SARTOR_ERROR_DATA, "%s; change what is worn, or the rules",
                            cause.message);

@@ -143,16 +143,21 @@ static bool any_fits(const sr_solver *solver, const sr_indices *items)
 }
 
 /* Only a random look must fill its slots. Defaults give way to what was chosen. */
-static bool leaves_a_slot_bare(const sr_solver *solver)
+bool sr_solver_must_fill(const sr_solver *solver, uint32_t slot)
+{
+    return solver->random && !solver->wardrobe->desc.slots[slot].optional &&
+           is_undecided(solver, slot);
+}
+
+uint32_t sr_solver_bare_slot(const sr_solver *solver)
 {
     const sartor_wardrobe *wardrobe = solver->wardrobe;
     for (uint32_t slot = 0; solver->random && slot < wardrobe->desc.slot_count; slot++) {
-        if (!wardrobe->desc.slots[slot].optional && is_undecided(solver, slot) &&
-            !any_fits(solver, &wardrobe->slots[slot].items)) {
-            return true;
+        if (sr_solver_must_fill(solver, slot) && !any_fits(solver, &wardrobe->slots[slot].items)) {
+            return slot;
         }
     }
-    return false;
+    return SARTOR_NONE;
 }
 
 /* Puts the item on and searches on from `turn`, or changes nothing. */
@@ -166,7 +171,7 @@ static bool try_item(sr_solver *solver, uint32_t item, uint32_t turn)
     }
     solver->steps_left--;
     sr_solver_push(solver, item);
-    if (!leaves_a_slot_bare(solver) && search(solver, turn)) {
+    if (sr_solver_bare_slot(solver) == SARTOR_NONE && search(solver, turn)) {
         return true;
     }
     sr_solver_pop_to(solver, solver->worn_count - 1);
@@ -258,25 +263,74 @@ static void add_extras(sr_solver *solver, uint32_t slot)
     }
 }
 
-bool sr_solver_fill(sr_solver *solver)
+static sr_answer backtrack(sr_solver *solver)
 {
     solver->settled_count = 0;
     for (uint32_t attempt = 1;; attempt++) {
         /* Short attempts come first, as most dead ends are left soonest by starting again. */
         uint32_t budget = attempt * attempt * (solver->wardrobe->desc.slot_count + 4);
         solver->steps_left = solver->random ? SR_MIN(budget, STEPS) : STEPS;
-        if (!leaves_a_slot_bare(solver) && search(solver, 0)) {
-            break;
+        if (sr_solver_bare_slot(solver) == SARTOR_NONE && search(solver, 0)) {
+            return SR_SOLVED;
         }
-        if (solver->steps_left > 0 || !solver->random || attempt == ATTEMPTS) {
-            return false;
+        if (solver->steps_left > 0 || !solver->random) {
+            return SR_IMPOSSIBLE;
+        }
+        if (attempt == ATTEMPTS) {
+            return SR_UNDECIDED;
         }
         solver->seed = sr_hash_mix(solver->seed + attempt);
     }
-    for (uint32_t slot = 0; slot < solver->wardrobe->desc.slot_count; slot++) {
-        if (solver->wardrobe->desc.slots[slot].multiple && solver->slot_load[slot] > 0) {
+}
+
+static void wear_first_of(sr_solver *solver, const sr_indices *items, const bool *solution)
+{
+    const uint32_t *item = items->items;
+    while (!solution[*item] || solver->item_worn[*item]) {
+        item++;
+    }
+    sr_solver_push(solver, *item);
+}
+
+/* Takes from a solution only what the rules demand, and leaves the optional slots to chance. */
+static void wear_solution(sr_solver *solver, const bool *solution)
+{
+    const sartor_wardrobe *wardrobe = solver->wardrobe;
+    for (uint32_t slot = 0; slot < wardrobe->desc.slot_count; slot++) {
+        if (sr_solver_must_fill(solver, slot)) {
+            wear_first_of(solver, &wardrobe->slots[slot].items, solution);
+        }
+    }
+    for (uint32_t i = 0; i < solver->worn_count; i++) {
+        for (uint32_t tag; (tag = sr_solver_lacking_tag(solver, solver->worn[i])) != SARTOR_NONE;) {
+            wear_first_of(solver, &wardrobe->tags.items[tag].items, solution);
+        }
+    }
+    solver->settled_count = solver->worn_count;
+    solver->steps_left = STEPS;
+    search(solver, 0);
+}
+
+sartor_status sr_solver_fill(const sartor_host *host, sr_solver *solver, sr_answer *out,
+                             sartor_error *error)
+{
+    const sartor_wardrobe_desc *desc = &solver->wardrobe->desc;
+    *out = backtrack(solver);
+    if (*out == SR_UNDECIDED) {
+        sr_arena scratch = sr_arena_make(host);
+        bool *solution = SR_NEW(&scratch, bool, desc->item_count);
+        sartor_status status = solution ? sr_solver_find_any(&scratch, solver, solution, out, error)
+                                        : SR_FAIL_MEMORY(error);
+        if (status == SARTOR_OK && *out == SR_SOLVED) {
+            wear_solution(solver, solution);
+        }
+        sr_arena_clear(&scratch);
+        SR_TRY(status);
+    }
+    for (uint32_t slot = 0; *out == SR_SOLVED && slot < desc->slot_count; slot++) {
+        if (desc->slots[slot].multiple && solver->slot_load[slot] > 0) {
             add_extras(solver, slot);
         }
     }
-    return true;
+    return SARTOR_OK;
 }

@@ -1,10 +1,13 @@
 /* The search for items that obey a wardrobe's rules.
  *
  * It backtracks, with forward checking (Haralick and Elliott, 1980): it meets each required tag as
- * soon as an item asks for it, and drops an item that leaves some slot with nothing that fits. */
+ * soon as an item asks for it, and drops an item that leaves some slot with nothing that fits.
+ * Games store seeds, so the order in which it tries things must never change. Where it runs out of
+ * steps for a random look, a solver that learns from its dead ends takes over. */
 #ifndef SR_WARDROBE_SOLVER_H
 #define SR_WARDROBE_SOLVER_H
 
+#include "core/wardrobe/sat.h"
 #include "core/wardrobe/wardrobe.h"
 
 typedef struct sr_solver {
@@ -32,7 +35,19 @@ void sr_solver_pop_to(sr_solver *solver, uint32_t count);
 /* The first tag that a worn `item` requires and no other worn item has, or SARTOR_NONE. */
 uint32_t sr_solver_lacking_tag(const sr_solver *solver, uint32_t item);
 
-/* Adds items until every rule holds and every open slot is decided. On false, it added none. */
-bool sr_solver_fill(sr_solver *solver);
+/* Whether a random look has yet to put something in the slot. */
+bool sr_solver_must_fill(const sr_solver *solver, uint32_t slot);
+
+/* The first such slot in which nothing fits, or SARTOR_NONE. */
+uint32_t sr_solver_bare_slot(const sr_solver *solver);
+
+/* Adds items until every rule holds and every open slot is decided. Unless the answer is
+ * SR_SOLVED, it added none. */
+sartor_status sr_solver_fill(const sartor_host *host, sr_solver *solver, sr_answer *out,
+                             sartor_error *error);
+
+/* Marks in `worn` the items of some random look that has all that is worn so far. */
+sartor_status sr_solver_find_any(sr_arena *arena, const sr_solver *solver, bool *worn,
+                                 sr_answer *out, sartor_error *error);
 
 #endif
