@@ -44,6 +44,10 @@ typedef enum sartor_effort {
     SARTOR_EFFORT_BEST = 2
 } sartor_effort;
 
+/* Which sprites may be turned on the page, for `rotate`. Some engines draw a turned rectangle
+ * wrongly. The options that an atlas returns have one of the first two. */
+enum { SARTOR_ROTATE_NONE = 0, SARTOR_ROTATE_ALL = 1, SARTOR_ROTATE_TIGHT = 2 };
+
 typedef struct sartor_pack_opts {
     uint32_t struct_size;
     sartor_shape shape;
@@ -57,13 +61,24 @@ typedef struct sartor_pack_opts {
     uint32_t detail;          /* Tight: 0 to 100. More gives more vertices and less overdraw. */
     uint32_t max_vertices;    /* Tight: for each sprite; at least 4, or 0 for any number. */
     float scale;              /* Resizes each source, and keeps its size on screen. */
-    bool trim, rotate, power_of_two, premultiply;
+    bool trim;
+    uint8_t rotate; /* true, false or SARTOR_ROTATE_TIGHT. */
+    bool power_of_two, premultiply;
+    /* Clear pixels that a trimmed rectangle or a mesh keeps around the visible ones, within the
+     * canvas. With one, a sprite that is drawn turned or scaled has a soft edge. */
+    uint32_t trim_margin;
+    /* 0 to 8. Above 0, no sprite shows another in this many mipmap levels below the page, nor
+     * shares a compressed block of 4 x 4 texels with one. Each level takes more room. */
+    uint32_t mipmaps;
+    /* For data textures: colour under an alpha of 0 is kept, and only 0,0,0,0 is trimmed. It goes
+     * with neither `premultiply` nor an `alpha_threshold`. */
+    bool keep_clear_color;
 } sartor_pack_opts;
 
 #define SARTOR_PACK_OPTS_DEFAULT                                                                   \
     {                                                                                              \
         sizeof(sartor_pack_opts), SARTOR_SHAPE_RECT, SARTOR_EFFORT_NORMAL, 4096, 2, 0, 0, 1, 0,    \
-            50, 0, 1, true, true, false, false                                                     \
+            50, 0, 1, true, SARTOR_ROTATE_ALL, false, false, 0, 0, false                           \
     }
 
 /* The order of the sources does not matter. Those with equal pixels share their place. */
@@ -120,9 +135,9 @@ SARTOR_API uint32_t sartor_atlas_page_count(const sartor_atlas *atlas);
 /* NULL past the last page. */
 SARTOR_API const sartor_image *sartor_atlas_page_at(const sartor_atlas *atlas, uint32_t index);
 
-/* The sprite's whole canvas: visible pixels exact, and the rest 0,0,0,0. From a premultiplied
- * atlas, the colours of translucent pixels are approximate. Free `*out` with
- * sartor_image_destroy. */
+/* The sprite's whole canvas: visible pixels exact, and the rest 0,0,0,0, or exact too with
+ * `keep_clear_color`. From a premultiplied atlas, the colours of translucent pixels are
+ * approximate. Free `*out` with sartor_image_destroy. */
 SARTOR_API sartor_status sartor_atlas_extract(const sartor_host *host, const sartor_atlas *atlas,
                                               const char *name, sartor_image *out,
                                               sartor_error *error);

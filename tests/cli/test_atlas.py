@@ -176,7 +176,7 @@ def test_the_frozen_version_1_opens_whole(sartor, root, tmp_path):
 @pytest.mark.parametrize(
     "change, message",
     [
-        (lambda page: page["meta"]["sartor"].update(version=2), "version 2"),
+        (lambda page: page["meta"]["sartor"].update(version=3), "version 3"),
         (
             lambda page: page["frames"][NAME]["frame"].update(x=999),
             f"{NAME}: the frame reaches outside",

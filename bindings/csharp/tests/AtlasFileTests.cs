@@ -60,7 +60,7 @@ namespace Sartor.Tests
                 Assert.AreEqual(Io.Describe(plain), Io.Describe(other));
         }
 
-        [TestCase("\"version\": 1,", "\"version\": 2,", Status.Unsupported, "version 2 of the atlas format")]
+        [TestCase("\"version\": 1,", "\"version\": 3,", Status.Unsupported, "version 3 of the atlas format")]
         [TestCase("\"page\": 0", "\"page\": 1", Status.Argument, "name its first file")]
         [TestCase("\"b.png\"", "\"a.png\"", Status.Data, "line 4: the key \"a.png\" stands twice")]
         [TestCase("\"rotated\":true", "\"rotated\":1", Status.Data, "line 3")]

@@ -1,7 +1,7 @@
 #include "app/atlas/adapt.h"
 
 #include "app/atlas/nine_patch.h"
-#include "core/atlas/atlas.h"
+#include "core/atlas/space.h"
 #include "core/base/text.h"
 #include "core/image/alpha.h"
 #include "core/image/image.h"
@@ -26,8 +26,13 @@ static uint32_t round_up(uint32_t length, uint32_t multiple)
 
 static sartor_pack_opts restricted(const sr_format *format, sartor_pack_opts opts)
 {
-    opts.shape = sr_format_has(format, SR_FEATURE_MESHES) ? opts.shape : SARTOR_SHAPE_RECT;
-    opts.rotate &= format->turn != SR_TURN_NONE;
+    /* That tight shapes were turned says nothing of what the user wants of rectangles. */
+    bool loses_shapes =
+        opts.shape == SARTOR_SHAPE_TIGHT && !sr_format_has(format, SR_FEATURE_MESHES);
+    if (loses_shapes || format->turn == SR_TURN_NONE) {
+        opts.rotate = SARTOR_ROTATE_NONE;
+    }
+    opts.shape = loses_shapes ? SARTOR_SHAPE_RECT : opts.shape;
     opts.multiple = page_multiple(format, &opts);
     return opts;
 }
@@ -42,7 +47,9 @@ void sr_adapt_opts(sr_app *app, const sr_format *format, sartor_pack_opts *opts)
                   "%s cannot hold tight shapes, so sprites are packed as rectangles",
                   format->title);
     }
-    if (opts->rotate != asked.rotate) {
+    if (format->turn != SR_TURN_NONE) {
+        opts->rotate = asked.rotate;
+    } else if (sr_pack_rotates(&asked)) {
         sr_notify(&app->host, SARTOR_NOTICE_NOTE,
                   "%s cannot hold rotation, so sprites are packed upright", format->title);
     }
@@ -178,19 +185,20 @@ static sartor_status redraw_pages(sr_app *app, const sr_format *format,
     for (uint32_t i = 0; format->turn == SR_TURN_ANTICLOCKWISE && i < from->sprite_count; i++) {
         const sartor_sprite *sprite = &from->sprites[i];
         if (sprite->rotated) {
-            turn_over(sprite, (int32_t)from->opts.extrude, &from->pages[sprite->page],
+            turn_over(sprite, (int32_t)sr_space_rim(&from->opts, false), &from->pages[sprite->page],
                       &to->pages[sprite->page]);
             turned = true;
         }
     }
     bool straightened = from->opts.premultiply && !to->opts.premultiply;
+    bool clear_pixels_matter = from->opts.keep_clear_color || from->opts.mipmaps > 0;
     for (uint32_t i = 0; !to->opts.premultiply && i < to->page_count; i++) {
         const sartor_image *page = &to->pages[i];
         bool grown = page->width != from->pages[i].width || page->height != from->pages[i].height;
         if (straightened) {
             sr_image_unpremultiply(page);
         }
-        if (turned || grown || straightened) {
+        if (straightened || ((turned || grown) && !clear_pixels_matter)) {
             SR_TRY(sr_image_bleed(&app->host, page, &app->error));
         }
     }

@@ -68,9 +68,23 @@ sartor_status sr_atlas_pack_over(const sartor_host *host, const sartor_atlas *ea
                                  const sartor_pack_opts *opts, sartor_atlas **out,
                                  sartor_error *error);
 
-/* The defaults, overlaid with `given` and checked. */
+/* The defaults, overlaid with `given` and checked. `rotate` becomes true or false. */
 sartor_status sr_pack_opts_read(const sartor_pack_opts *given, sartor_pack_opts *out,
                                 sartor_error *error);
+
+static inline bool sr_pack_rotates(const sartor_pack_opts *opts)
+{
+    return opts->rotate == SARTOR_ROTATE_TIGHT ? opts->shape == SARTOR_SHAPE_TIGHT : opts->rotate;
+}
+
+/* The side of the squares that sprites do not share: a compressed block of the last mipmap. */
+static inline uint32_t sr_pack_cell(const sartor_pack_opts *opts)
+{
+    return opts->mipmaps > 0 ? 4U << opts->mipmaps : 1;
+}
+
+/* Page sides are multiples of this, which suits both `multiple` and `mipmaps`. */
+uint32_t sr_pack_page_multiple(const sartor_pack_opts *opts);
 
 sartor_status sr_check_sprite_count(size_t count, sartor_error *error);
 

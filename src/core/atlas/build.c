@@ -1,7 +1,7 @@
 #include "core/atlas/build.h"
 
-#include "core/atlas/cutout.h"
 #include "core/atlas/places.h"
+#include "core/atlas/space.h"
 #include "core/base/error.h"
 #include "core/base/host.h"
 #include "core/base/sort.h"
@@ -13,12 +13,14 @@
 typedef struct builder {
     sr_arena *scratch;
     sr_atlas_content content;
-    sr_entry *entries; /* By name, as the content's sprites are. */
-    uint32_t *cutout_of;
+    sr_entry *entries;   /* By name, as the content's sprites are. */
+    uint32_t *cutout_of; /* For each entry. */
     sr_cutout *cutouts;
-    sr_piece *pieces;
-    uint32_t count, cutout_count;
-    sr_page_sizes page_sizes;
+    uint32_t *space_of; /* For each cutout. */
+    sr_space *spaces;
+    sr_piece *pieces; /* For each space. */
+    uint32_t count, cutout_count, space_count;
+    sr_page_sizes page_sizes; /* In cells. */
 } builder;
 
 static int compare_entry_names(const void *a, const void *b)
@@ -55,14 +57,23 @@ static uint32_t find_or_add_cutout(builder *self, uint32_t *slots, size_t slot_c
                                    sr_entry *entry)
 {
     size_t at = (size_t)(entry->hash % slot_count);
+    uint32_t space = self->space_count;
     for (; slots[at] != 0; at = (at + 1) % slot_count) {
-        if (sr_entries_can_share(self->cutouts[slots[at] - 1].entry, entry)) {
-            return slots[at] - 1;
+        uint32_t other = slots[at] - 1;
+        sr_sharing sharing =
+            sr_entries_share(self->cutouts[other].entry, entry, &self->content.opts);
+        if (sharing == SR_SHARES_CUTOUT) {
+            return other;
         }
+        space = sharing == SR_SHARES_SPACE ? self->space_of[other] : space;
     }
-    self->cutouts[self->cutout_count].entry = entry;
-    slots[at] = ++self->cutout_count;
-    return slots[at] - 1;
+    uint32_t index = self->cutout_count++;
+    self->cutouts[index] = (sr_cutout){.entry = entry, .next = self->spaces[space].first};
+    self->spaces[space].first = &self->cutouts[index];
+    self->space_of[index] = space;
+    self->space_count += space == self->space_count;
+    slots[at] = index + 1;
+    return index;
 }
 
 static sartor_status group_aliases(builder *self, sartor_error *error)
@@ -71,8 +82,11 @@ static sartor_status group_aliases(builder *self, sartor_error *error)
     uint32_t *slots = SR_NEW(self->scratch, uint32_t, slot_count);
     self->cutout_of = SR_NEW(self->scratch, uint32_t, self->count);
     self->cutouts = SR_NEW(self->scratch, sr_cutout, self->count);
+    self->space_of = SR_NEW(self->scratch, uint32_t, self->count);
+    self->spaces = SR_NEW(self->scratch, sr_space, self->count);
     self->pieces = SR_NEW(self->scratch, sr_piece, self->count);
-    if (!slots || !self->cutout_of || !self->cutouts || !self->pieces) {
+    if (!slots || !self->cutout_of || !self->cutouts || !self->space_of || !self->spaces ||
+        !self->pieces) {
         return SR_FAIL_MEMORY(error);
     }
     /* Fixed entries go first, so that a new one can become their alias. */
@@ -86,16 +100,6 @@ static sartor_status group_aliases(builder *self, sartor_error *error)
     return SARTOR_OK;
 }
 
-static sr_layout_opts layout_opts_of(const sartor_pack_opts *opts)
-{
-    return (sr_layout_opts){.max_size = opts->max_size,
-                            .padding = opts->padding,
-                            .margin = opts->margin,
-                            .multiple = opts->multiple,
-                            .power_of_two = opts->power_of_two,
-                            .effort = opts->effort};
-}
-
 static const char *side_rule(const sartor_pack_opts *opts)
 {
     if (opts->power_of_two) {
@@ -104,30 +108,44 @@ static const char *side_rule(const sartor_pack_opts *opts)
     return opts->multiple > 1 ? " with sides that keep to --multiple" : "";
 }
 
-static sartor_status shape_cutout(const sartor_host *host, void *context, uint32_t index,
-                                  sartor_error *error)
+static sartor_status fail_too_large(const sr_space *space, const sartor_pack_opts *opts,
+                                    sartor_error *error)
+{
+    const sr_entry *entry = space->first->entry;
+    uint32_t margins = 2 * sr_space_layout_opts(opts).margin * sr_pack_cell(opts);
+    sartor_status status = SR_FAIL(
+        error, SARTOR_ERROR_LIMIT,
+        "%s: needs %u x %u px, which no page of at most %u px can give%s; raise the largest page "
+        "size (--max-size), or scale the sprite down",
+        entry->sprite.name, (uint32_t)space->box.width + margins,
+        (uint32_t)space->box.height + margins, opts->max_size, side_rule(opts));
+    if (opts->mipmaps > 0) {
+        sr_error_append(error, ". That includes its room for --mipmaps");
+    } else if (opts->trim && opts->trim_margin > 0 && !sr_sprite_is_sliced(&entry->sprite) &&
+               !sr_box_contains(entry->box, entry->sprite.trim)) {
+        sr_error_append(error, ". That includes its --trim-margin");
+    }
+    return status;
+}
+
+static sartor_status shape_space(const sartor_host *host, void *context, uint32_t index,
+                                 sartor_error *error)
 {
     (void)host;
     const builder *self = context;
     const sartor_pack_opts *opts = &self->content.opts;
     sr_piece *piece = &self->pieces[index];
-    SR_TRY(sr_cutout_shape(&self->cutouts[index], opts, piece, error));
-    sr_layout_opts layout = layout_opts_of(opts);
-    if (!piece->fixed && !sr_layout_fits(piece, &layout)) {
-        return SR_FAIL(error, SARTOR_ERROR_LIMIT,
-                       "%s: needs %u x %u px, which no page of at most %u px can give%s; raise the "
-                       "largest page size (--max-size), or scale the sprite down",
-                       self->cutouts[index].entry->sprite.name, piece->width + 2 * opts->margin,
-                       piece->height + 2 * opts->margin, opts->max_size, side_rule(opts));
-    }
-    return SARTOR_OK;
+    SR_TRY(sr_space_shape(&self->spaces[index], opts, piece, error));
+    sr_layout_opts layout = sr_space_layout_opts(opts);
+    bool fits = piece->fixed || sr_layout_fits(piece, &layout);
+    return fits ? SARTOR_OK : fail_too_large(&self->spaces[index], opts, error);
 }
 
 static sartor_status lay_out(builder *self, sartor_error *error)
 {
-    sr_layout_opts opts = layout_opts_of(&self->content.opts);
-    if (self->cutout_count > 0) {
-        return sr_layout(self->scratch, self->pieces, self->cutout_count, &opts, &self->page_sizes,
+    sr_layout_opts opts = sr_space_layout_opts(&self->content.opts);
+    if (self->space_count > 0) {
+        return sr_layout(self->scratch, self->pieces, self->space_count, &opts, &self->page_sizes,
                          error);
     }
     /* An atlas without sprites still needs a page, to be a file. */
@@ -152,7 +170,7 @@ static sartor_status drop_empty_pages(builder *self, sartor_error *error)
     while (pages->count > 1 && !is_used[pages->count - 1]) {
         pages->count--;
     }
-    uint32_t least = self->content.opts.multiple;
+    uint32_t least = sr_space_layout_opts(&self->content.opts).multiple;
     for (size_t i = 0; i < pages->count; i++) {
         pages->items[i] = is_used[i] ? pages->items[i] : (sr_page_size){least, least};
     }
@@ -174,9 +192,10 @@ static sartor_status place_sprites(builder *self, sartor_error *error)
         if (!sprite->name) {
             return SR_FAIL_MEMORY(error);
         }
-        uint32_t cutout = self->cutout_of[i];
-        SR_TRY(sr_cutout_place(&content->arena, &self->cutouts[cutout], self->pieces[cutout].spot,
-                               sprite, error));
+        uint32_t cutout = self->cutout_of[i], space = self->space_of[cutout];
+        sr_space_place(&self->spaces[space], &content->opts, self->pieces[space].spot,
+                       &self->entries[i], sprite);
+        SR_TRY(sr_cutout_give_mesh(&content->arena, &self->cutouts[cutout], sprite, error));
     }
     return SARTOR_OK;
 }
@@ -186,14 +205,32 @@ static const sartor_sprite *sprite_of(const builder *self, const sr_cutout *cuto
     return &self->content.sprites[cutout->entry - self->entries];
 }
 
-static void draw_cutouts(void *job, uint32_t first, uint32_t end, uint32_t worker)
+static void draw_spaces(void *job, uint32_t first, uint32_t end, uint32_t worker)
 {
     (void)worker;
     const builder *self = job;
     for (uint32_t i = first; i < end; i++) {
-        const sartor_sprite *sprite = sprite_of(self, &self->cutouts[i]);
-        sr_cutout_draw(&self->cutouts[i], sprite, &self->content.pages[sprite->page]);
+        const sartor_sprite *sprite = sprite_of(self, self->spaces[i].first);
+        sr_cutout_draw(self->spaces[i].first, sprite, &self->content.pages[sprite->page]);
     }
+}
+
+static sartor_status bleed_pages(const builder *self, sartor_error *error)
+{
+    const sr_atlas_content *content = &self->content;
+    for (uint32_t i = 0; i < content->page_count; i++) {
+        SR_TRY(sr_image_bleed(&content->arena.host, &content->pages[i], error));
+    }
+    /* A mipmap mixes in the colour of clear pixels, so none near a sprite may have another's. Most
+     * sprites are too small to be worth threads. */
+    sartor_host serial = content->arena.host;
+    serial.parallel_for = NULL;
+    for (uint32_t i = 0; content->opts.mipmaps > 0 && i < self->space_count; i++) {
+        sr_spot spot = self->pieces[i].spot;
+        SR_TRY(sr_space_bleed(&serial, &self->spaces[i], &content->opts, spot,
+                              &content->pages[spot.page], error));
+    }
+    return SARTOR_OK;
 }
 
 static sartor_status draw_pages(builder *self, sartor_error *error)
@@ -204,27 +241,27 @@ static sartor_status draw_pages(builder *self, sartor_error *error)
     if (!content->pages) {
         return SR_FAIL_MEMORY(error);
     }
+    uint32_t cell = sr_pack_cell(&content->opts);
     for (uint32_t i = 0; i < content->page_count; i++) {
         sr_page_size size = self->page_sizes.items[i];
-        SR_TRY(sr_image_alloc(&content->arena, size.width, size.height, &content->pages[i], error));
+        SR_TRY(sr_image_alloc(&content->arena, size.width * cell, size.height * cell,
+                              &content->pages[i], error));
     }
-    sr_parallel_for(&content->arena.host, draw_cutouts, self, self->cutout_count);
+    sr_parallel_for(&content->arena.host, draw_spaces, self, self->space_count);
     /* Under premultiplied alpha, clear pixels must stay black, and cause no fringe. */
-    for (uint32_t i = 0; !content->opts.premultiply && i < content->page_count; i++) {
-        SR_TRY(sr_image_bleed(&content->arena.host, &content->pages[i], error));
-    }
-    return SARTOR_OK;
+    bool bleeds = !content->opts.premultiply && !content->opts.keep_clear_color;
+    return bleeds ? bleed_pages(self, error) : SARTOR_OK;
 }
 
 static sr_atlas_figures measure(const builder *self)
 {
-    sr_atlas_figures figures = {.distinct_count = self->cutout_count};
+    sr_atlas_figures figures = {.distinct_count = self->space_count};
     for (uint32_t i = 0; i < self->count; i++) {
         const sartor_sprite *sprite = &self->entries[i].sprite;
         figures.canvas_area += (uint64_t)sprite->source_width * sprite->source_height;
     }
-    for (uint32_t i = 0; i < self->cutout_count; i++) {
-        const sr_cutout *cutout = &self->cutouts[i];
+    for (uint32_t i = 0; i < self->space_count; i++) {
+        const sr_cutout *cutout = self->spaces[i].first;
         const sartor_sprite *sprite = sprite_of(self, cutout);
         figures.visible_area += cutout->visible_area;
         figures.mesh_area += sprite->tight ? sr_sprite_mesh_area(sprite)
@@ -237,8 +274,10 @@ static sr_atlas_figures measure(const builder *self)
 static sartor_status start_from_pages(builder *self, const sr_atlas_content *earlier,
                                       sartor_error *error)
 {
+    uint32_t cell = sr_pack_cell(&self->content.opts);
     for (uint32_t i = 0; i < earlier->page_count; i++) {
-        sr_page_size size = {earlier->pages[i].width, earlier->pages[i].height};
+        sr_page_size size = {(earlier->pages[i].width + cell - 1) / cell,
+                             (earlier->pages[i].height + cell - 1) / cell};
         if (!SR_PUSH(self->scratch, &self->page_sizes, size)) {
             return SR_FAIL_MEMORY(error);
         }
@@ -257,7 +296,7 @@ static sartor_status build(builder *self, const sr_atlas_content *kept, sartor_e
         SR_TRY(start_from_pages(self, kept, error));
     }
     SR_TRY(group_aliases(self, error));
-    SR_TRY(sr_parallel_tasks(host, shape_cutout, self, self->cutout_count, error));
+    SR_TRY(sr_parallel_tasks(host, shape_space, self, self->space_count, error));
     SR_TRY(lay_out(self, error));
     SR_TRY(place_sprites(self, error));
     SR_TRY(drop_empty_pages(self, error));

@@ -11,67 +11,60 @@ void sr_entry_choose_form(sr_entry *entry, const sartor_pack_opts *opts)
     sartor_sprite *sprite = &entry->sprite;
     bool bordered = sr_sprite_is_sliced(sprite);
     sprite->tight = opts->shape == SARTOR_SHAPE_TIGHT && !bordered;
+    sartor_box canvas = {0, 0, (int32_t)sprite->source_width, (int32_t)sprite->source_height};
+    sartor_box box = entry->box;
+    int32_t rim = (int32_t)opts->trim_margin;
     if (bordered || !opts->trim) {
+        sprite->trim = canvas;
+    } else if (box.width > 0) {
         sprite->trim =
-            (sartor_box){0, 0, (int32_t)sprite->source_width, (int32_t)sprite->source_height};
+            sr_box_intersect(canvas, (sartor_box){box.x - rim, box.y - rim, box.width + 2 * rim,
+                                                  box.height + 2 * rim});
     } else {
         /* Engines take an empty frame for a missing one, so a blank sprite keeps a clear pixel. */
-        sprite->trim = entry->box.width > 0 ? entry->box : (sartor_box){0, 0, 1, 1};
+        sprite->trim = (sartor_box){0, 0, 1, 1};
     }
 }
 
-/* The visible pixels' box within the trimmed rectangle. */
-static sartor_box inner_box(const sr_entry *entry)
+sartor_box sr_entry_frame(const sr_entry *entry)
 {
-    sartor_box box = entry->box;
     sartor_box trim = entry->sprite.trim;
-    return box.width > 0 ? (sartor_box){box.x - trim.x, box.y - trim.y, box.width, box.height}
-                         : box;
+    sartor_box from = entry->box.width > 0 ? entry->box : trim;
+    return (sartor_box){trim.x - from.x, trim.y - from.y, trim.width, trim.height};
 }
 
-static bool same_place(const sartor_sprite *a, const sartor_sprite *b)
+/* Whether the pixels of two fixed entries start at the same place. */
+static bool same_place(const sr_entry *a, const sr_entry *b)
 {
-    return a->page == b->page && a->page_x == b->page_x && a->page_y == b->page_y &&
-           a->rotated == b->rotated;
+    sartor_sprite_vertex at[2];
+    for (size_t i = 0; i < 2; i++) {
+        const sr_entry *entry = i == 0 ? a : b;
+        sartor_box frame = sr_entry_frame(entry), trim = entry->sprite.trim;
+        at[i] = sr_sprite_vertex_at(&entry->sprite, trim.x - frame.x, trim.y - frame.y);
+    }
+    return a->sprite.page == b->sprite.page && a->sprite.rotated == b->sprite.rotated &&
+           at[0].u == at[1].u && at[0].v == at[1].v;
 }
 
-bool sr_entries_can_share(const sr_entry *first, const sr_entry *later)
+sr_sharing sr_entries_share(const sr_entry *first, const sr_entry *later,
+                            const sartor_pack_opts *opts)
 {
     const sartor_sprite *a = &first->sprite;
     const sartor_sprite *b = &later->sprite;
-    sartor_box inner_a = inner_box(first);
-    sartor_box inner_b = inner_box(later);
-    return first->hash == later->hash && a->tight == b->tight &&
-           sr_sprite_is_sliced(a) == sr_sprite_is_sliced(b) && a->trim.width == b->trim.width &&
-           a->trim.height == b->trim.height && inner_a.x == inner_b.x && inner_a.y == inner_b.y &&
-           (!later->fixed || (first->fixed && same_place(a, b))) &&
-           sr_image_equal(&first->pixels, &later->pixels);
-}
-
-static bool make_visible_mask(sr_arena *arena, const sr_entry *entry, sr_mask *out)
-{
-    sartor_box trim = entry->sprite.trim;
-    sartor_box inner = inner_box(entry);
-    sr_mask cropped;
-    if (!sr_mask_from_alpha(arena, &entry->pixels, 0, &cropped)) {
-        return false;
+    if (first->hash != later->hash || a->tight != b->tight ||
+        sr_sprite_is_sliced(a) != sr_sprite_is_sliced(b) ||
+        (later->fixed && !(first->fixed && same_place(first, later)))) {
+        return SR_SHARES_NOTHING;
     }
-    if (inner.width == trim.width && inner.height == trim.height) {
-        *out = cropped;
-        return true;
+    sartor_box frame_a = sr_entry_frame(first), frame_b = sr_entry_frame(later);
+    bool same_frame = memcmp(&frame_a, &frame_b, sizeof frame_a) == 0;
+    /* One's extruded edge would show in the other's margin, and a fixed space cannot grow. */
+    bool may_overlap = opts->trim && !sr_sprite_is_sliced(a) && (a->tight || opts->extrude == 0) &&
+                       first->fixed == later->fixed;
+    if (!(same_frame || may_overlap) || !sr_image_equal(&first->pixels, &later->pixels)) {
+        return SR_SHARES_NOTHING;
     }
-    if (!sr_mask_alloc(arena, (uint32_t)trim.width, (uint32_t)trim.height, out)) {
-        return false;
-    }
-    for (uint32_t y = 0; y < cropped.height; y++) {
-        for (uint32_t x = 0; (x = sr_mask_find(&cropped, y, x, true)) < cropped.width;) {
-            uint32_t end = sr_mask_find(&cropped, y, x, false);
-            sr_mask_set_run(out, y + (uint32_t)inner.y, x + (uint32_t)inner.x,
-                            end + (uint32_t)inner.x);
-            x = end;
-        }
-    }
-    return true;
+    return same_frame ? SR_SHARES_CUTOUT : SR_SHARES_SPACE;
 }
 
 static void mark_triangle(const sr_mask *mask, const sr_point corners[3])
@@ -86,7 +79,8 @@ static void mark_triangle(const sr_mask *mask, const sr_point corners[3])
 
 static bool make_footprint(sr_arena *arena, sr_cutout *cutout)
 {
-    if (!sr_mask_alloc(arena, cutout->visible.width, cutout->visible.height, &cutout->footprint)) {
+    sartor_box trim = cutout->entry->sprite.trim;
+    if (!sr_mask_alloc(arena, (uint32_t)trim.width, (uint32_t)trim.height, &cutout->footprint)) {
         return false;
     }
     for (uint32_t i = 0; i < cutout->mesh.index_count; i += 3) {
@@ -113,16 +107,32 @@ static bool keep_mesh(sr_arena *arena, const sartor_sprite *sprite, sr_tight_mes
     return out->corners && out->indices;
 }
 
+/* Covers the visible pixels and their margin. */
+static sartor_status make_mesh(sr_cutout *cutout, const sartor_pack_opts *opts, sartor_error *error)
+{
+    sr_arena *arena = &cutout->entry->arena;
+    sartor_box frame = sr_entry_frame(cutout->entry);
+    sr_mask covered;
+    if (!sr_mask_alloc(arena, (uint32_t)frame.width, (uint32_t)frame.height, &covered)) {
+        return SR_FAIL_MEMORY(error);
+    }
+    sr_mask_add(&covered, &cutout->visible,
+                (sr_mask_stamp){-frame.x, -frame.y, opts->trim_margin, 1});
+    sr_mesher_opts mesher = {opts->detail, opts->max_vertices, opts->effort};
+    SR_TRY(sr_mesh_mask(arena, &covered, &mesher, &cutout->mesh, error));
+    sr_arena_free(arena, covered.words);
+    return SARTOR_OK;
+}
+
 static sartor_status shape_tight(sr_cutout *cutout, const sartor_pack_opts *opts,
                                  sartor_error *error)
 {
     sr_entry *entry = cutout->entry;
-    if (!make_visible_mask(&entry->arena, entry, &cutout->visible)) {
+    if (!sr_mask_from_used(&entry->arena, &entry->pixels, &cutout->visible)) {
         return SR_FAIL_MEMORY(error);
     }
     if (!entry->fixed) {
-        sr_mesher_opts mesher = {opts->detail, opts->max_vertices, opts->effort};
-        SR_TRY(sr_mesh_mask(&entry->arena, &cutout->visible, &mesher, &cutout->mesh, error));
+        SR_TRY(make_mesh(cutout, opts, error));
     } else if (!keep_mesh(&entry->arena, &entry->sprite, &cutout->mesh)) {
         return SR_FAIL_MEMORY(error);
     }
@@ -143,36 +153,18 @@ static uint64_t count_visible(const sartor_image *image)
     return total;
 }
 
-sartor_status sr_cutout_shape(sr_cutout *cutout, const sartor_pack_opts *opts, sr_piece *piece,
-                              sartor_error *error)
+sartor_status sr_cutout_shape(sr_cutout *cutout, const sartor_pack_opts *opts, sartor_error *error)
 {
-    const sartor_sprite *sprite = &cutout->entry->sprite;
-    cutout->visible_area = count_visible(&cutout->entry->pixels);
-    cutout->extrude = sprite->tight ? 0 : opts->extrude;
-    int32_t rim = (int32_t)cutout->extrude;
-    *piece = (sr_piece){.width = (uint32_t)(sprite->trim.width + 2 * rim),
-                        .height = (uint32_t)(sprite->trim.height + 2 * rim),
-                        .may_rotate = opts->rotate && !sr_sprite_is_sliced(sprite),
-                        .fixed = cutout->entry->fixed};
-    if (piece->fixed) {
-        piece->spot =
-            (sr_spot){sprite->page, sprite->page_x - rim, sprite->page_y - rim, sprite->rotated};
-    }
-    if (sprite->tight && cutout->visible_area > 0) {
-        SR_TRY(shape_tight(cutout, opts, error));
-        piece->footprint = &cutout->footprint;
-        piece->visible = &cutout->visible;
-    }
-    return SARTOR_OK;
+    const sr_entry *entry = cutout->entry;
+    cutout->visible_area = count_visible(&entry->pixels);
+    cutout->extrude = entry->sprite.tight ? 0 : opts->extrude;
+    return entry->sprite.tight && entry->box.width > 0 ? shape_tight(cutout, opts, error)
+                                                       : SARTOR_OK;
 }
 
-sartor_status sr_cutout_place(sr_arena *arena, const sr_cutout *cutout, sr_spot spot,
-                              sartor_sprite *sprite, sartor_error *error)
+sartor_status sr_cutout_give_mesh(sr_arena *arena, const sr_cutout *cutout, sartor_sprite *sprite,
+                                  sartor_error *error)
 {
-    sprite->page = spot.page;
-    sprite->page_x = spot.x + (int32_t)cutout->extrude;
-    sprite->page_y = spot.y + (int32_t)cutout->extrude;
-    sprite->rotated = spot.rotated;
     if (!sprite->tight) {
         return SARTOR_OK;
     }
@@ -224,7 +216,7 @@ void sr_cutout_draw(const sr_cutout *cutout, const sartor_sprite *sprite, const 
         sartor_color *to = sr_image_row(page, (uint32_t)start.v) + (uint32_t)start.u;
         const sartor_color *from = sr_image_row(pixels, y);
         for (ptrdiff_t x = 0; x < box.width; x++) {
-            if (from[x].a != 0) {
+            if (sr_color_word(&from[x]) != 0) {
                 to[x * step] = from[x];
             }
         }

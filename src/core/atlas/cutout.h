@@ -1,15 +1,16 @@
-/* What one or more entries with equal pixels become on a page. */
+/* What one or more entries with equal pixels and equal frames become on a page. */
 #ifndef SR_ATLAS_CUTOUT_H
 #define SR_ATLAS_CUTOUT_H
 
 #include "core/atlas/entry.h"
-#include "core/atlas/layout.h"
 #include "core/sprite/mesher.h"
 
 typedef struct sr_cutout {
-    sr_entry *entry; /* The first of them. Its arena holds the mesh and the masks. */
+    sr_entry *entry;        /* The first of them. Its arena holds the mesh and the masks. */
+    struct sr_cutout *next; /* Another in the same space. */
     sr_tight_mesh mesh;
-    sr_mask visible, footprint;
+    sr_mask visible;   /* Over the entry's pixels. */
+    sr_mask footprint; /* Over its trimmed rectangle. Without words if it has no triangles. */
     uint32_t extrude;
     uint64_t visible_area;
 } sr_cutout;
@@ -17,18 +18,26 @@ typedef struct sr_cutout {
 /* Sets the trimmed rectangle and `tight` of a loaded entry that is not fixed. */
 void sr_entry_choose_form(sr_entry *entry, const sartor_pack_opts *opts);
 
-/* Whether both can show the same pixels of a page. */
-bool sr_entries_can_share(const sr_entry *first, const sr_entry *later);
+/* The trimmed rectangle of a loaded entry, in pixels from the corner of its `pixels`. */
+sartor_box sr_entry_frame(const sr_entry *entry);
 
-/* Makes the mesh and the masks, and describes the cutout to the packer. */
-sartor_status sr_cutout_shape(sr_cutout *cutout, const sartor_pack_opts *opts, sr_piece *piece,
-                              sartor_error *error);
+typedef enum sr_sharing {
+    SR_SHARES_NOTHING,
+    SR_SHARES_SPACE, /* The same pixels of a page, but a canvas cuts one's trim margin short. */
+    SR_SHARES_CUTOUT
+} sr_sharing;
 
-/* Puts an entry's sprite where its cutout went, and gives it a mesh in `arena` if it is tight. */
-sartor_status sr_cutout_place(sr_arena *arena, const sr_cutout *cutout, sr_spot spot,
-                              sartor_sprite *sprite, sartor_error *error);
+sr_sharing sr_entries_share(const sr_entry *first, const sr_entry *later,
+                            const sartor_pack_opts *opts);
 
-/* Writes the visible pixels only, so that neighbours keep theirs. `sprite` is placed. */
+/* Makes the mesh and the masks. */
+sartor_status sr_cutout_shape(sr_cutout *cutout, const sartor_pack_opts *opts, sartor_error *error);
+
+/* Gives a placed sprite the cutout's mesh, in `arena`, if it is tight. */
+sartor_status sr_cutout_give_mesh(sr_arena *arena, const sr_cutout *cutout, sartor_sprite *sprite,
+                                  sartor_error *error);
+
+/* Writes no pixel that is 0,0,0,0, so that neighbours keep theirs. `sprite` is placed. */
 void sr_cutout_draw(const sr_cutout *cutout, const sartor_sprite *sprite, const sartor_image *page);
 
 #endif

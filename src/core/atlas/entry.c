@@ -169,12 +169,13 @@ static sartor_status unpack(sr_entry *entry, sartor_error *error)
     }
     SR_TRY(sr_image_alloc(&entry->arena, (uint32_t)entry->box.width, (uint32_t)entry->box.height,
                           &entry->pixels, error));
-    sr_sprite_unpack(sprite, &entry->origin->content.pages[sprite->page], entry->box,
-                     &entry->pixels);
+    const sr_atlas_content *origin = &entry->origin->content;
+    sr_sprite_unpack(sprite, &origin->pages[sprite->page], entry->box,
+                     origin->opts.keep_clear_color, &entry->pixels);
     return SARTOR_OK;
 }
 
-static sartor_status resize(sr_entry *entry, sartor_error *error)
+static sartor_status resize(sr_entry *entry, bool is_data, sartor_error *error)
 {
     sr_resize sizes = {(uint32_t)entry->unscaled.width, (uint32_t)entry->unscaled.height,
                        entry->sprite.source_width, entry->sprite.source_height};
@@ -186,14 +187,16 @@ static sartor_status resize(sr_entry *entry, sartor_error *error)
     sartor_box box = sr_resize_box(sizes, entry->box);
     SR_TRY(sr_image_alloc(&entry->arena, (uint32_t)box.width, (uint32_t)box.height, &entry->pixels,
                           error));
-    sr_resize_part(sizes, &original, entry->box, &entry->pixels);
+    (is_data ? sr_resize_data : sr_resize_part)(sizes, &original, entry->box, &entry->pixels);
     entry->box = box;
     return SARTOR_OK;
 }
 
-static void crop(sr_entry *entry, uint8_t threshold)
+static void crop(sr_entry *entry, const sartor_pack_opts *opts)
 {
-    sartor_box visible = sr_image_visible_box(&entry->pixels, threshold);
+    sartor_box visible = opts->keep_clear_color
+                             ? sr_image_used_box(&entry->pixels)
+                             : sr_image_visible_box(&entry->pixels, (uint8_t)opts->alpha_threshold);
     if (visible.width == 0) {
         entry->pixels = (sartor_image){0};
         entry->box = visible;
@@ -210,7 +213,8 @@ static sartor_status convert_alpha(sr_entry *entry, const sartor_pack_opts *opts
     uint8_t threshold = (uint8_t)opts->alpha_threshold;
     bool is_premultiplied = entry->origin && entry->origin->content.opts.premultiply;
     if (!entry->pixels.pixels ||
-        (is_premultiplied == opts->premultiply && sr_image_is_clean(&entry->pixels, threshold))) {
+        (is_premultiplied == opts->premultiply &&
+         (opts->keep_clear_color || sr_image_is_clean(&entry->pixels, threshold)))) {
         return SARTOR_OK;
     }
     bool is_borrowed = entry->arena.newest == NULL;
@@ -228,8 +232,8 @@ sartor_status sr_entry_load(const sartor_host *host, sr_entry *entry, const sart
                             sartor_error *error)
 {
     entry->arena = sr_arena_make(host);
-    SR_TRY(entry->origin ? unpack(entry, error) : resize(entry, error));
-    crop(entry, (uint8_t)opts->alpha_threshold);
+    SR_TRY(entry->origin ? unpack(entry, error) : resize(entry, opts->keep_clear_color, error));
+    crop(entry, opts);
     SR_TRY(convert_alpha(entry, opts, error));
     entry->hash = sr_image_hash(&entry->pixels);
     return SARTOR_OK;

@@ -13,6 +13,36 @@ static sartor_status check_range(const char *name, uint32_t value, uint32_t leas
     return SARTOR_OK;
 }
 
+uint32_t sr_pack_page_multiple(const sartor_pack_opts *opts)
+{
+    uint32_t multiple = opts->multiple;
+    while (multiple % sr_pack_cell(opts) != 0) {
+        multiple *= 2;
+    }
+    return multiple;
+}
+
+static sartor_status check_combination(const sartor_pack_opts *opts, sartor_error *error)
+{
+    if (opts->power_of_two && (opts->multiple & (opts->multiple - 1)) != 0) {
+        return SR_FAIL(error, SARTOR_ERROR_ARGUMENT, "no power of two is a multiple of %u",
+                       opts->multiple);
+    }
+    if (sr_pack_page_multiple(opts) > opts->max_size) {
+        return SR_FAIL(error, SARTOR_ERROR_ARGUMENT,
+                       "with %u mipmap levels, page sides are multiples of %u px; raise the "
+                       "largest page size, or ask for fewer levels",
+                       opts->mipmaps, sr_pack_page_multiple(opts));
+    }
+    if (opts->keep_clear_color && (opts->premultiply || opts->alpha_threshold > 0)) {
+        return SR_FAIL(error, SARTOR_ERROR_ARGUMENT,
+                       "%s would erase the colour of clear pixels, which is to be kept; choose "
+                       "one of the two",
+                       opts->premultiply ? "premultiplying" : "an alpha threshold");
+    }
+    return SARTOR_OK;
+}
+
 sartor_status sr_pack_opts_read(const sartor_pack_opts *given, sartor_pack_opts *out,
                                 sartor_error *error)
 {
@@ -27,15 +57,15 @@ sartor_status sr_pack_opts_read(const sartor_pack_opts *given, sartor_pack_opts 
     SR_TRY(check_range("the multiple", out->multiple, 1, out->max_size, error));
     SR_TRY(check_range("the alpha threshold", out->alpha_threshold, 0, 254, error));
     SR_TRY(check_range("the detail", out->detail, 0, 100, error));
+    SR_TRY(check_range("the rotation", out->rotate, 0, SARTOR_ROTATE_TIGHT, error));
+    SR_TRY(check_range("the trim margin", out->trim_margin, 0, 1024, error));
+    SR_TRY(check_range("the number of mipmap levels", out->mipmaps, 0, 8, error));
     if (out->max_vertices != 0) {
         SR_TRY(check_range("the cap on vertices", out->max_vertices, 4, UINT32_MAX, error));
-    }
-    if (out->power_of_two && (out->multiple & (out->multiple - 1)) != 0) {
-        return SR_FAIL(error, SARTOR_ERROR_ARGUMENT, "no power of two is a multiple of %u",
-                       out->multiple);
     }
     if (!(out->scale >= 0.001F && out->scale <= 16)) {
         return SR_FAIL(error, SARTOR_ERROR_ARGUMENT, "the scale must be from 0.001 to 16");
     }
-    return SARTOR_OK;
+    out->rotate = sr_pack_rotates(out);
+    return check_combination(out, error);
 }

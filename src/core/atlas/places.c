@@ -1,11 +1,12 @@
 #include "core/atlas/places.h"
 
+#include "core/atlas/space.h"
 #include "core/image/image.h"
 #include "core/image/mask.h"
 
 bool sr_sprite_can_stay(const sartor_sprite *sprite, const sartor_pack_opts *opts)
 {
-    int32_t rim = sprite->tight ? 0 : (int32_t)opts->extrude;
+    int32_t rim = (int32_t)sr_space_rim(opts, sprite->tight);
     sartor_box room = {rim, rim, (int32_t)sprite->page_width - 2 * rim,
                        (int32_t)sprite->page_height - 2 * rim};
     return sprite->trim.width > 0 && sprite->trim.height > 0 &&

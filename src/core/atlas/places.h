@@ -5,7 +5,7 @@
 #include "core/atlas/entry.h"
 
 /* Whether the sprite is as this packer would have left it: whole pixels, in one piece, with room
- * for its extrusion. Only such a sprite can stay where it is. */
+ * for its extrusion and its mipmaps. Only such a sprite can stay where it is. */
 bool sr_sprite_can_stay(const sartor_sprite *sprite, const sartor_pack_opts *opts);
 
 /* Fixes each rectangle that replaces one of its size at that one's place, unless another rectangle

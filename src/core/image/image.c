@@ -137,16 +137,16 @@ uint64_t sr_image_hash(const sartor_image *image)
 }
 
 /* Has no early exit, so that it vectorises. */
-static bool any_visible(const sartor_color *pixels, uint32_t count, uint8_t threshold)
+static bool any_above(const sartor_color *pixels, uint32_t count, uint32_t word)
 {
     uint32_t found = 0;
     for (uint32_t x = 0; x < count; x++) {
-        found |= sr_color_word(&pixels[x]) >> 24 > threshold;
+        found |= sr_color_word(&pixels[x]) > word;
     }
     return found != 0;
 }
 
-sartor_box sr_image_visible_box(const sartor_image *image, uint8_t threshold)
+static sartor_box box_above(const sartor_image *image, uint32_t word)
 {
     uint32_t left = image->width;
     uint32_t right = 0;
@@ -154,17 +154,17 @@ sartor_box sr_image_visible_box(const sartor_image *image, uint8_t threshold)
     uint32_t bottom = 0;
     for (uint32_t y = 0; y < image->height; y++) {
         const sartor_color *row = sr_image_row(image, y);
-        if (!any_visible(row, image->width, threshold)) {
+        if (!any_above(row, image->width, word)) {
             continue;
         }
         top = SR_MIN(top, y);
         bottom = y + 1;
-        if (any_visible(row, left, threshold)) {
-            for (left = 0; row[left].a <= threshold; left++) {
+        if (any_above(row, left, word)) {
+            for (left = 0; sr_color_word(&row[left]) <= word; left++) {
             }
         }
-        if (any_visible(row + right, image->width - right, threshold)) {
-            for (right = image->width; row[right - 1].a <= threshold; right--) {
+        if (any_above(row + right, image->width - right, word)) {
+            for (right = image->width; sr_color_word(&row[right - 1]) <= word; right--) {
             }
         }
     }
@@ -173,4 +173,14 @@ sartor_box sr_image_visible_box(const sartor_image *image, uint8_t threshold)
     }
     return (sartor_box){(int32_t)left, (int32_t)top, (int32_t)(right - left),
                         (int32_t)(bottom - top)};
+}
+
+sartor_box sr_image_visible_box(const sartor_image *image, uint8_t threshold)
+{
+    return box_above(image, sr_last_word_with_alpha(threshold));
+}
+
+sartor_box sr_image_used_box(const sartor_image *image)
+{
+    return box_above(image, 0);
 }

@@ -16,6 +16,12 @@ static inline uint32_t sr_color_word(const sartor_color *color)
     return word;
 }
 
+/* The greatest word of a colour with this alpha. */
+static inline uint32_t sr_last_word_with_alpha(uint8_t alpha)
+{
+    return (uint32_t)alpha << 24 | 0xFFFFFF;
+}
+
 static inline sartor_color *sr_image_row(const sartor_image *image, uint32_t y)
 {
     return (sartor_color *)(image->pixels + y * image->stride);
@@ -59,5 +65,7 @@ uint64_t sr_image_hash(const sartor_image *image);
 
 /* The box of the pixels whose alpha is above `threshold`; all zero if there are none. */
 sartor_box sr_image_visible_box(const sartor_image *image, uint8_t threshold);
+/* The same for the pixels that are not 0,0,0,0, which includes colour under an alpha of 0. */
+sartor_box sr_image_used_box(const sartor_image *image);
 
 #endif

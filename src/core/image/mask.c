@@ -20,11 +20,11 @@ bool sr_mask_clone(sr_arena *arena, const sr_mask *mask, sr_mask *out)
     return out->words != NULL;
 }
 
-static uint64_t visible_bits(const sartor_color *pixels, uint32_t count, uint8_t threshold)
+static uint64_t bits_above(const sartor_color *pixels, uint32_t count, uint32_t word)
 {
     uint8_t flags[64] = {0};
     for (uint32_t i = 0; i < count; i++) {
-        flags[i] = pixels[i].a > threshold;
+        flags[i] = sr_color_word(&pixels[i]) > word;
     }
     uint64_t bits = 0;
     for (size_t i = 0; i < sizeof flags; i += 8) {
@@ -36,7 +36,7 @@ static uint64_t visible_bits(const sartor_color *pixels, uint32_t count, uint8_t
     return bits;
 }
 
-bool sr_mask_from_alpha(sr_arena *arena, const sartor_image *image, uint8_t threshold, sr_mask *out)
+static bool mask_above(sr_arena *arena, const sartor_image *image, uint32_t word, sr_mask *out)
 {
     if (!sr_mask_alloc(arena, image->width, image->height, out)) {
         return false;
@@ -45,10 +45,20 @@ bool sr_mask_from_alpha(sr_arena *arena, const sartor_image *image, uint8_t thre
         const sartor_color *row = sr_image_row(image, y);
         uint64_t *words = sr_mask_row(out, y);
         for (uint32_t x = 0; x < image->width; x += 64) {
-            words[x / 64] = visible_bits(row + x, SR_MIN(image->width - x, 64), threshold);
+            words[x / 64] = bits_above(row + x, SR_MIN(image->width - x, 64), word);
         }
     }
     return true;
+}
+
+bool sr_mask_from_alpha(sr_arena *arena, const sartor_image *image, uint8_t threshold, sr_mask *out)
+{
+    return mask_above(arena, image, sr_last_word_with_alpha(threshold), out);
+}
+
+bool sr_mask_from_used(sr_arena *arena, const sartor_image *image, sr_mask *out)
+{
+    return mask_above(arena, image, 0, out);
 }
 
 void sr_mask_set_run(const sr_mask *mask, uint32_t y, uint32_t first, uint32_t end)
@@ -58,6 +68,36 @@ void sr_mask_set_run(const sr_mask *mask, uint32_t y, uint32_t first, uint32_t e
         uint32_t count = SR_MIN(end - first, 64 - first % 64);
         words[first / 64] |= UINT64_MAX >> (64 - count) << (first % 64);
         first += count;
+    }
+}
+
+/* Sets the cells that pixels [first, end) of row y of a stamped mask reach. */
+static void add_run(const sr_mask *to, sr_mask_stamp stamp, uint32_t y, uint32_t first,
+                    uint32_t end)
+{
+    int32_t radius = (int32_t)stamp.radius, cell = (int32_t)stamp.cell;
+    sartor_box box = sr_box_intersect(
+        (sartor_box){stamp.x + (int32_t)first - radius, stamp.y + (int32_t)y - radius,
+                     (int32_t)(end - first) + 2 * radius, 1 + 2 * radius},
+        (sartor_box){0, 0, (int32_t)to->width * cell, (int32_t)to->height * cell});
+    for (int32_t row = box.y / cell; box.width > 0 && row * cell < box.y + box.height; row++) {
+        sr_mask_set_run(to, (uint32_t)row, (uint32_t)(box.x / cell),
+                        (uint32_t)((box.x + box.width - 1) / cell + 1));
+    }
+}
+
+void sr_mask_add(const sr_mask *to, const sr_mask *from, sr_mask_stamp stamp)
+{
+    for (uint32_t y = 0; y < from->height; y++) {
+        for (uint32_t next = sr_mask_find(from, y, 0, true); next < from->width;) {
+            /* Runs that grow into each other go as one, so a larger radius costs no more. */
+            uint32_t first = next, end;
+            do {
+                end = sr_mask_find(from, y, next, false);
+                next = sr_mask_find(from, y, end, true);
+            } while (next < from->width && next - end <= 2 * stamp.radius);
+            add_run(to, stamp, y, first, end);
+        }
     }
 }
 

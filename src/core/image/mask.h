@@ -34,9 +34,21 @@ bool sr_mask_alloc(sr_arena *arena, uint32_t width, uint32_t height, sr_mask *ou
 bool sr_mask_clone(sr_arena *arena, const sr_mask *mask, sr_mask *out);
 bool sr_mask_from_alpha(sr_arena *arena, const sartor_image *image, uint8_t threshold,
                         sr_mask *out);
+/* Of the pixels that are not 0,0,0,0. */
+bool sr_mask_from_used(sr_arena *arena, const sartor_image *image, sr_mask *out);
 
 /* Sets pixels [first, end) of row y, which lie inside the mask. */
 void sr_mask_set_run(const sr_mask *mask, uint32_t y, uint32_t first, uint32_t end);
+
+/* Where one mask lies on another, whose bits may each stand for a square of pixels. */
+typedef struct sr_mask_stamp {
+    int32_t x, y;    /* In pixels. */
+    uint32_t radius; /* Grows the mask by this many pixels, with diagonals counting as one. */
+    uint32_t cell;   /* The side of those squares: at least 1. */
+} sr_mask_stamp;
+
+/* Sets each bit of `to` that a set pixel of `from` reaches. What falls outside is dropped. */
+void sr_mask_add(const sr_mask *to, const sr_mask *from, sr_mask_stamp stamp);
 
 /* The first x at or after `from` whose bit is `value`, or the mask's width. */
 uint32_t sr_mask_find(const sr_mask *mask, uint32_t y, uint32_t from, bool value);

@@ -29,26 +29,29 @@ static uint8_t rounded_ratio(uint64_t sum, uint64_t weight)
     return (uint8_t)((sum + weight / 2) / weight);
 }
 
-static sartor_color mean_of(const sartor_image *part, sartor_box box, span across, span down)
+static sartor_color mean_of(const sartor_image *part, sartor_box box, span across, span down,
+                            bool is_data)
 {
     uint64_t red = 0, green = 0, blue = 0, alpha = 0;
     for (int32_t y = down.first; y < down.end; y++) {
         const sartor_color *row = sr_image_row(part, (uint32_t)(y - box.y));
         for (int32_t x = across.first; x < across.end; x++) {
             sartor_color pixel = row[x - box.x];
-            uint64_t weight = overlap(&down, y) * overlap(&across, x) * pixel.a;
+            uint64_t share = overlap(&down, y) * overlap(&across, x);
+            uint64_t weight = is_data ? share : share * pixel.a;
             red += weight * pixel.r;
             green += weight * pixel.g;
             blue += weight * pixel.b;
-            alpha += weight;
+            alpha += share * pixel.a;
         }
     }
     uint64_t area = (uint64_t)(across.high - across.low) * (uint64_t)(down.high - down.low);
-    if (alpha == 0 || rounded_ratio(alpha, area) == 0) {
+    uint64_t weights = is_data ? area : alpha;
+    if (weights == 0 || rounded_ratio(weights, area) == 0) {
         return (sartor_color){0};
     }
-    return (sartor_color){rounded_ratio(red, alpha), rounded_ratio(green, alpha),
-                          rounded_ratio(blue, alpha), rounded_ratio(alpha, area)};
+    return (sartor_color){rounded_ratio(red, weights), rounded_ratio(green, weights),
+                          rounded_ratio(blue, weights), rounded_ratio(alpha, area)};
 }
 
 sartor_box sr_resize_box(sr_resize resize, sartor_box box)
@@ -62,8 +65,8 @@ sartor_box sr_resize_box(sr_resize resize, sartor_box box)
                         (int32_t)(bottom - top)};
 }
 
-void sr_resize_part(sr_resize resize, const sartor_image *part, sartor_box box,
-                    const sartor_image *out)
+static void resize_part(sr_resize resize, const sartor_image *part, sartor_box box, bool is_data,
+                        const sartor_image *out)
 {
     sartor_box to = sr_resize_box(resize, box);
     for (int32_t y = 0; y < to.height; y++) {
@@ -71,7 +74,19 @@ void sr_resize_part(sr_resize resize, const sartor_image *part, sartor_box box,
         sartor_color *row = sr_image_row(out, (uint32_t)y);
         for (int32_t x = 0; x < to.width; x++) {
             span across = span_of(to.x + x, resize.from_width, resize.to_width, box.x, box.width);
-            row[x] = mean_of(part, box, across, down);
+            row[x] = mean_of(part, box, across, down, is_data);
         }
     }
+}
+
+void sr_resize_part(sr_resize resize, const sartor_image *part, sartor_box box,
+                    const sartor_image *out)
+{
+    resize_part(resize, part, box, false, out);
+}
+
+void sr_resize_data(sr_resize resize, const sartor_image *part, sartor_box box,
+                    const sartor_image *out)
+{
+    resize_part(resize, part, box, true, out);
 }

@@ -17,5 +17,8 @@ sartor_box sr_resize_box(sr_resize resize, sartor_box box);
  * sr_resize_box(resize, box). */
 void sr_resize_part(sr_resize resize, const sartor_image *part, sartor_box box,
                     const sartor_image *out);
+/* The same for a data texture, whose alpha is a channel like the others and weights nothing. */
+void sr_resize_data(sr_resize resize, const sartor_image *part, sartor_box box,
+                    const sartor_image *out);
 
 #endif

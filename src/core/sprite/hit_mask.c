@@ -24,7 +24,7 @@ static sartor_status fill_mask(sr_arena *arena, const sartor_sprite *sprite,
     for (uint32_t y = 0; y < mask.height; y += BAND_HEIGHT) {
         pixels.height = SR_MIN(mask.height - y, BAND_HEIGHT);
         sartor_box band = {box.x, box.y + (int32_t)y, box.width, (int32_t)pixels.height};
-        sr_sprite_unpack(sprite, page, band, &pixels);
+        sr_sprite_unpack(sprite, page, band, false, &pixels);
         sr_mask bits;
         if (!sr_mask_from_alpha(arena, &pixels, threshold, &bits)) {
             return SR_FAIL_MEMORY(error);

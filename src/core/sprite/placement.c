@@ -14,6 +14,7 @@
 typedef struct axis_request {
     double position, size, pivot;
     double canvas, leading, trailing; /* Pixels of the source. */
+    double native;                    /* The canvas in UI units. */
     bool reversed;
 } axis_request;
 
@@ -79,14 +80,14 @@ static sartor_status check_sprite(const sartor_sprite *sprite, sartor_borders bo
     return SARTOR_OK;
 }
 
-/* `fit` is the UI units for each pixel that keep the aspect. */
+/* `fit` is the multiple of the native size that keeps the aspect. */
 static void place_ends(const axis_request *request, const sartor_draw_opts *opts, double fit,
                        sr_axis *axis)
 {
     double low = request->position - request->pivot * request->size;
     double length = request->size;
     if (opts->aspect != SARTOR_ASPECT_STRETCH) {
-        length = request->canvas * fit;
+        length = request->native * fit;
         low +=
             (request->size - length) * (opts->aspect == SARTOR_ASPECT_PIVOT ? request->pivot : 0.5);
     }
@@ -131,14 +132,16 @@ static void place_tiles(double unit, double snap, sr_axis *axis)
 static sartor_status place_slices(const sartor_sprite *sprite, const axis_request requests[2],
                                   sr_placement *out, sartor_error *error)
 {
-    double unit = (double)sr_sprite_pixel_size(sprite) * out->opts.scale;
-    place_borders(&requests[0], unit, out->opts.snap, &out->x);
-    place_borders(&requests[1], unit, out->opts.snap, &out->y);
+    /* Scaling rounds each side of a canvas its own way, so a pixel need not be square. */
+    double across = requests[0].native / requests[0].canvas * out->opts.scale;
+    double down = requests[1].native / requests[1].canvas * out->opts.scale;
+    place_borders(&requests[0], across, out->opts.snap, &out->x);
+    place_borders(&requests[1], down, out->opts.snap, &out->y);
     if (out->opts.mode != SARTOR_DRAW_TILED) {
         return SARTOR_OK;
     }
-    place_tiles(unit, out->opts.snap, &out->x);
-    place_tiles(unit, out->opts.snap, &out->y);
+    place_tiles(across, out->opts.snap, &out->x);
+    place_tiles(down, out->opts.snap, &out->y);
     uint32_t triangles = SR_MAX(sprite->index_count / 3, 1);
     if ((double)out->x.tile_count * out->y.tile_count * triangles > SARTOR_MAX_TRIANGLES) {
         return SR_FAIL(error, SARTOR_ERROR_LIMIT,
@@ -158,14 +161,15 @@ static sartor_status place(const sartor_sprite *sprite, const sartor_rect *rect,
     SR_TRY(check_opts(opts, error));
     SR_TRY(check_sprite(sprite, borders, error));
 
+    sartor_vec2 native = sartor_sprite_native_size(sprite);
     const axis_request requests[2] = {
         {rect->position.x, rect->size.x, rect->pivot.x, sprite->source_width, borders.left,
-         borders.right, opts->flip_x},
+         borders.right, native.x, opts->flip_x},
         {rect->position.y, rect->size.y, rect->pivot.y, sprite->source_height, borders.top,
-         borders.bottom, opts->flip_y != opts->y_up}};
+         borders.bottom, native.y, opts->flip_y != opts->y_up}};
     double fit = 0;
     if (opts->aspect != SARTOR_ASPECT_STRETCH) {
-        fit = fmin(requests[0].size / requests[0].canvas, requests[1].size / requests[1].canvas);
+        fit = fmin(requests[0].size / requests[0].native, requests[1].size / requests[1].native);
     }
     place_ends(&requests[0], opts, fit, &out->x);
     place_ends(&requests[1], opts, fit, &out->y);

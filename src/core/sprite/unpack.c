@@ -51,10 +51,9 @@ static ptrdiff_t texel_step(const sartor_image *page, sr_point move)
 }
 
 static SR_ALWAYS_INLINE void copy_strided(uint8_t *restrict to, const uint8_t *restrict from,
-                                          ptrdiff_t step, ptrdiff_t count, bool overlay)
+                                          ptrdiff_t step, ptrdiff_t count, uint32_t bits,
+                                          bool overlay)
 {
-    uint32_t alpha_bits;
-    memcpy(&alpha_bits, &(sartor_color){.a = 255}, sizeof alpha_bits);
     for (ptrdiff_t i = 0; i < count; i++) {
         uint32_t texel;
         uint32_t before = 0;
@@ -62,45 +61,45 @@ static SR_ALWAYS_INLINE void copy_strided(uint8_t *restrict to, const uint8_t *r
         if (overlay) {
             memcpy(&before, to + i * 4, sizeof before);
         }
-        uint32_t after = (texel & alpha_bits) != 0 ? texel : before;
+        uint32_t after = (texel & bits) != 0 ? texel : before;
         memcpy(to + i * 4, &after, sizeof after);
     }
 }
 
-/* `step` is in bytes. A clear texel gives 0,0,0,0, or with `overlay` leaves what is there, which
- * lets either of two pieces supply a pixel on the cut between them. */
+/* `step` is in bytes. A texel that has none of the `bits` gives 0,0,0,0, or with `overlay` leaves
+ * what is there, which lets either of two pieces supply a pixel on the cut between them. */
 static SR_ALWAYS_INLINE void copy_visible(uint8_t *to, const uint8_t *from, ptrdiff_t step,
-                                          ptrdiff_t count, bool overlay)
+                                          ptrdiff_t count, uint32_t bits, bool overlay)
 {
     if (step == 4) {
-        copy_strided(to, from, 4, count, overlay); /* With a constant step it vectorises. */
+        copy_strided(to, from, 4, count, bits, overlay); /* With a constant step it vectorises. */
     } else {
-        copy_strided(to, from, step, count, overlay);
+        copy_strided(to, from, step, count, bits, overlay);
     }
 }
 
 /* `to` is the run's first pixel. */
 static void copy_run(const sartor_image *page, const page_map *map, sr_run run, int32_t y,
-                     uint8_t *to)
+                     uint32_t bits, uint8_t *to)
 {
     const uint8_t *first = texel_of(page, map, run.first, y);
     ptrdiff_t count = run.end - run.first;
     const uint8_t *last = texel_of(page, map, run.end - 1, y);
     ptrdiff_t step = texel_step(page, map->per_x);
     if (step != 0 && first && last && last - first == step * (count - 1)) {
-        copy_visible(to, first, step, count, true);
+        copy_visible(to, first, step, count, bits, true);
         return;
     }
     for (int32_t x = run.first; x < run.end; x++, to += 4) {
         const uint8_t *texel = texel_of(page, map, x, y);
         if (texel) {
-            copy_visible(to, texel, 4, 1, true);
+            copy_visible(to, texel, 4, 1, bits, true);
         }
     }
 }
 
 static void copy_triangle(const sr_sprite_triangle *triangle, const sartor_image *page,
-                          sartor_box box, const sartor_image *out)
+                          sartor_box box, uint32_t bits, const sartor_image *out)
 {
     page_map map = map_triangle(triangle);
     sr_point points[3];
@@ -119,7 +118,7 @@ static void copy_triangle(const sr_sprite_triangle *triangle, const sartor_image
             sr_run run = sr_raster_row(&raster, y);
             if (run.first < run.end) {
                 sartor_color *row = sr_image_row(out, (uint32_t)(y - box.y));
-                copy_run(page, &map, run, y, (uint8_t *)(row + (run.first - box.x)));
+                copy_run(page, &map, run, y, bits, (uint8_t *)(row + (run.first - box.x)));
             }
         }
     }
@@ -140,7 +139,7 @@ static sartor_box pixels_between(sartor_sprite_vertex a, sartor_sprite_vertex c,
 }
 
 /* `first` is the texel of the top left pixel; `across` and `down` are in bytes. */
-static void copy_block(const uint8_t *first, ptrdiff_t across, ptrdiff_t down,
+static void copy_block(const uint8_t *first, ptrdiff_t across, ptrdiff_t down, uint32_t bits,
                        const sartor_image *out)
 {
     uint32_t strip_width = across == 4 ? out->width : RECTANGLE_STRIP_WIDTH;
@@ -150,7 +149,7 @@ static void copy_block(const uint8_t *first, ptrdiff_t across, ptrdiff_t down,
             for (uint32_t y = top; y < bottom; y++) {
                 copy_visible((uint8_t *)(sr_image_row(out, y) + x),
                              first + (ptrdiff_t)x * across + (ptrdiff_t)y * down, across,
-                             (ptrdiff_t)SR_MIN(strip_width, out->width - x), false);
+                             (ptrdiff_t)SR_MIN(strip_width, out->width - x), bits, false);
             }
         }
     }
@@ -158,7 +157,7 @@ static void copy_block(const uint8_t *first, ptrdiff_t across, ptrdiff_t down,
 
 /* Most sprites are rectangles, which need no rasteriser. False if this one is not. */
 static bool copy_rectangle(const sartor_sprite *sprite, const sartor_image *page, sartor_box box,
-                           const sartor_image *out)
+                           uint32_t bits, const sartor_image *out)
 {
     sartor_sprite_vertex at[4];
     sr_sprite_triangle half;
@@ -182,21 +181,22 @@ static bool copy_rectangle(const sartor_sprite *sprite, const sartor_image *page
     }
     sartor_image view =
         sr_image_view(out, (sartor_box){part.x - box.x, part.y - box.y, part.width, part.height});
-    copy_block(first, across, down, &view);
+    copy_block(first, across, down, bits, &view);
     return true;
 }
 
 void sr_sprite_unpack(const sartor_sprite *sprite, const sartor_image *page, sartor_box box,
-                      const sartor_image *out)
+                      bool keeps_clear_color, const sartor_image *out)
 {
-    if (box.width <= 0 || box.height <= 0 || copy_rectangle(sprite, page, box, out)) {
+    uint32_t bits = keeps_clear_color ? UINT32_MAX : sr_color_word(&(sartor_color){.a = 255});
+    if (box.width <= 0 || box.height <= 0 || copy_rectangle(sprite, page, box, bits, out)) {
         return;
     }
     sr_image_fill(out, (sartor_color){0});
     for (uint32_t i = 0; i < sprite->index_count / 3; i++) {
         sr_sprite_triangle triangle;
         if (sr_sprite_triangle_read(sprite, i, &triangle)) {
-            copy_triangle(&triangle, page, box, out);
+            copy_triangle(&triangle, page, box, bits, out);
         }
     }
 }

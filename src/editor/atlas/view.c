@@ -16,7 +16,9 @@
 static json_t *settings_json(sr_arena *arena, const sartor_pack_opts *opts)
 {
     sr_writer text = {.arena = arena};
-    sr_atlas_settings_write(&text, opts);
+    sartor_pack_opts shown = *opts;
+    shown.rotate = sr_pack_rotates(opts);
+    sr_atlas_settings_write(&text, &shown, SR_ATLAS_FORMAT_VERSION);
     return text.failed ? NULL : json_loads(text.text.items, 0, NULL);
 }
 

@@ -210,6 +210,7 @@ static sartor_status read_sartor_meta(reader *self, const json_t *own, const jso
         return SR_FAIL_MEMORY(error);
     }
     SR_TRY(sr_json_get_object(own, "settings", &settings, error));
+    self->opts.trim_margin = 0; /* Version 1 has none. */
     return sr_atlas_settings_read(settings, &self->opts, error);
 }
 

@@ -7,7 +7,7 @@
 
 #include <sartor/atlas.h>
 
-enum { SR_ATLAS_FORMAT_VERSION = 1 };
+enum { SR_ATLAS_FORMAT_VERSION = 2 };
 
 /* Indexed by sartor_shape and sartor_effort. Both end with NULL. */
 extern const char *const SR_SHAPE_NAMES[];
@@ -17,7 +17,10 @@ extern const char *const SR_EFFORT_NAMES[];
 sartor_status sr_atlas_settings_read(const json_t *settings, sartor_pack_opts *opts,
                                      sartor_error *error);
 
-/* One JSON object, on one line. */
-void sr_atlas_settings_write(sr_writer *out, const sartor_pack_opts *opts);
+/* The lowest version of the file that can hold them. */
+int sr_atlas_settings_version(const sartor_pack_opts *opts);
+
+/* One JSON object, on one line, with the fields that a file of this version has. */
+void sr_atlas_settings_write(sr_writer *out, const sartor_pack_opts *opts, int version);
 
 #endif

@@ -116,14 +116,14 @@ static void write_meta(const sartor_atlas_desc *desc, page_text *pages, uint32_t
     sr_write_format(out,
                     "    \"sartor\": {\n      \"version\": %d,\n      \"page\": %u,\n      "
                     "\"revision\": %u,\n      \"pixelSize\": ",
-                    SR_ATLAS_FORMAT_VERSION, page, revision);
+                    sr_atlas_settings_version(desc->opts), page, revision);
     sr_write_float(out, desc->pixel_size);
     if (desc->replacement_file) {
         sr_write_text(out, ",\n      \"replacement\": ");
         sr_write_json_string(out, desc->replacement_file);
     }
     sr_write_text(out, ",\n      \"settings\": ");
-    sr_atlas_settings_write(out, desc->opts);
+    sr_atlas_settings_write(out, desc->opts, sr_atlas_settings_version(desc->opts));
     sr_write_text(out, "\n    }\n  }\n}\n");
 }
 

@@ -284,6 +284,7 @@ static void a_change_in_one_layout_equals_its_edits_one_by_one(void **state)
         sartor_pack_opts opts = quick_opts((sartor_shape)(seed % 2));
         sartor_atlas *changed = pack_or_fail(NULL, sources, FIRST, &opts);
         sr_sprite_tweak tweak = {sources[1].name, {.left = 1}, .sets_borders = true};
+        opts = changed->content.opts;
         opts.padding = 1;
         sr_atlas_change change = {.sources = sources + FIRST,
                                   .source_count = ALL - FIRST,

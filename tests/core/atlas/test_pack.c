@@ -17,6 +17,7 @@ static sartor_pack_opts random_opts(sr_random *random)
     opts.trim = sr_random_below(random, 4) != 0;
     opts.rotate = sr_random_below(random, 4) != 0;
     opts.power_of_two = sr_random_below(random, 4) == 0;
+    opts.trim_margin = sr_random_below(random, 4);
     return opts;
 }
 

@@ -12,7 +12,7 @@ static void assert_unpacks(specimen *subject, sartor_box box)
     assert_ok(
         sr_image_alloc(&subject->arena, (uint32_t)box.width, (uint32_t)box.height, &out, NULL));
     sr_image_fill(&out, NEIGHBOUR);
-    sr_sprite_unpack(&subject->sprite, &subject->page, box, &out);
+    sr_sprite_unpack(&subject->sprite, &subject->page, box, false, &out);
     sartor_image expected = sr_image_view(&subject->source, box);
     assert_true(sr_image_equal(&out, &expected));
 }
@@ -42,7 +42,7 @@ static void unpack_triangle(const sartor_sprite_vertex corners[3], sartor_color 
     const uint32_t indices[] = {0, 1, 2};
     sartor_sprite sprite = sprite_of_mesh(corners, 3, indices, 3);
     sr_sprite_unpack(&sprite, &(sartor_image){(uint8_t *)page, SIDE, SIDE, sizeof *page},
-                     sprite.trim, &(sartor_image){(uint8_t *)out, SIDE, SIDE, sizeof *out});
+                     sprite.trim, false, &(sartor_image){(uint8_t *)out, SIDE, SIDE, sizeof *out});
 }
 
 /* Other packers' outlines may run right through the centres of visible pixels. */
@@ -106,7 +106,7 @@ static void a_rectangle_unpacks_as_its_two_triangles_do(void **state)
         memset(pixels, 1, sizeof pixels);
         for (uint32_t way = 0; way < 2; way++) {
             sartor_sprite sprite = sprite_of_mesh(corners, 4, indices, 6 + 3 * way);
-            sr_sprite_unpack(&sprite, &subject.page, (sartor_box){1, 2, SIDE, SIDE},
+            sr_sprite_unpack(&sprite, &subject.page, (sartor_box){1, 2, SIDE, SIDE}, false,
                              &(sartor_image){(uint8_t *)pixels[way], SIDE, SIDE, sizeof **pixels});
         }
         assert_memory_equal(pixels[0], pixels[1], sizeof *pixels);

@@ -25,6 +25,8 @@ namespace Sartor
     /// <summary>How images are packed. The defaults are those of <c>sartor pack</c>.</summary>
     public sealed unsafe class PackOptions
     {
+        private const byte RotateTight = 2;
+
         private Native.sartor_pack_opts native = new Native.sartor_pack_opts
         {
             struct_size = (uint)sizeof(Native.sartor_pack_opts),
@@ -106,8 +108,35 @@ namespace Sartor
         /// <summary>Clear edges are cut off.</summary>
         public bool Trim { get => native.trim != 0; set => native.trim = Native.Bool(value); }
 
-        /// <summary>Sprites may be turned on the page.</summary>
-        public bool Rotate { get => native.rotate != 0; set => native.rotate = Native.Bool(value); }
+        /// <summary>
+        /// Clear pixels that a sprite keeps around its visible ones, so that its edge is soft when it is turned.
+        /// </summary>
+        public int TrimMargin
+        {
+            get => (int)native.trim_margin;
+            set => native.trim_margin = Require.NotNegative(value, nameof(TrimMargin));
+        }
+
+        /// <summary>Sprites may be turned on the page. Until this is set, only tight shapes are.</summary>
+        public bool Rotate
+        {
+            get => native.rotate == RotateTight ? Shape == PackShape.Tight : native.rotate != 0;
+            set => native.rotate = Native.Bool(value);
+        }
+
+        /// <summary>0 to 8: the mipmap levels in which sprites share no sample and no compressed block.</summary>
+        public int Mipmaps
+        {
+            get => (int)native.mipmaps;
+            set => native.mipmaps = Require.NotNegative(value, nameof(Mipmaps));
+        }
+
+        /// <summary>For data textures: colour under an alpha of 0 is kept.</summary>
+        public bool KeepClearColor
+        {
+            get => native.keep_clear_color != 0;
+            set => native.keep_clear_color = Native.Bool(value);
+        }
 
         /// <summary>Page sides are powers of two.</summary>
         public bool PowerOfTwo { get => native.power_of_two != 0; set => native.power_of_two = Native.Bool(value); }

@@ -9,7 +9,7 @@ namespace Sartor
     // An atlas from its JSON files: docs/schemas/atlas.schema.json.
     internal sealed unsafe class AtlasReader
     {
-        private const int Version = 1, LongestChain = 64;
+        private const int Version = 2, LongestChain = 64;
 
         private readonly Scope scope;
         private readonly string path;
@@ -154,9 +154,13 @@ namespace Sartor
             options.MaxVertices = json["maxVertices"].Whole(options.MaxVertices);
             options.Scale = json["scale"].Float(options.Scale);
             options.Trim = json["trim"].Bool(options.Trim);
-            options.Rotate = json["rotate"].Bool(options.Rotate);
+            if (json["rotate"].Exists)
+                options.Rotate = json["rotate"].Bool(false);
             options.PowerOfTwo = json["pot"].Bool(options.PowerOfTwo);
             options.Premultiply = json["premultiply"].Bool(options.Premultiply);
+            options.TrimMargin = json["trimMargin"].Whole(own.Exists ? 0 : options.TrimMargin); // Version 1 has none.
+            options.Mipmaps = json["mipmaps"].Whole(options.Mipmaps);
+            options.KeepClearColor = json["keepClearColor"].Bool(options.KeepClearColor);
         }
 
         // Phaser's variant has all pages in one file, as "textures".

@@ -27,6 +27,8 @@ namespace Sartor
             public uint max_size, padding, margin, extrude, multiple, alpha_threshold, detail, max_vertices;
             public float scale;
             public byte trim, rotate, power_of_two, premultiply;
+            public uint trim_margin, mipmaps;
+            public byte keep_clear_color;
         }
 
         public struct sartor_atlas_desc

@@ -28,9 +28,11 @@ sr_page_size sr_page_around(const sr_layout_opts *opts, sr_page_size used)
                           sr_side_above(opts, used.height + opts->margin)};
 }
 
-/* Sides of 2 to 1 must save 0.5% to be chosen over a square, and sides of 10 to 1, 8%. */
+/* Sides of 2 to 1 must save 0.5% to be chosen over a square. Longer ones must save 1% more, and
+ * sides of 10 to 1, 9% in all. */
 double sr_page_cost(sr_page_size size)
 {
     double difference = (double)size.width - size.height;
-    return (double)sr_page_area(size) + 0.01 * difference * difference;
+    bool is_long = SR_MAX(size.width, size.height) > 2 * SR_MIN(size.width, size.height);
+    return (double)sr_page_area(size) * (is_long ? 1.01 : 1) + 0.01 * difference * difference;
 }
