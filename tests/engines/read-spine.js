@@ -12,6 +12,7 @@ const regions = atlas.regions.map((region) => {
   const fields = (region.names ?? []).map((name, index) => [name, region.values[index]]);
   return {
     name: region.name,
+    index: region.index,
     image: region.page.name,
     premultiplied: region.page.pma,
     degrees: region.degrees,

@@ -127,7 +127,7 @@ def test_pages_grow_to_a_multiple_of_4_without_moving_a_sprite(sartor, art, tmp_
     assert not report["repacked"] and report["page_sizes"] != packed["page_sizes"]
     assert all(side % 28 == 0 for side in report["page_sizes"][0])
     own, out = (json.loads((tmp_path / f / "atlas.json").read_text()) for f in ("own", "out"))
-    assert out["frames"] == own["frames"]
+    assert all(own["frames"][name]["frame"] == f["frame"] for name, f in out["frames"].items())
     wares.assert_same_art(read_ngui(tmp_path / "out"), art)
 
 
@@ -236,6 +236,7 @@ def pack_named(sartor, *names):
         ("libgdx", [" a"], "a space at either end"),
         ("unity", ["a\rb"], "a line break"),
         ("unity", ["a/b", "a-b"], 'both be "a-b"'),
+        ("ngui", ["a.png", "a.tga"], 'both be "a"'),
         ("cocos", ["a\x01"], "a control character"),
         ("godot", ["a.png", "a.jpg"], "both become atlas.sprites/a.tres"),
     ],

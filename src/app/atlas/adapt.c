@@ -5,6 +5,7 @@
 #include "core/base/text.h"
 #include "core/image/alpha.h"
 #include "core/image/image.h"
+#include "io/atlas/extras.h"
 #include "io/atlas/frame.h"
 #include "io/file/path.h"
 #include "io/image/codecs.h"
@@ -214,6 +215,10 @@ sartor_status sr_adapt_copy(sr_app *app, const sr_format *format, const sartor_a
     desc.opts = &opts;
     desc.replacement_file = NULL;
     SR_TRY(copy_sprites(app, extensions, &desc));
+    if (!extensions) {
+        SR_TRY(
+            sr_extras_rename(&app->arena, &atlas->desc, desc.sprites, &desc.extras, &app->error));
+    }
     SR_TRY(grow_pages(app, opts.multiple, &desc));
     sartor_status status = sartor_atlas_create(&app->host, &desc, out, &app->error);
     if (status == SARTOR_ERROR_DATA && !extensions) {

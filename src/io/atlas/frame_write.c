@@ -39,7 +39,7 @@ static void write_mesh(sr_writer *out, const sartor_sprite *sprite)
     sr_write_text(out, sprite->index_count > 0 ? "]]" : "]");
 }
 
-void sr_frame_write(sr_writer *out, const sartor_sprite *sprite)
+void sr_frame_write_rectangles(sr_writer *out, const sartor_sprite *sprite)
 {
     sartor_box trim = sprite->trim;
     bool trimmed = sr_frame_is_trimmed(sprite);
@@ -49,15 +49,6 @@ void sr_frame_write(sr_writer *out, const sartor_sprite *sprite)
     write_box(out, "spriteSourceSize", trim);
     sr_write_format(out, ",\"sourceSize\":{\"w\":%u,\"h\":%u}", sprite->source_width,
                     sprite->source_height);
-    if (sprite->exact_size.x > 0) {
-        sr_write_pair(out, ",\"exactSize\":{\"w\":", sprite->exact_size.x,
-                      ",\"h\":", sprite->exact_size.y, "}");
-    }
-    sr_write_pair(out, ",\"pivot\":{\"x\":", sprite->pivot.x, ",\"y\":", sprite->pivot.y, "}");
-    /* An anchor overrides PixiJS's own default, so it stands only where somebody chose one. */
-    if (sprite->has_pivot) {
-        sr_write_pair(out, ",\"anchor\":{\"x\":", sprite->pivot.x, ",\"y\":", sprite->pivot.y, "}");
-    }
     if (sr_frame_is_sliced(sprite)) {
         write_borders(out, sprite);
     }
@@ -67,6 +58,22 @@ void sr_frame_write(sr_writer *out, const sartor_sprite *sprite)
     if (sr_frame_has_content_marks(sprite)) {
         sr_write_text(out, ",");
         write_box(out, "contentMarks", sprite->content_marks);
+    }
+}
+
+void sr_frame_write(sr_writer *out, const sartor_sprite *sprite, bool default_pivot)
+{
+    sr_frame_write_rectangles(out, sprite);
+    if (sprite->exact_size.x > 0) {
+        sr_write_pair(out, ",\"exactSize\":{\"w\":", sprite->exact_size.x,
+                      ",\"h\":", sprite->exact_size.y, "}");
+    }
+    if (sprite->has_pivot || default_pivot) {
+        sr_write_pair(out, ",\"pivot\":{\"x\":", sprite->pivot.x, ",\"y\":", sprite->pivot.y, "}");
+    }
+    /* An anchor overrides PixiJS's own default, so it stands only where somebody chose one. */
+    if (sprite->has_pivot) {
+        sr_write_pair(out, ",\"anchor\":{\"x\":", sprite->pivot.x, ",\"y\":", sprite->pivot.y, "}");
     }
     if (sprite->added) {
         sr_write_text(out, ",\"added\":true");

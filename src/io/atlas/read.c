@@ -1,4 +1,5 @@
 /* An atlas from its JSON files and page images. */
+#include "io/atlas/extras.h"
 #include "io/atlas/frame.h"
 #include "io/atlas/settings.h"
 
@@ -20,6 +21,7 @@ typedef struct reader {
     SR_ARRAY(sartor_image) pages;
     sartor_pack_opts opts;
     sartor_atlas_desc desc;
+    json_t *extras;
     bool is_sartors;
     const char *name;            /* Of the first file. */
     const sartor_error *refusal; /* Of the core, while the files are read again for its line. */
@@ -174,6 +176,9 @@ static sartor_status read_page(reader *self, json_t *frames, const json_t *facts
 /* Phaser's variant has all pages in one file, as "textures". */
 static sartor_status read_pages_of(reader *self, const json_t *file, sartor_error *error)
 {
+    if (!sr_extras_gather(&self->extras, file)) {
+        return SR_FAIL_MEMORY(error);
+    }
     json_t *textures = NULL;
     SR_TRY(sr_json_get_array(file, "textures", &textures, error));
     for (size_t i = 0; i < json_array_size(textures); i++) {
@@ -271,6 +276,10 @@ static sartor_status read_first_file(reader *self, const json_t *file, sartor_er
 static sartor_status read_atlas(reader *self, sartor_atlas **out, sartor_error *error)
 {
     SR_TRY(read_json(self, self->name, read_first_file, error));
+    if (!sr_extras_finish(&self->arena, self->extras, self->sprites.items, self->sprites.count,
+                          &self->desc.extras)) {
+        return SR_FAIL_MEMORY(error);
+    }
     self->desc.sprites = self->sprites.items;
     self->desc.sprite_count = (uint32_t)self->sprites.count;
     self->desc.pages = self->pages.items;
@@ -304,6 +313,7 @@ sartor_status sartor_atlas_read(const sartor_host *host, const char *name, sarto
                    .desc = SARTOR_ATLAS_DESC_DEFAULT};
     SR_TRY(sr_opts_read(&self.load, sizeof self.load, opts, error));
     sartor_status status = read_atlas(&self, out, error);
+    json_decref(self.extras);
     sr_arena_clear(&self.arena);
     return status;
 }

@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/hash.h"
 #include "core/base/host.h"
+#include "io/atlas/extras.h"
 #include "io/atlas/frame.h"
 #include "io/atlas/settings.h"
 #include "io/file/path.h"
@@ -56,18 +57,34 @@ typedef struct page_text {
     uint32_t frame_count;
 } page_text;
 
-static void write_frames(const sartor_atlas_desc *desc, page_text *pages)
+static void write_frames(const sr_extras *extras, const uint32_t *order, page_text *pages)
 {
+    const sartor_atlas_desc *desc = extras->atlas;
     for (uint32_t i = 0; i < desc->page_count; i++) {
         sr_write_text(&pages[i].json, "{\n  \"frames\": {");
     }
     for (uint32_t i = 0; i < desc->sprite_count; i++) {
-        page_text *page = &pages[desc->sprites[i].page];
+        const sartor_sprite *sprite = &desc->sprites[order[i]];
+        page_text *page = &pages[sprite->page];
         sr_write_text(&page->json, page->frame_count++ > 0 ? ",\n    " : "\n    ");
-        sr_write_json_string(&page->json, desc->sprites[i].name);
+        sr_write_json_string(&page->json, sprite->name);
         sr_write_text(&page->json, ": {");
-        sr_frame_write(&page->json, &desc->sprites[i]);
+        /* Phaser loads Aseprite's sheets as they are, and those have no pivots. */
+        sr_frame_write(&page->json, sprite, !extras->is_timeline);
+        sr_extras_write_frame(&page->json, extras, sprite->name, ",");
         sr_write_text(&page->json, "}");
+    }
+}
+
+/* Goes as far as the fields of "meta" that are Sartor's to write. */
+static void write_extras(const sr_extras *extras, page_text *pages)
+{
+    for (uint32_t i = 0; i < extras->atlas->page_count; i++) {
+        sr_writer *out = &pages[i].json;
+        sr_write_text(out, "\n  }");
+        sr_extras_write_top(out, extras, i, ",\n  ");
+        sr_write_text(out, ",\n  \"meta\": {\n    \"app\": \"Sartor\"");
+        sr_extras_write_meta(out, extras, i, ",\n    ");
     }
 }
 
@@ -103,8 +120,7 @@ static void write_meta(const sartor_atlas_desc *desc, page_text *pages, uint32_t
                        uint32_t revision)
 {
     sr_writer *out = &pages[page].json;
-    sr_write_text(out, "\n  },\n  \"meta\": {\n    \"app\": \"Sartor\",\n    \"version\": "
-                       "\"1.0\",\n    \"image\": ");
+    sr_write_text(out, ",\n    \"version\": \"1.0\",\n    \"image\": ");
     sr_write_json_string(out, pages[page].image);
     sr_write_format(out,
                     ",\n    \"format\": \"RGBA8888\",\n    \"size\": {\"w\": %u, \"h\": %u},\n    "
@@ -146,11 +162,14 @@ static sartor_status check_names(const sartor_atlas_desc *desc, const char *firs
     return check_text(first_name, error);
 }
 
-sartor_status sr_atlas_write(sr_arena *arena, const sartor_atlas *atlas, const char *first_name,
-                             sr_file_set *files, sartor_error *error)
+static sartor_status write_files(sr_arena *arena, const sr_extras *extras, const char *first_name,
+                                 sr_file_set *files, sartor_error *error)
 {
-    const sartor_atlas_desc *desc = sartor_atlas_describe(atlas);
-    SR_TRY(check_names(desc, first_name, error));
+    const sartor_atlas_desc *desc = extras->atlas;
+    const uint32_t *order = sr_extras_order(arena, extras);
+    if (!order) {
+        return SR_FAIL_MEMORY(error);
+    }
     SR_TRY(sr_atlas_write_images(arena, desc->pages, desc->page_count, first_name, files, error));
     const sr_named_bytes *images = files->items + files->count - desc->page_count;
     page_text *pages = SR_NEW(arena, page_text, desc->page_count);
@@ -161,7 +180,8 @@ sartor_status sr_atlas_write(sr_arena *arena, const sartor_atlas *atlas, const c
         }
         pages[i] = (page_text){.name = name, .image = images[i].name, .json = {.arena = arena}};
     }
-    write_frames(desc, pages);
+    write_frames(extras, order, pages);
+    write_extras(extras, pages);
     uint32_t revision = revision_of(desc, pages, images);
     for (uint32_t i = desc->page_count; i-- > 0;) {
         write_meta(desc, pages, i, revision);
@@ -172,4 +192,18 @@ sartor_status sr_atlas_write(sr_arena *arena, const sartor_atlas *atlas, const c
         }
     }
     return SARTOR_OK;
+}
+
+sartor_status sr_atlas_write(sr_arena *arena, const sartor_atlas *atlas, const char *first_name,
+                             sr_file_set *files, sartor_error *error)
+{
+    const sartor_atlas_desc *desc = sartor_atlas_describe(atlas);
+    SR_TRY(check_names(desc, first_name, error));
+    sr_extras extras;
+    sartor_status status = sr_extras_open(arena, desc, &extras, error);
+    if (status == SARTOR_OK) {
+        status = write_files(arena, &extras, first_name, files, error);
+    }
+    sr_extras_close(&extras);
+    return status;
 }

@@ -85,6 +85,48 @@ static void write_frame(sr_writer *out, const sartor_sprite *sprite)
     sr_write_text(out, "    </dict>\n");
 }
 
+/* A unit of delay is a millisecond. cocos2d-x has no count for ever: RepeatForever does that. */
+static void write_clip(sr_writer *out, const sr_export *export, const sr_sprite_clip *clip)
+{
+    sr_write_text(out, "    <key>");
+    write_escaped(out, clip->name);
+    sr_write_format(out,
+                    "</key>\n    <dict>\n      <key>delayPerUnit</key><real>0.001</real>\n"
+                    "      <key>loops</key><integer>%u</integer>\n"
+                    "      <key>restoreOriginalFrame</key><false/>\n"
+                    "      <key>frames</key>\n      <array>\n",
+                    SR_MAX(clip->plays, 1));
+    for (size_t i = 0; i < clip->frames.count; i++) {
+        sr_clip_frame frame = clip->frames.items[i];
+        sr_write_text(out, "        <dict><key>spriteframe</key><string>");
+        write_escaped(out, export->atlas->sprites[frame.sprite].name);
+        sr_write_format(out, "</string><key>delayUnits</key><integer>%u</integer></dict>\n",
+                        frame.duration);
+    }
+    sr_write_text(out, "      </array>\n    </dict>\n");
+}
+
+/* What AnimationCache reads, in its format 2. It loads the "spritesheets" first. */
+static void write_clips(sr_writer *out, const sr_export *export)
+{
+    sr_write_text(out, "  <key>animations</key>\n  <dict>\n");
+    for (size_t i = 0; i < export->clips.count; i++) {
+        write_clip(out, export, &export->clips.items[i]);
+    }
+    sr_write_text(out, "  </dict>\n  <key>properties</key>\n  <dict>\n"
+                       "    <key>format</key><integer>2</integer>\n"
+                       "    <key>spritesheets</key>\n    <array>\n");
+    for (uint32_t i = 0; i < export->atlas->page_count; i++) {
+        const char *name =
+            sr_atlas_page_name(export->arena, export->first_name, i, export->format->extension);
+        out->failed |= !name;
+        sr_write_text(out, "      <string>");
+        write_escaped(out, name ? name : "");
+        sr_write_text(out, "</string>\n");
+    }
+    sr_write_text(out, "    </array>\n  </dict>\n");
+}
+
 static void write_page(sr_writer *out, const sr_export *export, const sr_export_page *page)
 {
     sr_write_text(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
@@ -105,7 +147,11 @@ static void write_page(sr_writer *out, const sr_export *export, const sr_export_
     write_escaped(out, page->image);
     sr_write_text(out, "</string>\n    <key>textureFileName</key><string>");
     write_escaped(out, page->image);
-    sr_write_text(out, "</string>\n  </dict>\n</dict>\n</plist>\n");
+    sr_write_text(out, "</string>\n  </dict>\n");
+    if (page == export->pages && export->clips.count > 0) {
+        write_clips(out, export);
+    }
+    sr_write_text(out, "</dict>\n</plist>\n");
 }
 
 sartor_status sr_export_cocos(sr_export *export, sartor_error *error)

@@ -2,6 +2,8 @@
 
 #include "io/json/json.h"
 
+#include <string.h>
+
 sartor_status sr_export_add(sr_export *export, const char *name, sr_writer *text,
                             sartor_error *error)
 {
@@ -40,7 +42,36 @@ sartor_status sr_export_check_names(const sr_export *export, sr_export_name_rule
     for (uint32_t i = 0; i < export->atlas->sprite_count; i++) {
         SR_TRY(check_name(export, rule, export->atlas->sprites[i].name, error));
     }
+    for (size_t i = 0; i < export->clips.count; i++) {
+        SR_TRY(check_name(export, rule, export->clips.items[i].name, error));
+    }
     return check_name(export, rule, export->first_name, error);
+}
+
+sartor_status sr_export_check_imported_names(const sr_export *export, sr_export_import_fn *import,
+                                             const char *engine, sartor_error *error)
+{
+    for (uint32_t page = 0; page < export->atlas->page_count; page++) {
+        const sartor_sprite *sprites = export->pages[page].sprites.items;
+        sr_name_map taken = {0};
+        for (uint32_t i = 0; i < export->pages[page].sprites.count; i++) {
+            char *name = sr_arena_string(export->arena, sprites[i].name);
+            if (!name) {
+                return SR_FAIL_MEMORY(error);
+            }
+            import(name);
+            uint32_t other = sr_name_map_get(&taken, name);
+            if (other != SARTOR_NONE) {
+                return SR_FAIL(error, SARTOR_ERROR_UNSUPPORTED,
+                               "\"%s\" and \"%s\" would both be \"%s\" in %s; rename one of them",
+                               sprites[other].name, sprites[i].name, name, engine);
+            }
+            if (!sr_name_map_put(export->arena, &taken, name, i)) {
+                return SR_FAIL_MEMORY(error);
+            }
+        }
+    }
+    return SARTOR_OK;
 }
 
 static const char *utf8_rule(const char *name)
@@ -70,8 +101,12 @@ static sartor_status sort_into_pages(sr_export *export, sartor_error *error)
                                             .width = atlas->pages[i].width,
                                             .height = atlas->pages[i].height};
     }
+    const uint32_t *order = sr_extras_order(export->arena, &export->extras);
+    if (!order) {
+        return SR_FAIL_MEMORY(error);
+    }
     for (uint32_t i = 0; i < atlas->sprite_count; i++) {
-        sartor_sprite sprite = atlas->sprites[i];
+        sartor_sprite sprite = atlas->sprites[order[i]];
         if (sprite.vertex_count > UINT16_MAX) {
             return SR_FAIL(error, SARTOR_ERROR_LIMIT,
                            "%s: has %u vertices, and %s takes %d; pack with --max-vertices",
@@ -83,6 +118,61 @@ static sartor_status sort_into_pages(sr_export *export, sartor_error *error)
         }
     }
     return SARTOR_OK;
+}
+
+/* Lists the object's fields, except those that the format has in a form of its own. */
+static void list_fields(sr_export *export, json_t *object, const char *const *held,
+                        sr_name_map *seen, sartor_error *list)
+{
+    for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at)) {
+        const char *key = json_object_iter_key(at);
+        bool is_known = sr_name_map_get(seen, key) != SARTOR_NONE;
+        for (size_t i = 0; held[i]; i++) {
+            is_known |= strcmp(key, held[i]) == 0;
+        }
+        if (!is_known && sr_name_map_put(export->arena, seen, key, 0)) {
+            sr_error_append(list, "%s\"%s\"", seen->count > 1 ? ", " : "", key);
+        }
+    }
+}
+
+static void warn_of_fields(sr_export *export)
+{
+    const sr_format *format = export->format;
+    const sr_extras *extras = &export->extras;
+    bool animates = sr_format_has(format, SR_FEATURE_ANIMATIONS);
+    const char *of_file[] = {"frames", "meta", animates ? "animations" : NULL, "frameTags", NULL};
+    const char *of_frame[] = {animates ? "duration" : NULL, NULL};
+    sr_name_map seen = {0};
+    sartor_error list = {0};
+    if (!sr_format_has(format, SR_FEATURE_FILE_FIELDS)) {
+        list_fields(export, extras->root, of_file, &seen, &list);
+        list_fields(export, extras->meta, of_file, &seen, &list);
+    }
+    json_t *frames = sr_format_has(format, SR_FEATURE_FRAME_FIELDS) ? NULL : extras->frames;
+    for (void *at = json_object_iter(frames); at; at = json_object_iter_next(frames, at)) {
+        list_fields(export, json_object_iter_value(at), of_frame, &seen, &list);
+    }
+    if (seen.count > 0) {
+        sr_notify(&export->arena->host, SARTOR_NOTICE_SKIPPED,
+                  "%s has no place for these fields of the atlas: %s", format->title, list.message);
+    }
+}
+
+static sartor_status write_files(sr_export *export, sartor_error *error)
+{
+    const sartor_atlas_desc *atlas = export->atlas;
+    SR_TRY(sr_extras_open(export->arena, atlas, &export->extras, error));
+    if (sr_format_has(export->format, SR_FEATURE_ANIMATIONS) &&
+        !sr_format_has(export->format, SR_FEATURE_FILE_FIELDS)) {
+        SR_TRY(sr_sprite_clips_read(export->arena, &export->extras, &export->clips, error));
+    }
+    SR_TRY(sr_export_check_names(export, utf8_rule, error));
+    SR_TRY(sr_atlas_write_images(export->arena, atlas->pages, atlas->page_count, export->first_name,
+                                 export->files, error));
+    SR_TRY(sort_into_pages(export, error));
+    warn_of_fields(export);
+    return export->format->write(export, error);
 }
 
 sartor_status sr_format_write(sr_arena *arena, const sr_format *format, const sartor_atlas *atlas,
@@ -102,9 +192,7 @@ sartor_status sr_format_write(sr_arena *arena, const sr_format *format, const sa
     if (!format->write) {
         return sr_atlas_write(arena, atlas, export.first_name, files, error);
     }
-    SR_TRY(sr_export_check_names(&export, utf8_rule, error));
-    SR_TRY(sr_atlas_write_images(arena, desc->pages, desc->page_count, export.first_name, files,
-                                 error));
-    SR_TRY(sort_into_pages(&export, error));
-    return format->write(&export, error);
+    sartor_status status = write_files(&export, error);
+    sr_extras_close(&export.extras);
+    return status;
 }

@@ -3,13 +3,15 @@
 #define SR_EXPORT_EXPORT_H
 
 #include "core/base/error.h"
+#include "io/export/clips.h"
 #include "io/export/format.h"
 #include "io/text/writer.h"
 
 typedef struct sr_export_page {
     const char *image; /* Its file's name. */
     uint32_t width, height;
-    SR_ARRAY(sartor_sprite) sprites; /* By name. Each has at least one triangle. */
+    SR_ARRAY(sartor_sprite)
+    sprites; /* In the order to write them. Each has at least one triangle. */
 } sr_export_page;
 
 typedef struct sr_export {
@@ -20,6 +22,8 @@ typedef struct sr_export {
     const char *first_name; /* The stem with the format's extension. */
     sr_export_page *pages;
     sr_file_set *files;
+    sr_extras extras;
+    sr_sprite_clips clips; /* Only for a format that has animations, but no fields of one's own. */
 } sr_export;
 
 /* A NULL `name` is a memory error. */
@@ -34,9 +38,16 @@ sartor_status sr_export_each_page(sr_export *export, sr_export_page_fn *write, s
 /* Says what in a name the format has no way to write, or returns NULL. */
 typedef const char *sr_export_name_rule(const char *name);
 
-/* Holds the sprites' and the images' names to the rule. */
+/* Holds the sprites', the clips' and the images' names to the rule. */
 sartor_status sr_export_check_names(const sr_export *export, sr_export_name_rule *rule,
                                     sartor_error *error);
+
+/* Changes a name, in place, as an engine's importer does. */
+typedef void sr_export_import_fn(char *name);
+
+/* Fails if two sprites of a page would get one name. */
+sartor_status sr_export_check_imported_names(const sr_export *export, sr_export_import_fn *import,
+                                             const char *engine, sartor_error *error);
 
 sartor_status sr_export_phaser(sr_export *export, sartor_error *error);
 sartor_status sr_export_libgdx(sr_export *export, sartor_error *error);

@@ -7,6 +7,8 @@ const char *const SR_FORMAT_NAMES[] = {
     [SR_FORMAT_LIBGDX] = "libgdx", [SR_FORMAT_COCOS] = "cocos", [SR_FORMAT_UNITY] = "unity",
     [SR_FORMAT_NGUI] = "ngui",     [SR_FORMAT_GODOT] = "godot", [SR_FORMAT_COUNT] = NULL};
 
+enum { FIELDS = SR_FEATURE_FRAME_FIELDS | SR_FEATURE_FILE_FIELDS };
+
 const sr_format SR_FORMATS[] = {
     [SR_FORMAT_SARTOR] = {.title = "Sartor", .extension = ".json", .turn = SR_TURN_CLOCKWISE},
     [SR_FORMAT_PIXI] = {.title = "a PixiJS sprite",
@@ -24,7 +26,7 @@ const sr_format SR_FORMATS[] = {
                           .extension = ".atlas",
                           .write = sr_export_libgdx,
                           .turn = SR_TURN_ANTICLOCKWISE,
-                          .lacks = SR_FEATURE_MESHES},
+                          .lacks = SR_FEATURE_MESHES | FIELDS},
     [SR_FORMAT_COCOS] =
         {.title = "cocos2d-x",
          .extension = ".plist",
@@ -32,14 +34,15 @@ const sr_format SR_FORMATS[] = {
          .premultiplied_advice =
              "call Image::setPNGPremultipliedAlphaEnabled(false) before loading them",
          .turn = SR_TURN_CLOCKWISE,
-         .lacks = SR_FEATURE_BORDERS | SR_FEATURE_SCALE},
+         .lacks = SR_FEATURE_BORDERS | SR_FEATURE_SCALE | FIELDS},
     [SR_FORMAT_UNITY] = {.title = "Unity's .tpsheet",
                          .extension = ".tpsheet",
                          .write = sr_export_unity,
                          .premultiplied_advice =
                              "give the sprites a material that blends One, OneMinusSrcAlpha",
                          .page_multiple = 4,
-                         .lacks = SR_FEATURE_SCALE | SR_FEATURE_CANVAS},
+                         .lacks =
+                             SR_FEATURE_SCALE | SR_FEATURE_CANVAS | SR_FEATURE_ANIMATIONS | FIELDS},
     [SR_FORMAT_NGUI] = {.title = "NGUI",
                         .extension = ".json",
                         .write = sr_export_ngui,
@@ -52,5 +55,5 @@ const sr_format SR_FORMATS[] = {
                          .target_extension = ".png",
                          .write = sr_export_godot,
                          .premultiplied_advice = "draw them with the blend mode Premult Alpha",
-                         .lacks = SR_FEATURE_MESHES},
+                         .lacks = SR_FEATURE_MESHES | SR_FEATURE_FILE_FIELDS},
 };

@@ -16,7 +16,8 @@ static void write_page(sr_writer *out, const sr_export *export, const sr_export_
         sr_write_text(out, i > 0 ? ",\n        {\"filename\":" : "\n        {\"filename\":");
         sr_write_json_string(out, page->sprites.items[i].name);
         sr_write_text(out, ",");
-        sr_frame_write(out, &page->sprites.items[i]);
+        sr_frame_write(out, &page->sprites.items[i], false);
+        sr_extras_write_frame(out, &export->extras, page->sprites.items[i].name, ",");
         sr_write_text(out, "}");
     }
     sr_write_text(out, "\n      ]\n    }");
@@ -30,9 +31,11 @@ sartor_status sr_export_phaser(sr_export *export, sartor_error *error)
         sr_write_text(&out, i > 0 ? ",\n" : "");
         write_page(&out, export, &export->pages[i]);
     }
-    sr_write_text(&out,
-                  "\n  ],\n  \"meta\": {\"app\": \"Sartor\", \"version\": \"3.0\", \"scale\": ");
+    sr_write_text(&out, "\n  ]");
+    sr_extras_write_top(&out, &export->extras, 0, ",\n  ");
+    sr_write_text(&out, ",\n  \"meta\": {\"app\": \"Sartor\", \"version\": \"3.0\", \"scale\": ");
     sr_write_float(&out, 1 / export->atlas->pixel_size);
+    sr_extras_write_meta(&out, &export->extras, 0, ",\n    ");
     sr_write_text(&out, "}\n}\n");
     return sr_export_add(export, export->first_name, &out, error);
 }

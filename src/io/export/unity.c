@@ -1,5 +1,4 @@
 /* The .tpsheet that CodeAndWeb's importer for Unity reads: a file for each page, with y up. */
-#include "core/base/name_map.h"
 #include "io/export/export.h"
 
 #include <string.h>
@@ -9,27 +8,12 @@ static const char *name_rule(const char *name)
     return strpbrk(name, "\r\n") ? "a line break" : NULL;
 }
 
-/* The importer turns "/" into "-", and gives up on a sheet that then has one name twice. */
-static sartor_status check_imported_names(sr_arena *arena, const sr_export_page *page,
-                                          sartor_error *error)
+/* The importer gives up on a sheet that then has one name twice. */
+static void as_imported(char *name)
 {
-    sr_name_map taken = {0};
-    for (uint32_t i = 0; i < page->sprites.count; i++) {
-        char *name = sr_arena_string(arena, page->sprites.items[i].name);
-        for (char *slash = name; slash && (slash = strchr(slash, '/'));) {
-            *slash = '-';
-        }
-        uint32_t other = name ? sr_name_map_get(&taken, name) : SARTOR_NONE;
-        if (other != SARTOR_NONE) {
-            return SR_FAIL(error, SARTOR_ERROR_UNSUPPORTED,
-                           "\"%s\" and \"%s\" would both be \"%s\" in Unity; rename one of them",
-                           page->sprites.items[other].name, page->sprites.items[i].name, name);
-        }
-        if (!name || !sr_name_map_put(arena, &taken, name, i)) {
-            return SR_FAIL_MEMORY(error);
-        }
+    for (char *slash = name; (slash = strchr(slash, '/'));) {
+        *slash = '-';
     }
-    return SARTOR_OK;
 }
 
 /* The importer undoes just these four escapes. */
@@ -79,15 +63,21 @@ static void write_sprite(sr_writer *out, const sartor_sprite *sprite)
     sr_write_text(out, "\n");
 }
 
+static const char *alpha_handling(const sartor_pack_opts *opts)
+{
+    if (opts->premultiply) {
+        return "PremultiplyAlpha";
+    }
+    return opts->keep_clear_color ? "KeepTransparentPixels" : "ClearTransparentPixels";
+}
+
 static void write_page(sr_writer *out, const sr_export *export, const sr_export_page *page)
 {
     sr_write_format(out,
                     "# Made by Sartor, for the TexturePacker Importer package.\n:format=40300\n"
                     ":texture=%s\n:size=%ux%u\n:pivotpoints=enabled\n:borders=enabled\n"
                     ":alphahandling=%s\n\n",
-                    page->image, page->width, page->height,
-                    export->atlas->opts->premultiply ? "PremultiplyAlpha"
-                                                     : "ClearTransparentPixels");
+                    page->image, page->width, page->height, alpha_handling(export->atlas->opts));
     for (size_t i = 0; i < page->sprites.count; i++) {
         write_sprite(out, &page->sprites.items[i]);
     }
@@ -96,8 +86,6 @@ static void write_page(sr_writer *out, const sr_export *export, const sr_export_
 sartor_status sr_export_unity(sr_export *export, sartor_error *error)
 {
     SR_TRY(sr_export_check_names(export, name_rule, error));
-    for (uint32_t i = 0; i < export->atlas->page_count; i++) {
-        SR_TRY(check_imported_names(export->arena, &export->pages[i], error));
-    }
+    SR_TRY(sr_export_check_imported_names(export, as_imported, "Unity", error));
     return sr_export_each_page(export, write_page, error);
 }

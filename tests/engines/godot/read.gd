@@ -1,4 +1,5 @@
-# Loads the pages, then the resources, that paths.json lists, and describes the latter in sprites.json.
+# Loads the pages, then the resources, that paths.json lists, and describes the latter in sprites.json
+# and clips.json.
 extends SceneTree
 
 
@@ -25,7 +26,27 @@ func describe(texture):
 	if texture.has_meta("pivot"):
 		facts["pivot"] = [texture.get_meta("pivot").x, texture.get_meta("pivot").y]
 		facts["borders"] = texture.get_meta("borders")
+	if texture.has_meta("extras"):
+		facts["extras"] = parse_json(texture.get_meta("extras"))
 	return facts
+
+
+func describe_clips(frames):
+	var clips = {}
+	for name in frames.get_animation_names():
+		var shown = []
+		for i in frames.get_frame_count(name):
+			shown.append(frames.get_frame(name, i).resource_name)
+		var speed = frames.get_animation_speed(name)
+		clips[name] = {"frames": shown, "speed": speed, "loop": frames.get_animation_loop(name)}
+	return clips
+
+
+func store(path, facts):
+	var file = File.new()
+	file.open(path, File.WRITE)
+	file.store_string(to_json(facts))
+	file.close()
 
 
 # Without the editor's import step, the server would load a stand-in for each PNG.
@@ -47,10 +68,10 @@ func _init():
 	for path in paths:
 		if path.ends_with(".png"):
 			pages.append(load_page(path))
+		elif load(path) is SpriteFrames:
+			store("res://clips.json", describe_clips(load(path)))
 		else:
 			var texture = load(path)
 			sprites[texture.resource_name] = describe(texture)
-	file.open("res://sprites.json", File.WRITE)
-	file.store_string(to_json(sprites))
-	file.close()
+	store("res://sprites.json", sprites)
 	quit()
