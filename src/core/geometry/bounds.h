@@ -1,4 +1,4 @@
-/* Axis-aligned boxes in 3D. */
+/* Boxes in 3D: along the axes, or turned. */
 #ifndef SR_GEOMETRY_BOUNDS_H
 #define SR_GEOMETRY_BOUNDS_H
 
@@ -32,6 +32,12 @@ static inline sr_bounds sr_bounds_add_finite(sr_bounds bounds, sartor_vec3 point
     return sr_is_finite(point) ? sr_bounds_add(bounds, point) : bounds;
 }
 
+static inline sr_bounds sr_bounds_grow(sr_bounds bounds, float margin)
+{
+    sartor_vec3 step = {margin, margin, margin};
+    return (sr_bounds){sr_subtract(bounds.low, step), sr_add(bounds.high, step)};
+}
+
 /* 0 inside the box, and infinite if it is empty. */
 static inline float sr_bounds_distance_squared(const sr_bounds *bounds, sartor_vec3 point)
 {
@@ -41,6 +47,39 @@ static inline float sr_bounds_distance_squared(const sr_bounds *bounds, sartor_v
                        SR_MAX(below.z, above.z)};
     gap = (sartor_vec3){SR_MAX(gap.x, 0), SR_MAX(gap.y, 0), SR_MAX(gap.z, 0)};
     return sr_dot(gap, gap);
+}
+
+/* A box along three axes of its own, which have length 1 and are at right angles. Each array has
+ * a lane for each axis and one that is spare, so that loops over them vectorise. */
+typedef struct sr_turned_box {
+    float x[4], y[4], z[4]; /* The axes' components. */
+    float low[4], high[4];
+} sr_turned_box;
+
+/* A point or a direction, along one of the box's axes. */
+static inline float sr_turned_box_project(const sr_turned_box *box, size_t axis, sartor_vec3 vector)
+{
+    return vector.x * box->x[axis] + vector.y * box->y[axis] + vector.z * box->z[axis];
+}
+
+static inline sartor_vec3 sr_turned_box_local(const sr_turned_box *box, sartor_vec3 vector)
+{
+    return (sartor_vec3){sr_turned_box_project(box, 0, vector),
+                         sr_turned_box_project(box, 1, vector),
+                         sr_turned_box_project(box, 2, vector)};
+}
+
+/* The box in its own axes. */
+static inline sr_bounds sr_turned_box_bounds(const sr_turned_box *box)
+{
+    return (sr_bounds){{box->low[0], box->low[1], box->low[2]},
+                       {box->high[0], box->high[1], box->high[2]}};
+}
+
+/* More than rounding can move a point when it is taken to a box's axes. */
+static inline float sr_turning_error(sartor_vec3 point)
+{
+    return (fabsf(point.x) + fabsf(point.y) + fabsf(point.z)) * 0x1p-20F;
 }
 
 #endif

@@ -34,12 +34,21 @@ typedef struct sr_bvh {
     const uint32_t *order;
     const sr_bvh_node *nodes; /* The root comes first. */
     uint32_t node_count;
+    const sr_turned_box *boxes; /* A second box for each node, or NULL. */
+    uint32_t *parents, *leaves; /* For each node and each triangle, if many rays are expected. */
+    uint64_t ray_count;         /* How many have been expected. */
+    float waste;                /* Triangles that a ray tests in vain, by a sample. */
 } sr_bvh;
 
 /* The tree lives in `arena`, is built on its host's threads, and keeps borrowing the arrays of
  * `triangles`, which may be empty. */
 sartor_status sr_bvh_build(sr_arena *arena, sr_triangles triangles, sr_bvh *out,
                            sartor_error *error);
+
+/* Says that so many more rays are about to be cast. If the tree's boxes fit so loosely that it will
+ * pay, as they do round long, thin triangles, it is built again with turned ones. Queries find the
+ * same either way, but for ties. `arena` is the tree's. */
+sartor_status sr_bvh_expect_rays(sr_arena *arena, sr_bvh *bvh, uint64_t count, sartor_error *error);
 
 typedef struct sr_hit {
     uint32_t triangle;
@@ -62,8 +71,17 @@ typedef struct sr_ray {
 /* The first hit. No ray slips between triangles that share an edge. */
 bool sr_bvh_cast(const sr_bvh *bvh, sr_ray ray, const sr_hit_filter *filter, sr_hit *out);
 
-/* Whether there is any hit. Quicker, as it stops at the first that the filter accepts. */
-bool sr_bvh_blocks(const sr_bvh *bvh, sr_ray ray, const sr_hit_filter *filter);
+/* Whether there is any hit. Quicker, as it stops at the first that the filter accepts; and quicker
+ * still if rays were expected and one lies by the triangle `hint`, from which it searches outwards.
+ */
+bool sr_bvh_blocks(const sr_bvh *bvh, sr_ray ray, uint32_t hint, const sr_hit_filter *filter);
+
+typedef struct sr_ray_cost {
+    uint64_t nodes, tests, hits; /* The last two are triangles. */
+} sr_ray_cost;
+
+/* Adds what it takes to find every hit. */
+void sr_bvh_measure_ray(const sr_bvh *bvh, sr_ray ray, sr_ray_cost *cost);
 
 /* The nearest point of the surface within `reach`, which may be INFINITY. */
 bool sr_bvh_nearest(const sr_bvh *bvh, sartor_vec3 point, float reach, const sr_hit_filter *filter,

@@ -209,6 +209,9 @@ sartor_status sr_bvh_build(sr_arena *arena, sr_triangles triangles, sr_bvh *out,
     if (!built) {
         return SR_FAIL_MEMORY(error);
     }
-    *out = (sr_bvh){triangles, self.order, self.nodes.items, (uint32_t)self.nodes.count};
+    *out = (sr_bvh){.triangles = triangles,
+                    .order = self.order,
+                    .nodes = self.nodes.items,
+                    .node_count = (uint32_t)self.nodes.count};
     return SARTOR_OK;
 }

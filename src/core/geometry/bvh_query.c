@@ -20,7 +20,8 @@ static void push(node_stack *stack, uint32_t node, float distance)
     }
 }
 
-static void push_nearer_last(node_stack *stack, uint32_t children, float first, float second)
+static SR_ALWAYS_INLINE void push_nearer_last(node_stack *stack, uint32_t children, float first,
+                                              float second)
 {
     bool second_is_nearer = second < first;
     push(stack, children + !second_is_nearer, second_is_nearer ? first : second);
@@ -50,7 +51,7 @@ typedef struct ray_frame {
     sartor_vec3 across, up, along;
 } ray_frame;
 
-static ray_frame frame_of(sr_ray ray)
+static SR_ALWAYS_INLINE ray_frame frame_of(sr_ray ray)
 {
     sartor_vec3 d = ray.direction;
     sartor_vec3 unit = sr_normalize(d);
@@ -97,9 +98,30 @@ static SR_ALWAYS_INLINE float entry_distance(const ray_frame *ray, const sr_boun
     return enter <= leave ? enter : INFINITY;
 }
 
+/* Negative from inside. Errs towards a hit by a margin, so a ray that gives NaN, by running along
+ * the very edge of that, may go either way. */
+static SR_ALWAYS_INLINE float turned_entry_distance(const sr_ray *ray, const sr_turned_box *box)
+{
+    float margin = sr_turning_error(ray->origin);
+    float firsts[4], lasts[4];
+    SR_KEEP_LOOP
+    for (size_t axis = 0; axis < 4; axis++) {
+        float origin = sr_turned_box_project(box, axis, ray->origin);
+        float inverse = 1 / sr_turned_box_project(box, axis, ray->direction);
+        float low = (box->low[axis] - margin - origin) * inverse;
+        float high = (box->high[axis] + margin - origin) * inverse;
+        firsts[axis] = SR_MIN(low, high);
+        lasts[axis] = SR_MAX(low, high);
+    }
+    float enter = SR_MAX(firsts[0], SR_MAX(firsts[1], firsts[2]));
+    float leave = SR_MIN(lasts[0], SR_MIN(lasts[1], lasts[2]));
+    return (enter <= leave) & (leave >= 0) ? enter : INFINITY;
+}
+
 /* Seen along the ray, a shared edge has the same exact sign from both of its triangles (Woop,
  * Benthin and Wald, "Watertight Ray/Triangle Intersection", 2013). */
-static bool hit_triangle(const sr_bvh *bvh, const ray_frame *ray, uint32_t triangle, sr_hit *out)
+static SR_ALWAYS_INLINE bool hit_triangle(const sr_bvh *bvh, const ray_frame *ray,
+                                          uint32_t triangle, sr_hit *out)
 {
     sartor_vec3 corners[3];
     sr_triangle_corners(&bvh->triangles, triangle, corners);
@@ -124,19 +146,47 @@ static bool hit_triangle(const sr_bvh *bvh, const ray_frame *ray, uint32_t trian
     return out->distance >= 0;
 }
 
-/* With `out` NULL, stops at any hit. */
-static bool trace(const sr_bvh *bvh, sr_ray ray, const sr_hit_filter *filter, sr_hit *out)
+static SR_ALWAYS_INLINE float node_entry_distance(const sr_bvh *bvh, const sr_ray *ray,
+                                                  const ray_frame *frame, uint32_t node)
+{
+    return bvh->boxes ? turned_entry_distance(ray, &bvh->boxes[node])
+                      : entry_distance(frame, &bvh->nodes[node].bounds);
+}
+
+/* Nodes lie in pairs after the root. */
+static uint32_t sibling_of(uint32_t node)
+{
+    return ((node - 1) ^ 1) + 1;
+}
+
+/* Searches below `start`, and then below the sibling of each node on the way from there to the
+ * root. With `out` NULL, stops at any hit. `cost` may be NULL. */
+static SR_ALWAYS_INLINE bool trace(const sr_bvh *bvh, sr_ray ray, uint32_t start,
+                                   const sr_hit_filter *filter, sr_hit *out, sr_ray_cost *cost)
 {
     ray_frame frame = frame_of(ray);
+    if (!sr_is_finite(frame.along) || !sr_is_finite(ray.origin)) {
+        return false;
+    }
     bool found = false;
     node_stack stack;
     stack.count = 0;
-    push(&stack, 0, sr_is_finite(frame.along) && sr_is_finite(ray.origin) ? 0 : INFINITY);
-    for (const sr_bvh_node *node; (node = pop(&stack, bvh, ray.length));) {
+    push(&stack, start, start == 0 ? 0 : node_entry_distance(bvh, &ray, &frame, start));
+    for (const sr_bvh_node *node; (node = pop(&stack, bvh, ray.length)) || start != 0;) {
+        if (!node) {
+            push(&stack, sibling_of(start),
+                 node_entry_distance(bvh, &ray, &frame, sibling_of(start)));
+            start = bvh->parents[start];
+            continue;
+        }
+        if (cost) {
+            cost->nodes++;
+            cost->tests += node->children ? 0 : node->count;
+        }
         if (node->children) {
-            const sr_bvh_node *children = &bvh->nodes[node->children];
-            push_nearer_last(&stack, node->children, entry_distance(&frame, &children[0].bounds),
-                             entry_distance(&frame, &children[1].bounds));
+            push_nearer_last(&stack, node->children,
+                             node_entry_distance(bvh, &ray, &frame, node->children),
+                             node_entry_distance(bvh, &ray, &frame, node->children + 1));
             continue;
         }
         for (uint32_t i = node->first; i < node->first + node->count; i++) {
@@ -157,12 +207,24 @@ static bool trace(const sr_bvh *bvh, sr_ray ray, const sr_hit_filter *filter, sr
 
 bool sr_bvh_cast(const sr_bvh *bvh, sr_ray ray, const sr_hit_filter *filter, sr_hit *out)
 {
-    return trace(bvh, ray, filter, out);
+    return trace(bvh, ray, 0, filter, out, NULL);
 }
 
-bool sr_bvh_blocks(const sr_bvh *bvh, sr_ray ray, const sr_hit_filter *filter)
+bool sr_bvh_blocks(const sr_bvh *bvh, sr_ray ray, uint32_t hint, const sr_hit_filter *filter)
 {
-    return trace(bvh, ray, filter, NULL);
+    return trace(bvh, ray, bvh->leaves ? bvh->leaves[hint] : 0, filter, NULL, NULL);
+}
+
+static bool count_hit(void *cost, const sr_hit *hit)
+{
+    (void)hit;
+    ((sr_ray_cost *)cost)->hits++;
+    return false;
+}
+
+void sr_bvh_measure_ray(const sr_bvh *bvh, sr_ray ray, sr_ray_cost *cost)
+{
+    trace(bvh, ray, 0, &(sr_hit_filter){count_hit, cost}, NULL, cost);
 }
 
 /* False if the triangle has no point within the root of `limit`. */
@@ -175,6 +237,19 @@ static bool reach_triangle(const sr_bvh *bvh, uint32_t triangle, sartor_vec3 poi
     return out->distance_squared <= limit && out->distance_squared < INFINITY;
 }
 
+/* The least that the node's triangles can be from the point, squared. */
+static float node_distance_squared(const sr_bvh *bvh, uint32_t node, sartor_vec3 point)
+{
+    float upright = sr_bounds_distance_squared(&bvh->nodes[node].bounds, point);
+    if (!bvh->boxes) {
+        return upright;
+    }
+    const sr_turned_box *box = &bvh->boxes[node];
+    sr_bounds bounds = sr_bounds_grow(sr_turned_box_bounds(box), sr_turning_error(point));
+    float turned = sr_bounds_distance_squared(&bounds, sr_turned_box_local(box, point));
+    return SR_MAX(turned, upright);
+}
+
 bool sr_bvh_nearest(const sr_bvh *bvh, sartor_vec3 point, float reach, const sr_hit_filter *filter,
                     sr_hit *out)
 {
@@ -185,10 +260,9 @@ bool sr_bvh_nearest(const sr_bvh *bvh, sartor_vec3 point, float reach, const sr_
     push(&stack, 0, sr_is_finite(point) ? 0 : INFINITY);
     for (const sr_bvh_node *node; (node = pop(&stack, bvh, limit));) {
         if (node->children) {
-            const sr_bvh_node *children = &bvh->nodes[node->children];
             push_nearer_last(&stack, node->children,
-                             sr_bounds_distance_squared(&children[0].bounds, point),
-                             sr_bounds_distance_squared(&children[1].bounds, point));
+                             node_distance_squared(bvh, node->children, point),
+                             node_distance_squared(bvh, node->children + 1, point));
             continue;
         }
         for (uint32_t i = node->first; i < node->first + node->count; i++) {

@@ -49,6 +49,16 @@ static int make_soup(void **state)
     return (int)sr_bvh_build(&self.arena, triangles_of(&self), &self.bvh, NULL);
 }
 
+static int make_turned_soup(void **state)
+{
+    make_soup(state);
+    soup *self = *state;
+    self->bvh.ray_count = COUNT;
+    self->bvh.waste = COUNT;
+    assert_ok(sr_bvh_expect_rays(&self->arena, &self->bvh, 1, NULL));
+    return self->bvh.boxes == NULL;
+}
+
 static int free_soup(void **state)
 {
     sr_arena_clear(&((soup *)*state)->arena);
@@ -110,7 +120,7 @@ static void rays_hit_what_a_search_of_all_triangles_hits(void **state)
         }
         sr_hit hit;
         assert_int_equal(sr_bvh_cast(&self->bvh, ray, filter, &hit), expected < INFINITY);
-        assert_int_equal(sr_bvh_blocks(&self->bvh, ray, filter), expected < INFINITY);
+        assert_int_equal(sr_bvh_blocks(&self->bvh, ray, 3 * i, filter), expected < INFINITY);
         if (expected < INFINITY) {
             assert_float_equal(hit.distance, expected, 1e-4F);
             hits++;
@@ -161,7 +171,8 @@ static void no_ray_slips_between_triangles(void **state)
         sartor_vec3 origin = random_point(&random, i % 5 ? 0.5F : 0);
         sartor_vec3 on_edge =
             sr_lerp(tips[i % 4], tips[4 + i / 4 % 2], i % 3 ? sr_random_unit(&random) : 0);
-        assert_true(sr_bvh_blocks(&bvh, (sr_ray){origin, sr_subtract(on_edge, origin), 2}, NULL));
+        assert_true(
+            sr_bvh_blocks(&bvh, (sr_ray){origin, sr_subtract(on_edge, origin), 2}, 0, NULL));
     }
     sr_arena_clear(&arena);
 }
@@ -208,5 +219,10 @@ int main(void)
         cmocka_unit_test(an_empty_tree_and_a_ray_without_direction_find_nothing),
         cmocka_unit_test(the_tree_is_the_same_with_any_host),
     };
-    return cmocka_run_group_tests(tests, make_soup, free_soup);
+    const struct CMUnitTest turned_tests[] = {
+        cmocka_unit_test(rays_hit_what_a_search_of_all_triangles_hits),
+        cmocka_unit_test(balls_and_nearest_points_agree_with_a_search_of_all_triangles),
+    };
+    return cmocka_run_group_tests(tests, make_soup, free_soup) +
+           cmocka_run_group_tests(turned_tests, make_turned_soup, free_soup);
 }

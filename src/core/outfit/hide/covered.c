@@ -39,8 +39,7 @@ static sr_bounds find_changes(const search *self, const sartor_surface *posed)
             bounds = sr_bounds_add(bounds, corners[j]);
         }
     }
-    sartor_vec3 margin = {self->scene.reach, self->scene.reach, self->scene.reach};
-    return (sr_bounds){sr_subtract(bounds.low, margin), sr_add(bounds.high, margin)};
+    return sr_bounds_grow(bounds, self->scene.reach);
 }
 
 /* Tries the pose as it stands, and puts it back at rest. */

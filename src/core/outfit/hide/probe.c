@@ -14,11 +14,12 @@
 #define BENT_DEPTH 2.0F /* Bending deepens what pokes through, up to this many times. */
 #define GRAZING 0.07F   /* The sine of the flattest angle from which a surface is looked at. */
 
-enum { DIRECTION_COUNT = 509, RAYS_FOR_ONE_BEHIND = 4 };
+enum { DIRECTION_COUNT = 509, RAYS_FOR_ONE_BEHIND = 4, RAYS_TO_SORT = 3 };
 enum { RAYS_AT_REST = 8, WATCHED_RAYS_AT_REST = 24, RAYS_IN_POSE = 1, WATCHED_RAYS_IN_POSE = 12 };
 
-/* Whether to cast rays from a probe in this pose. */
-typedef enum task { TASK_NONE, TASK_LOOK, TASK_LOOK_IF_WATCHED } task;
+/* Which rays to cast from a probe in this pose. Sorting looks for its cloth, and sets another task.
+ */
+typedef enum task { TASK_NONE, TASK_SORT, TASK_LOOK, TASK_LOOK_IF_WATCHED } task;
 
 typedef struct prober {
     sr_hide_scene *scene;
@@ -28,8 +29,10 @@ typedef struct prober {
     sr_bvh bvh;
     sartor_vec3 *face_normals, *corner_normals; /* The second are sums of the first. */
     task *tasks;                                /* For each probe. */
+    /* The probes that are to cast rays, from `done` on. A probe may look twice: then it is watched.
+     */
     uint32_t *queue;
-    uint32_t queued;
+    uint32_t done, queued;
     sartor_vec3 directions[DIRECTION_COUNT];
 } prober;
 
@@ -39,6 +42,7 @@ typedef struct lookout {
     const sr_hide_facet *facet;
     sartor_vec3 point, normal, direction;
     float touching;
+    uint32_t cloth; /* The triangle that covered it at rest, near which most of its rays end. */
 } lookout;
 
 /* Any run of them is spread evenly over the sphere: they follow Roberts's R2 sequence. */
@@ -81,7 +85,8 @@ static lookout lookout_of(const prober *self, uint32_t index)
                      .normal = index < scene->corner_count
                                    ? sr_normalize(self->corner_normals[index])
                                    : self->face_normals[probe->triangle],
-                     .touching = TOUCHING * scene->size};
+                     .touching = TOUCHING * scene->size,
+                     .cloth = probe->cloth.triangle};
 }
 
 static const sr_hide_facet *facet_hit(const lookout *from, const sr_hit *hit)
@@ -175,7 +180,7 @@ static bool is_seen_from(lookout *from, sartor_vec3 direction)
 {
     from->direction = direction;
     sr_ray ray = {from->point, direction, INFINITY};
-    return !sr_bvh_blocks(&from->self->bvh, ray, &(sr_hit_filter){blocks_view, from});
+    return !sr_bvh_blocks(&from->self->bvh, ray, from->cloth, &(sr_hit_filter){blocks_view, from});
 }
 
 static uint32_t count_rays(const prober *self, uint32_t index)
@@ -223,21 +228,40 @@ static task sort_at_rest(lookout *from, sr_probe *probe)
     return TASK_NONE;
 }
 
-static task sort_in_pose(lookout *from, const sr_probe *probe)
+static task plan_in_pose(const prober *self, uint32_t index)
 {
-    if (probe->exposure > 0 || sr_bounds_distance_squared(&from->self->region, from->point) > 0) {
+    const sr_probe *probe = &self->scene->probes.items[index];
+    if (probe->exposure > 0) {
         return TASK_NONE;
     }
-    if (keeps_its_cloth(from, probe) && (probe->pokes || !probe->watched)) {
+    lookout from = lookout_of(self, index);
+    if (sr_bounds_distance_squared(&self->region, from.point) > 0) {
+        return TASK_NONE;
+    }
+    if (keeps_its_cloth(&from, probe) && (probe->pokes || !probe->watched)) {
         return probe->pokes ? TASK_NONE : TASK_LOOK_IF_WATCHED;
     }
+    return TASK_SORT;
+}
+
+static task sort_in_pose(lookout *from, const sr_probe *probe)
+{
     const sr_bvh *bvh = &from->self->bvh;
     float depth = BENT_DEPTH * from->self->scene->depth;
     sr_hit hit;
-    bool pokes = probe->pokes ? sr_bvh_blocks(bvh, inward_ray(from, depth),
+    bool pokes = probe->pokes ? sr_bvh_blocks(bvh, inward_ray(from, depth), from->cloth,
                                               &(sr_hit_filter){is_burst_cloth, from})
                               : pokes_through(from, depth, &hit);
     return pokes ? TASK_NONE : TASK_LOOK;
+}
+
+static void plan_job(void *job, uint32_t first, uint32_t end, uint32_t worker)
+{
+    (void)worker;
+    const prober *self = job;
+    for (uint32_t i = first; i < end; i++) {
+        self->tasks[i] = self->trial == 0 ? TASK_SORT : plan_in_pose(self, i);
+    }
 }
 
 static void sort_job(void *job, uint32_t first, uint32_t end, uint32_t worker)
@@ -245,9 +269,11 @@ static void sort_job(void *job, uint32_t first, uint32_t end, uint32_t worker)
     (void)worker;
     const prober *self = job;
     for (uint32_t i = first; i < end; i++) {
-        lookout from = lookout_of(self, i);
-        sr_probe *probe = &self->scene->probes.items[i];
-        self->tasks[i] = self->trial == 0 ? sort_at_rest(&from, probe) : sort_in_pose(&from, probe);
+        uint32_t index = self->queue[i];
+        lookout from = lookout_of(self, index);
+        sr_probe *probe = &self->scene->probes.items[index];
+        self->tasks[index] =
+            self->trial == 0 ? sort_at_rest(&from, probe) : sort_in_pose(&from, probe);
     }
 }
 
@@ -255,7 +281,7 @@ static void look_job(void *job, uint32_t first, uint32_t end, uint32_t worker)
 {
     (void)worker;
     const prober *self = job;
-    for (uint32_t i = first; i < end; i++) {
+    for (uint32_t i = self->done + first; i < self->done + end; i++) {
         sr_probe *probe = &self->scene->probes.items[self->queue[i]];
         probe->exposure = measure_exposure(self, self->queue[i]);
         probe->shows_at_rest = self->trial == 0 && probe->exposure > 0;
@@ -283,37 +309,96 @@ static void excuse_near_misses(const prober *self)
     }
 }
 
-/* Brings the facets up to date, and queues the buried probes that this puts under watch. */
-static void watch_borders(prober *self)
+/* Brings a facet up to date, and queues the buried probes that this puts under watch. */
+static void watch_facet(prober *self, sr_hide_facet *facet)
 {
     const sr_hide_scene *scene = self->scene;
-    self->queued = 0;
-    for (uint32_t i = 0; i < self->bvh.triangles.count; i++) {
-        sr_hide_facet *facet = &scene->facets[i];
-        uint32_t count = facet->shows ? 0 : sr_facet_probe_count(facet);
-        for (uint32_t j = 0; j < count; j++) {
-            facet->shows |= sr_facet_probe(scene, facet, j)->exposure > 0;
-            facet->pokes |= sr_facet_probe(scene, facet, j)->pokes;
+    uint32_t count = facet->shows ? 0 : sr_facet_probe_count(facet);
+    for (uint32_t j = 0; j < count; j++) {
+        facet->shows |= sr_facet_probe(scene, facet, j)->exposure > 0;
+        facet->pokes |= sr_facet_probe(scene, facet, j)->pokes;
+    }
+    for (uint32_t j = 0; facet->shows && j < SR_MIN(count, 3); j++) {
+        sr_probe *probe = sr_facet_probe(scene, facet, j);
+        if (!probe->watched && probe->exposure == 0 &&
+            self->tasks[facet->corners[j]] != TASK_NONE) {
+            self->queue[self->queued++] = facet->corners[j];
         }
-        for (uint32_t j = 0; facet->shows && j < SR_MIN(count, 3); j++) {
-            sr_probe *probe = sr_facet_probe(scene, facet, j);
-            if (!probe->watched && probe->exposure == 0 &&
-                self->tasks[facet->corners[j]] != TASK_NONE) {
-                self->queue[self->queued++] = facet->corners[j];
-            }
-            probe->watched = true;
+        probe->watched = true;
+    }
+}
+
+static void watch_around(prober *self, uint32_t index)
+{
+    const sr_hide_scene *scene = self->scene;
+    if (index >= scene->corner_count) {
+        watch_facet(self, &scene->facets[scene->probes.items[index].triangle]);
+        return;
+    }
+    for (uint32_t use = scene->first_use[index]; use != SARTOR_NONE; use = scene->next_use[use]) {
+        watch_facet(self, &scene->facets[use / 3]);
+    }
+}
+
+static void queue_all(prober *self, task wanted)
+{
+    self->queued = 0;
+    for (uint32_t i = 0; i < self->scene->probes.count; i++) {
+        uint32_t index = self->scene->probe_order[i];
+        if (self->tasks[index] == wanted) {
+            self->queue[self->queued++] = index;
         }
     }
+}
+
+static sartor_status expect_rays(prober *self, uint64_t count)
+{
+    return sr_bvh_expect_rays(&self->arena, &self->bvh, count, self->scene->hider->error);
+}
+
+static sartor_status sort_all(prober *self)
+{
+    sr_parallel_for(&self->arena.host, plan_job, self, (uint32_t)self->scene->probes.count);
+    queue_all(self, TASK_SORT);
+    SR_TRY(expect_rays(self, (uint64_t)self->queued * RAYS_TO_SORT));
+    sr_parallel_for(&self->arena.host, sort_job, self, self->queued);
+    if (self->trial == 0) {
+        for (uint32_t i = 0; i < self->bvh.triangles.count; i++) {
+            watch_facet(self, &self->scene->facets[i]);
+        }
+        excuse_near_misses(self);
+    }
+    return SARTOR_OK;
+}
+
+/* A round costs only what its own probes do, as it may take thousands to cross thin triangles. */
+static sartor_status look_all(prober *self)
+{
+    for (queue_all(self, TASK_LOOK); self->done < self->queued;) {
+        uint32_t end = self->queued;
+        uint64_t rays = 0;
+        for (uint32_t i = self->done; i < end; i++) {
+            rays += count_rays(self, self->queue[i]) + 1;
+        }
+        SR_TRY(expect_rays(self, rays));
+        sr_parallel_for(&self->arena.host, look_job, self, end - self->done);
+        for (; self->done < end; self->done++) {
+            if (self->scene->probes.items[self->queue[self->done]].exposure > 0) {
+                watch_around(self, self->queue[self->done]);
+            }
+        }
+    }
+    return SARTOR_OK;
 }
 
 static sartor_status probe_all(prober *self, const sartor_surface *surface)
 {
     const sr_hide_scene *scene = self->scene;
-    uint32_t count = (uint32_t)scene->probes.count;
+    size_t count = scene->probes.count;
     self->face_normals = SR_NEW(&self->arena, sartor_vec3, surface->triangle_count);
     self->corner_normals = SR_NEW(&self->arena, sartor_vec3, scene->corner_count);
     self->tasks = SR_NEW(&self->arena, task, count);
-    self->queue = SR_NEW(&self->arena, uint32_t, count);
+    self->queue = SR_NEW(&self->arena, uint32_t, count + scene->corner_count);
     if (!self->face_normals || !self->corner_normals || !self->tasks || !self->queue) {
         return SR_FAIL_MEMORY(scene->hider->error);
     }
@@ -321,22 +406,8 @@ static sartor_status probe_all(prober *self, const sartor_surface *surface)
         sr_bvh_build(&self->arena, sr_surface_triangles(surface), &self->bvh, scene->hider->error));
     spread_directions(self->directions);
     find_normals(self);
-    sr_parallel_for(&self->arena.host, sort_job, self, count);
-    watch_borders(self);
-    if (self->trial == 0) {
-        excuse_near_misses(self);
-    }
-    self->queued = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        if (self->tasks[i] == TASK_LOOK) {
-            self->queue[self->queued++] = i;
-        }
-    }
-    while (self->queued > 0) {
-        sr_parallel_for(&self->arena.host, look_job, self, self->queued);
-        watch_borders(self);
-    }
-    return SARTOR_OK;
+    SR_TRY(sort_all(self));
+    return look_all(self);
 }
 
 sartor_status sr_hide_probe(sr_hide_scene *scene, const sartor_surface *surface, sr_bounds region,

@@ -121,6 +121,23 @@ static bool add_corner_probes(sr_hide_scene *scene, const sr_triangles *rest)
     return true;
 }
 
+static bool link_corners(sr_hide_scene *scene, uint32_t triangle_count)
+{
+    scene->first_use = sr_new_index_map(&scene->hider->scratch, scene->corner_count);
+    scene->next_use = SR_NEW(&scene->hider->scratch, uint32_t, 3 * (size_t)triangle_count);
+    if (!scene->first_use || !scene->next_use) {
+        return false;
+    }
+    for (uint32_t use = 0; use < 3 * triangle_count; use++) {
+        const sr_hide_facet *facet = &scene->facets[use / 3];
+        if (facet->removable) {
+            scene->next_use[use] = scene->first_use[facet->corners[use % 3]];
+            scene->first_use[facet->corners[use % 3]] = use;
+        }
+    }
+    return true;
+}
+
 static float area_of(const sr_triangles *rest, uint32_t triangle)
 {
     sartor_vec3 corners[3];
@@ -162,6 +179,21 @@ static bool add_inner_probes(sr_hide_scene *scene, const sr_triangles *rest, uin
     return true;
 }
 
+static bool order_probes(sr_hide_scene *scene, uint32_t triangle_count)
+{
+    uint32_t *next = scene->probe_order =
+        SR_NEW(&scene->hider->scratch, uint32_t, scene->probes.count);
+    for (uint32_t i = 0; next && i < triangle_count; i++) {
+        const sr_hide_facet *facet = &scene->facets[i];
+        for (uint32_t j = 0; j < sr_facet_probe_count(facet); j++) {
+            if (j >= 3 || scene->first_use[facet->corners[j]] == 3 * i + j) {
+                *next++ = (uint32_t)(sr_facet_probe(scene, facet, j) - scene->probes.items);
+            }
+        }
+    }
+    return next != NULL;
+}
+
 sartor_status sr_hide_scene_make(sr_hider *hider, const sartor_surface *rest, sr_hide_scene *out)
 {
     sr_triangles triangles = sr_surface_triangles(rest);
@@ -176,9 +208,9 @@ sartor_status sr_hide_scene_make(sr_hider *hider, const sartor_surface *rest, sr
         return SARTOR_OK;
     }
     float spacing = choose_spacing(out, &triangles);
-    bool added = add_corner_probes(out, &triangles);
+    bool added = add_corner_probes(out, &triangles) && link_corners(out, triangles.count);
     for (uint32_t i = 0; added && i < triangles.count; i++) {
         added = !out->facets[i].removable || add_inner_probes(out, &triangles, i, spacing);
     }
-    return added ? SARTOR_OK : SR_FAIL_MEMORY(hider->error);
+    return added && order_probes(out, triangles.count) ? SARTOR_OK : SR_FAIL_MEMORY(hider->error);
 }

@@ -36,8 +36,11 @@ typedef struct sr_hide_scene {
     sr_hide_facet *facets;     /* For each triangle. */
     SR_ARRAY(sr_probe) probes; /* The corners come first: one for each place in each part. */
     uint32_t corner_count;
-    float size;         /* The longest side of the box around all that is skinned. */
-    float depth, reach; /* How far cloth may lie beneath what it hides, and above. */
+    /* The triangles round each corner probe, as linked lists of 3 * triangle + corner. */
+    uint32_t *first_use, *next_use;
+    uint32_t *probe_order; /* By triangle, so that one probe's rays find the last's nodes cached. */
+    float size;            /* The longest side of the box around all that is skinned. */
+    float depth, reach;    /* How far cloth may lie beneath what it hides, and above. */
 } sr_hide_scene;
 
 static inline sr_triangles sr_surface_triangles(const sartor_surface *surface)
