@@ -4,7 +4,7 @@ find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 find_package(meshoptimizer REQUIRED)
 pkg_check_modules(IO_DEPENDENCIES REQUIRED IMPORTED_TARGET
-  spng libdeflate libjpeg libwebp stb jansson libutf8proc)
+  spng libdeflate libjpeg libwebp libwebpdemux stb jansson libutf8proc)
 
 # Behind one target, so that the installed package names none of them. See Install.cmake.
 add_library(sartor-io-dependencies INTERFACE IMPORTED)

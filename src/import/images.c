@@ -2,16 +2,15 @@
 
 #include "core/image/image.h"
 #include "io/file/path.h"
-#include "io/gltf/names.h"
 #include "io/image/codecs.h"
 
 #include <sartor/io/image.h>
 #include <stdlib.h>
 #include <string.h>
 
-static bool fits_gltf(sartor_bytes file)
+static bool is_readable(sartor_bytes file)
 {
-    return sr_gltf_mime_type(file.data, file.size) != NULL;
+    return sr_image_file_header(file.data, file.size).kind != SR_IMAGE_UNKNOWN;
 }
 
 static const char *with_slashes(import_scene *scene, const char *path)
@@ -51,24 +50,23 @@ import_picture import_find_picture(import_scene *scene, const char *name)
     name = with_slashes(scene, name);
     import_picture named = find_embedded(scene, name);
     named = named.key ? named : find_on_disk(scene, name);
-    if (fits_gltf(named.bytes)) {
+    if (is_readable(named.bytes)) {
         return named;
     }
-    static const char *const extensions[] = {"png", "jpg", "jpeg"};
     const char *stem = import_held(report, sr_path_stem(&report->arena, name));
-    for (size_t i = 0; i < SR_COUNT_OF(extensions); i++) {
-        char *other = sr_arena_format(&report->arena, "%s.%s", stem, extensions[i]);
+    for (size_t i = 0; sr_image_extensions[i]; i++) {
+        char *other = sr_arena_format(&report->arena, "%s%s", stem, sr_image_extensions[i]);
         import_picture twin = find_on_disk(scene, import_held(report, other));
-        if (fits_gltf(twin.bytes)) {
+        if (is_readable(twin.bytes)) {
             sr_notify(&report->arena.host, SARTOR_NOTICE_NOTE, "%s stands in for texture \"%s\"",
                       twin.key, sr_path_name(name));
             return twin;
         }
     }
     IMPORT_SKIPPED(report, "texture \"%s\" %s beside the model", sr_path_name(name),
-                   named.key
-                       ? "is left out, as glTF holds only PNG and JPEG; save a PNG of that name"
-                       : "was not found; put it");
+                   named.key ? "is left out, as it is not a " SR_IMAGE_KINDS
+                               "; save a PNG of that name"
+                             : "was not found; put it");
     return (import_picture){0};
 }
 

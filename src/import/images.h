@@ -4,7 +4,7 @@
 
 #include "import/scene.h"
 
-/* A PNG or JPEG file. */
+/* An image file of a kind that Sartor reads. */
 typedef struct import_picture {
     const char *key; /* The same for the same file. NULL: there is no picture. */
     sartor_bytes bytes;

@@ -130,10 +130,10 @@ def test_a_texture_is_found_upright_and_is_a_dependency(sartor, tmp_path, named,
 
 
 def test_lost_textures_get_warnings_and_leave_the_colour(sartor, tmp_path):
-    square = write_square(tmp_path, "map_Kd a.tga\nnorm gone.png\nmap_Ks s.png")
-    write_texture(tmp_path / "a.tga", [(0, 0, 250)])
+    square = write_square(tmp_path, "map_Kd a.tif\nnorm gone.png\nmap_Ks s.png")
+    write_texture(tmp_path / "a.tif", [(0, 0, 250)])
     warnings = "\n".join(sartor.json("render", square, "-o", "p.png")["warnings"])
-    assert '"a.tga" is left out, as glTF holds only PNG and JPEG' in warnings
+    assert '"a.tif" is left out, as it is not a PNG' in warnings
     assert '"gone.png" was not found' in warnings and "Specular" in warnings
     assert picture_of(sartor, square).getpixel((16, 16)) == (255, 0, 0)
 

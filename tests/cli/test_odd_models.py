@@ -188,3 +188,25 @@ def test_a_cmyk_jpeg_becomes_a_png_wherever_it_is_copied(sartor, tmp_path, valid
         image = Image.open(io.BytesIO(data[data.index(b"\x89PNG") :]))
         assert image.getpixel((4, 4)) == (255, 0, 0, 255)
     validate(*outputs)
+
+
+def test_morphs_may_be_named_in_the_primitives(rig, run):
+    rig.mesh("Shirt", morphs={"Belly": 0, "Tall": 0})
+    mesh = rig.json["meshes"][1]
+    mesh["primitives"][0]["extras"] = mesh.pop("extras")
+    rig.mesh("Belt", morphs={"Tall": 0})
+    merged = run(*MERGE)[0].json["meshes"][0]
+    assert merged["extras"] == {"targetNames": ["Belly", "Tall"]}
+    assert not any("extras" in primitive for primitive in merged["primitives"])
+
+
+def test_paint_keeps_both_forms_of_a_view_whose_compression_it_cannot_read(rig, run):
+    packed = {"buffer": 0, "byteOffset": len(rig.data), "byteLength": 8}
+    rig.data += b"squeezed"
+    view = rig.json["bufferViews"][0]
+    view["extensions"] = {"KHR_meshopt_compression": packed}
+    model, _ = run(*PAINT)
+    moved = model.json["bufferViews"][0]
+    assert model.view({"bufferView": 0}).tobytes() == rig.data[: view["byteLength"]]
+    model.json["bufferViews"][0] = moved["extensions"]["KHR_meshopt_compression"]
+    assert model.view({"bufferView": 0}).tobytes() == b"squeezed"

@@ -246,7 +246,7 @@ def test_a_missing_or_empty_source_is_an_error(sartor, tmp_path):
     make_art(tmp_path / "art")
     assert 'nearest is "art"' in sartor.error("pack", "arts", "-o", "a.json")
     shutil.rmtree(tmp_path / "art")
-    assert "no PNG or JPEG" in sartor.json("pack", ".", "-o", "a.json", code=1)["error"]
+    assert "no PNG, JPEG" in sartor.json("pack", ".", "-o", "a.json", code=1)["error"]
 
 
 def test_options_that_do_nothing_or_shrink_the_page_are_named(sartor, tmp_path):

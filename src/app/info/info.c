@@ -22,12 +22,22 @@ static sartor_status describe_atlas(sr_app *app, const char *path)
 
 static sartor_status describe_image(sr_app *app, const char *path)
 {
+    sartor_bytes file;
     sartor_image image;
-    SR_TRY(sr_app_read_image(app, path, &image));
+    SR_TRY(sr_app_read(app, path, &file));
+    SR_TRY(sr_error_at(
+        &app->error, path,
+        sartor_image_decode_upright(&app->host, file.data, file.size, &image, &app->error)));
+    sr_arena_adopt(&app->arena, image.pixels);
+    uint32_t frames = sr_image_file_header(file.data, file.size).frames;
     sartor_box box = sr_image_visible_box(&image, 0);
     sr_app_say(app, "%s: an image of %u x %u pixels, with %d x %d visible from %d,%d", path,
                image.width, image.height, box.width, box.height, box.x, box.y);
-    return sr_app_report(app, json_pack("{s:s, s:i, s:i, s:[i,i,i,i]}", "type", "image", "width",
+    if (frames > 1) {
+        sr_app_say(app, "That is the first of its %u frames.", frames);
+    }
+    return sr_app_report(app, json_pack("{s:s, s:I, s:i, s:i, s:[i,i,i,i]}", "type", "image",
+                                        "frames", (json_int_t)SR_MAX(frames, 1), "width",
                                         (int)image.width, "height", (int)image.height, "visible",
                                         box.x, box.y, box.width, box.height));
 }
@@ -40,7 +50,7 @@ static const struct {
 } kinds[] = {
     {"3D models", sr_is_model_name, sr_info_model},
     {"atlases", is_atlas_path, describe_atlas},
-    {"PNG or JPEG images", sr_is_image_name, describe_image},
+    {SR_IMAGE_KINDS " images", sr_is_image_name, describe_image},
 };
 
 sartor_status sr_info_run(sr_app *app, const sr_info_job *job)

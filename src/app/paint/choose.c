@@ -2,6 +2,7 @@
 #include "app/paint/paint_job.h"
 #include "core/image/image.h"
 #include "core/model/model.h"
+#include "io/image/codecs.h"
 
 #include <sartor/io/image.h>
 #include <string.h>
@@ -166,11 +167,23 @@ static sartor_status copy_model_image(sr_app *app, const sartor_model_image *ima
     return SARTOR_OK;
 }
 
+/* As stored, like any texture. */
+static sartor_status read_texture(sr_app *app, const char *path, sartor_image *out)
+{
+    sartor_bytes file;
+    SR_TRY(sr_app_read(app, path, &file));
+    sr_image_warn_of_frames(&app->host, path, file);
+    sartor_status status = sartor_image_decode(&app->host, file.data, file.size, out, &app->error);
+    sr_arena_free(&app->arena, file.data);
+    sr_arena_adopt(&app->arena, out->pixels);
+    return sr_error_at(&app->error, path, status);
+}
+
 static sartor_status load_image(sr_app *app, const sartor_model *model,
                                 const sr_paint_choice *choice, sr_paint_subject *out)
 {
     if (choice->texture) {
-        return sr_app_read_image(app, choice->texture, &out->image);
+        return read_texture(app, choice->texture, &out->image);
     }
     bool sized = choice->blank_width > 0;
     if (!sized && out->replaces != SARTOR_NONE) {

@@ -88,7 +88,8 @@ const cli_command cli_pack = {
     .name = "pack",
     .arguments = "SRC... -o ATLAS.json [OPTIONS]",
     .summary = "Pack images into an atlas",
-    .details = "A source is a PNG or JPEG file, or a folder that is searched to any depth.\n"
+    .details = "A source is a PNG, JPEG, WebP, TGA, GIF or BMP file, or a folder that is\n"
+               "searched to any depth.\n"
                "A sprite is named by its path below that folder. Packing over an atlas keeps\n"
                "its borders and pivots.",
     .example = "sartor pack samples/doll -o out/atlas.json --shape tight --preview out/preview.png",

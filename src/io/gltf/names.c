@@ -29,3 +29,24 @@ bool sr_gltf_names_texture(const char *key)
 {
     return sr_text_ends_with_any_case(key, "texture") || strcmp(key, "MOZ_lightmap") == 0;
 }
+
+bool sr_gltf_lists(const json_t *root, const char *key, const char *name)
+{
+    const json_t *list = json_object_get(root, key);
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        const char *given = json_string_value(json_array_get(list, i));
+        if (given && strcmp(given, name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+json_t *sr_gltf_needed_webp(const json_t *root, const json_t *texture)
+{
+    json_t *webp = json_object_get(json_object_get(texture, "extensions"), SR_GLTF_WEBP);
+    bool is_needed = json_object_get(webp, "source") &&
+                     (!json_object_get(texture, "source") ||
+                      sr_gltf_lists(root, "extensionsRequired", SR_GLTF_WEBP));
+    return is_needed ? webp : NULL;
+}

@@ -4,6 +4,7 @@
 
 #include "core/base/numbers.h"
 
+#include <jansson.h>
 #include <sartor/model.h>
 
 /* Indexed by Sartor's enums. */
@@ -25,5 +26,14 @@ bool sr_gltf_names_texture(const char *key);
 
 /* An older way to describe a surface, whose "diffuseTexture" stands for the base colour's. */
 #define SR_GLTF_GLOSS "KHR_materials_pbrSpecularGlossiness"
+
+#define SR_GLTF_WEBP "EXT_texture_webp"
+
+/* Whether the document's list at `key`, such as "extensionsRequired", has the name. */
+bool sr_gltf_lists(const json_t *root, const char *key, const char *name);
+
+/* A texture's EXT_texture_webp if that is read in place of its "source", or else NULL. A fallback
+ * is taken unless the file disowns it, as it can be copied where a WebP must become a PNG. */
+json_t *sr_gltf_needed_webp(const json_t *root, const json_t *texture);
 
 #endif

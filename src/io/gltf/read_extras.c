@@ -8,9 +8,13 @@
 #include <string.h>
 
 /* These are the starts of names, and each list ends with NULL. */
-static const char *const may_be_required[] = {"KHR_materials_",          "KHR_texture_transform",
-                                              "KHR_lights_punctual",     "KHR_mesh_quantization",
-                                              "EXT_meshopt_compression", NULL};
+static const char *const may_be_required[] = {"KHR_materials_",
+                                              "KHR_texture_transform",
+                                              "KHR_lights_punctual",
+                                              "KHR_mesh_quantization",
+                                              "EXT_meshopt_compression",
+                                              "EXT_texture_webp",
+                                              NULL};
 
 /* They point by index at data that a model does not keep, or that merging renumbers. */
 static const char *const never_carried[] = {"AGI_",
@@ -41,7 +45,6 @@ static const struct {
     {"KHR_draco_mesh_compression",
      "decompress it with `gltf-transform copy IN OUT`, or export it without compression"},
     {"KHR_texture_basisu", "convert its textures with `gltf-transform ktxdecompress IN OUT`"},
-    {"EXT_texture_webp", "convert its textures with `gltf-transform png --formats '*' IN OUT`"},
 };
 
 static bool is_listed(const char *name, const char *const *starts)

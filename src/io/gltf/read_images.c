@@ -47,10 +47,10 @@ static sartor_status check_whole(sr_gltf_reader *reader, sartor_bytes file)
 static sartor_status keep_file(sr_gltf_reader *reader, uint32_t index, sartor_bytes bytes,
                                sartor_model_image *image)
 {
-    if (!sr_gltf_mime_type(bytes.data, bytes.size)) {
-        return sr_gltf_leave_out(reader, "image %u, which is neither PNG nor JPEG", index);
+    if (sr_image_file_header(bytes.data, bytes.size).kind == SR_IMAGE_UNKNOWN) {
+        return sr_gltf_leave_out(reader, "image %u, which is not a " SR_IMAGE_KINDS, index);
     }
-    SR_TRY(reader->opts.view_only
+    SR_TRY(reader->opts.view_only && sr_gltf_mime_type(bytes.data, bytes.size)
                ? sr_image_file_check(bytes.data, bytes.size, reader->error)
                : sr_texture_file_adapt(&reader->gltf.arena, &bytes, reader->error));
     SR_TRY(check_whole(reader, bytes));
@@ -108,7 +108,6 @@ static sartor_status read_image(image_reader *self, json_t *json, uint32_t index
     sr_gltf_reader *reader = self->reader;
     const char *uri = NULL;
     uint32_t view = SARTOR_NONE;
-    self->originals[index] = index;
     SR_TRY(sr_gltf_keep_string(reader, json_object_get(json, "name"), &self->images[index].name));
     SR_TRY(sr_gltf_leave_out_labels(reader, json, "images"));
     SR_TRY(sr_json_get_string(json, "uri", &uri, reader->error));
@@ -147,6 +146,34 @@ static sartor_status decode_images(sr_gltf_reader *reader, sartor_model_image *i
     return status;
 }
 
+static void set_flag(bool *flags, uint32_t count, const json_t *holder, bool value)
+{
+    const json_t *source = json_object_get(holder, "source");
+    double index = json_number_value(source);
+    if (json_is_number(source) && index >= 0 && index < count) {
+        flags[(size_t)index] = value;
+    }
+}
+
+/* Leaves each texture with one image, its "source", and marks those that lose their place. */
+static sartor_status choose_sources(sr_gltf_reader *reader, bool *spare, uint32_t count)
+{
+    const json_t *root = reader->gltf.json, *textures = json_object_get(root, "textures");
+    for (size_t i = 0; i < json_array_size(textures); i++) {
+        json_t *texture = json_array_get(textures, i);
+        const json_t *webp = sr_gltf_needed_webp(root, texture);
+        set_flag(spare, count, webp ? texture : sr_gltf_extension(texture, SR_GLTF_WEBP), true);
+        if (webp && json_object_set(texture, "source", json_object_get(webp, "source")) != 0) {
+            return SR_FAIL_MEMORY(reader->error);
+        }
+        sr_gltf_drop_extension(texture, SR_GLTF_WEBP);
+    }
+    for (size_t i = 0; i < json_array_size(textures); i++) {
+        set_flag(spare, count, json_array_get(textures, i), false);
+    }
+    return SARTOR_OK;
+}
+
 sartor_status sr_gltf_read_images(sr_gltf_reader *reader)
 {
     sr_arena *arena = &reader->gltf.arena;
@@ -156,13 +183,18 @@ sartor_status sr_gltf_read_images(sr_gltf_reader *reader)
                          .images = images,
                          .firsts = SR_NEW(arena, uint32_t, count),
                          .originals = SR_NEW(arena, uint32_t, count)};
-    if (!images || !self.firsts || !self.originals) {
+    bool *spare = SR_NEW(arena, bool, count);
+    if (!images || !self.firsts || !self.originals || !spare) {
         return SR_FAIL_MEMORY(reader->error);
     }
+    SR_TRY(choose_sources(reader, spare, count));
     for (uint32_t i = 0; i < count; i++) {
         json_t *json;
         SR_TRY(sr_gltf_element(&reader->gltf, "images", i, &json));
-        SR_TRY(sr_gltf_at(&reader->gltf, "image", i, read_image(&self, json, i)));
+        self.originals[i] = i;
+        if (!spare[i]) {
+            SR_TRY(sr_gltf_at(&reader->gltf, "image", i, read_image(&self, json, i)));
+        }
     }
     reader->model.images = reader->images = images;
     reader->model.image_count = count;

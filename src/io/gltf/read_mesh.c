@@ -208,25 +208,42 @@ static sartor_status read_primitive(sr_gltf_reader *reader, json_t *json, uint32
     return sr_gltf_read_labels(reader, json, NULL, &out->extras);
 }
 
-/* Exporters agree on "targetNames" in a mesh's extras. The writer puts them back there. */
-static sartor_status read_morph_names(sr_gltf_reader *reader, json_t *json, sartor_mesh *out)
+/* Takes "targetNames" out of an object's extras, and fills the gaps in `names` from it. */
+static sartor_status take_morph_names(sr_gltf_reader *reader, json_t *json, const char **names,
+                                      sartor_mesh *out)
 {
     json_t *extras = json_object_get(json, "extras");
     const json_t *given = json_object_get(extras, "targetNames");
-    if (!json_is_array(given) || out->morph_count == 0) {
+    if (!json_is_array(given)) {
+        return SARTOR_OK;
+    }
+    for (uint32_t i = 0; i < SR_MIN(out->morph_count, json_array_size(given)); i++) {
+        if (!names[i] || !*names[i]) {
+            SR_TRY(sr_gltf_keep_string(reader, json_array_get(given, i), &names[i]));
+        }
+    }
+    out->morph_names = names;
+    json_object_del(extras, "targetNames");
+    if (json_object_size(extras) == 0) {
+        json_object_del(json, "extras");
+    }
+    return SARTOR_OK;
+}
+
+/* Most exporters put them on the mesh, as the writer does, and UniVRM on each primitive. */
+static sartor_status read_morph_names(sr_gltf_reader *reader, json_t *json, sartor_mesh *out)
+{
+    if (out->morph_count == 0) {
         return SARTOR_OK;
     }
     const char **names = SR_NEW(&reader->gltf.arena, const char *, out->morph_count);
     if (!names) {
         return SR_FAIL_MEMORY(reader->error);
     }
-    for (uint32_t i = 0; i < out->morph_count; i++) {
-        SR_TRY(sr_gltf_keep_string(reader, json_array_get(given, i), &names[i]));
-    }
-    out->morph_names = names;
-    json_object_del(extras, "targetNames");
-    if (json_object_size(extras) == 0) {
-        json_object_del(json, "extras");
+    SR_TRY(take_morph_names(reader, json, names, out));
+    const json_t *primitives = json_object_get(json, "primitives");
+    for (size_t i = 0; i < json_array_size(primitives); i++) {
+        SR_TRY(take_morph_names(reader, json_array_get(primitives, i), names, out));
     }
     return SARTOR_OK;
 }
@@ -240,6 +257,7 @@ sartor_status sr_gltf_read_mesh(sr_gltf_reader *reader, json_t *json, void *mesh
         size_t targets = json_array_size(json_object_get(json_array_get(list, i), "targets"));
         out->morph_count = SR_MAX(out->morph_count, (uint32_t)targets);
     }
+    SR_TRY(read_morph_names(reader, json, out));
     size_t count = reader->opts.skip_meshes ? 0 : json_array_size(list);
     SR_TRY(sr_gltf_spend(&reader->gltf, (uint64_t)count * sizeof(sartor_primitive)));
     sartor_primitive *primitives = SR_NEW(&reader->gltf.arena, sartor_primitive, count);
@@ -254,6 +272,5 @@ sartor_status sr_gltf_read_mesh(sr_gltf_reader *reader, json_t *json, void *mesh
         out->primitive_count += next->positions != NULL;
     }
     SR_TRY(sr_gltf_read_weights(reader, json, out->morph_count, &out->morph_weights));
-    SR_TRY(read_morph_names(reader, json, out));
     return sr_gltf_read_labels(reader, json, &out->name, &out->extras);
 }

@@ -7,7 +7,7 @@
 #include "io/image/codecs.h"
 #include "io/json/emit.h"
 
-#include <string.h>
+#define MESHOPT "EXT_meshopt_compression"
 
 /* Adds the bytes to the buffer, and points `view` at them. */
 static sartor_status place(sr_swapper *self, json_t *view, sr_slice bytes)
@@ -38,25 +38,37 @@ static sartor_status place_once(sr_swapper *self, json_t *view, sr_slice bytes)
     return place(self, view, bytes);
 }
 
-static sartor_status move_view(sr_swapper *self, json_t *view)
+/* `range` is a buffer view, or an extension of one with the same three fields. */
+static sartor_status move_range(sr_swapper *self, json_t *range, sr_slice *bytes)
 {
     sr_gltf *gltf = &self->gltf;
-    json_t *compressed =
-        json_object_get(json_object_get(view, "extensions"), "EXT_meshopt_compression");
     uint32_t buffer = 0, offset = 0, size = 0;
-    if (compressed) {
-        SR_TRY(sr_gltf_get_index(gltf, view, "byteLength", &size));
-        sr_swap_set_number(self, view, "buffer", 1);
-        sr_swap_set_number(self, view, "byteOffset", 0);
-        self->fallback_size = SR_MAX(self->fallback_size, size);
-        view = compressed;
+    SR_TRY(sr_gltf_get_index(gltf, range, "buffer", &buffer));
+    SR_TRY(sr_gltf_get_index(gltf, range, "byteOffset", &offset));
+    SR_TRY(sr_gltf_get_index(gltf, range, "byteLength", &size));
+    SR_TRY(sr_gltf_buffer_range(gltf, buffer, offset, size, bytes));
+    return place_once(self, range, *bytes);
+}
+
+/* A view with any other compression, which Sartor cannot read, keeps its plain bytes too. */
+static sartor_status move_view(sr_swapper *self, json_t *view, sr_slice *plain)
+{
+    json_t *extensions = json_object_get(view, "extensions");
+    for (void *at = json_object_iter(extensions); at; at = json_object_iter_next(extensions, at)) {
+        json_t *extension = json_object_iter_value(at);
+        if (json_object_get(extension, "buffer")) {
+            SR_TRY(move_range(self, extension, &(sr_slice){0}));
+        }
     }
-    sr_slice bytes;
-    SR_TRY(sr_gltf_get_index(gltf, view, "buffer", &buffer));
-    SR_TRY(sr_gltf_get_index(gltf, view, "byteOffset", &offset));
-    SR_TRY(sr_gltf_get_index(gltf, view, "byteLength", &size));
-    SR_TRY(sr_gltf_buffer_range(gltf, buffer, offset, size, &bytes));
-    return place_once(self, view, bytes);
+    if (!json_object_get(extensions, MESHOPT)) {
+        return move_range(self, view, plain);
+    }
+    uint32_t size = 0;
+    SR_TRY(sr_gltf_get_index(&self->gltf, view, "byteLength", &size));
+    sr_swap_set_number(self, view, "buffer", 1);
+    sr_swap_set_number(self, view, "byteOffset", 0);
+    self->fallback_size = SR_MAX(self->fallback_size, size);
+    return SARTOR_OK;
 }
 
 static sartor_status find_stale_view(sr_swapper *self)
@@ -87,7 +99,8 @@ static sartor_status embed(sr_swapper *self, json_t *image, sr_slice file, uint3
     SR_TRY(sr_gltf_element(&self->gltf, "bufferViews", view, &json));
     json_object_del(image, "uri");
     sr_swap_set_number(self, image, "bufferView", view);
-    sr_swap_set(self, image, "mimeType", json_string(sr_gltf_mime_type(file.data, file.size)));
+    const char *type = sr_gltf_mime_type(file.data, file.size);
+    sr_swap_set(self, image, "mimeType", json_string(type ? type : "image/webp"));
     return place(self, json, file);
 }
 
@@ -101,48 +114,62 @@ static sartor_status share_view(sr_swapper *self, json_t *image, uint32_t origin
     return SARTOR_OK;
 }
 
-/* An image that is missing, or of another type, keeps its URI. */
+/* Whether a file is of a kind that Sartor reads, but that glTF forbids in its place. */
+static bool is_misplaced(const sr_swapper *self, uint32_t image, sr_slice file)
+{
+    sr_image_kind kind = sr_image_file_header(file.data, file.size).kind;
+    return kind == SR_IMAGE_WEBP
+               ? !self->is_webp[image]
+               : kind != SR_IMAGE_UNKNOWN && !sr_gltf_mime_type(file.data, file.size);
+}
+
+static sartor_status embed_adapted(sr_swapper *self, json_t *image, sr_slice original)
+{
+    sartor_bytes file = {(uint8_t *)original.data, original.size};
+    SR_TRY(sr_texture_file_adapt(&self->gltf.arena, &file, self->gltf.error));
+    return embed(self, image, (sr_slice){file.data, file.size}, SARTOR_NONE);
+}
+
+static sartor_status mend_embedded(sr_swapper *self, json_t *image, uint32_t index)
+{
+    uint32_t view = SARTOR_NONE;
+    SR_TRY(sr_gltf_get_index(&self->gltf, image, "bufferView", &view));
+    sr_slice file = view < self->view_count ? self->views[view] : (sr_slice){0};
+    return is_misplaced(self, index, file) ? embed_adapted(self, image, file) : SARTOR_OK;
+}
+
+/* An image that is missing, or of an unknown kind, keeps its URI. */
 static sartor_status embed_image(sr_swapper *self, json_t *image, uint32_t index)
 {
     if (index == self->swap.image) {
         return embed(self, image, (sr_slice){self->swap.bytes, self->swap.size}, self->stale_view);
     }
     const char *uri = json_string_value(json_object_get(image, "uri"));
-    uint32_t original = uri ? sr_name_map_get(&self->embedded, uri) : SARTOR_NONE;
+    if (!uri) {
+        return mend_embedded(self, image, index);
+    }
+    const char *key = sr_arena_format(&self->gltf.arena, "%d%s", self->is_webp[index], uri);
+    uint32_t original = key ? sr_name_map_get(&self->embedded, key) : SARTOR_NONE;
     if (original != SARTOR_NONE) {
         return share_view(self, image, original);
     }
-    sartor_bytes file = {0};
-    if (uri) {
-        SR_TRY(sr_gltf_load_image_uri(&self->gltf, uri, index, &file));
-    }
-    if (sr_gltf_mime_type(file.data, file.size)) {
-        const char *key = sr_arena_string(&self->gltf.arena, uri);
-        if (!key || !sr_name_map_put(&self->gltf.arena, &self->embedded, key, index)) {
-            return SR_FAIL_MEMORY(self->gltf.error);
+    sartor_bytes loaded;
+    SR_TRY(sr_gltf_load_image_uri(&self->gltf, uri, index, &loaded));
+    sr_slice file = {loaded.data, loaded.size};
+    sr_image_kind kind = sr_image_file_header(file.data, file.size).kind;
+    if (kind == SR_IMAGE_UNKNOWN) {
+        if (file.data && !sr_text_starts_with(uri, "data:")) {
+            sr_notify(&self->gltf.arena.host, SARTOR_NOTICE_CAUTION,
+                      "image %u is of a kind that is not read, so keep \"%s\" beside the new file",
+                      index, uri);
         }
-        SR_TRY(sr_texture_file_adapt(&self->gltf.arena, &file, self->gltf.error));
-        return embed(self, image, (sr_slice){file.data, file.size}, SARTOR_NONE);
+        return SARTOR_OK;
     }
-    if (file.data && !sr_text_starts_with(uri, "data:")) {
-        sr_notify(&self->gltf.arena.host, SARTOR_NOTICE_CAUTION,
-                  "image %u is neither PNG nor JPEG, so keep \"%s\" beside the new file", index,
-                  uri);
+    if (!key || !sr_name_map_put(&self->gltf.arena, &self->embedded, key, index)) {
+        return SR_FAIL_MEMORY(self->gltf.error);
     }
-    return SARTOR_OK;
-}
-
-static void require_compression(sr_swapper *self)
-{
-    static const char *const name = "EXT_meshopt_compression";
-    const json_t *required = json_object_get(self->gltf.json, "extensionsRequired");
-    for (size_t i = 0; i < json_array_size(required); i++) {
-        const char *given = json_string_value(json_array_get(required, i));
-        if (given && strcmp(given, name) == 0) {
-            return;
-        }
-    }
-    sr_swap_append(self, "extensionsRequired", json_string(name));
+    return kind == SR_IMAGE_WEBP && self->is_webp[index] ? embed(self, image, file, SARTOR_NONE)
+                                                         : embed_adapted(self, image, file);
 }
 
 static sartor_status replace_buffers(sr_swapper *self)
@@ -162,9 +189,11 @@ static sartor_status replace_buffers(sr_swapper *self)
     if (self->fallback_size > 0) {
         sr_swap_append(self, "buffers",
                        json_pack("{s:I, s:{s:{s:b}}}", "byteLength",
-                                 (json_int_t)self->fallback_size, "extensions",
-                                 "EXT_meshopt_compression", "fallback", true));
-        require_compression(self);
+                                 (json_int_t)self->fallback_size, "extensions", MESHOPT, "fallback",
+                                 true));
+        if (!sr_gltf_lists(self->gltf.json, "extensionsRequired", MESHOPT)) {
+            sr_swap_append(self, "extensionsRequired", json_string(MESHOPT));
+        }
     }
     return status;
 }
@@ -175,10 +204,15 @@ static sartor_status run(sr_swapper *self, sr_slice file, sartor_bytes *out)
     json_t *json;
     SR_TRY(sr_gltf_open(gltf, file, true));
     SR_TRY(find_stale_view(self));
-    for (uint32_t i = 0; i < sr_gltf_count(gltf, "bufferViews"); i++) {
+    self->view_count = sr_gltf_count(gltf, "bufferViews");
+    self->views = SR_NEW(&gltf->arena, sr_slice, self->view_count);
+    if (!self->views) {
+        return SR_FAIL_MEMORY(gltf->error);
+    }
+    for (uint32_t i = 0; i < self->view_count; i++) {
         SR_TRY(sr_gltf_element(gltf, "bufferViews", i, &json));
         if (i != self->stale_view) {
-            SR_TRY(sr_gltf_at(gltf, "buffer view", i, move_view(self, json)));
+            SR_TRY(sr_gltf_at(gltf, "buffer view", i, move_view(self, json, &self->views[i])));
         }
     }
     SR_TRY(sr_swap_textures(self));

@@ -4,6 +4,7 @@
 #include "io/gltf/swapper.h"
 
 #include <stdio.h>
+#include <string.h>
 
 static const char *const core = "pbrMetallicRoughness";
 
@@ -164,14 +165,30 @@ static sartor_status add_base_color(sr_swapper *self, uint32_t *plain)
     return SARTOR_OK;
 }
 
+static json_t *webp_of(const json_t *texture)
+{
+    return json_object_get(json_object_get(texture, "extensions"), SR_GLTF_WEBP);
+}
+
+/* SARTOR_NONE if it names no image. */
+static uint32_t source_of(const json_t *holder)
+{
+    uint32_t image = SARTOR_NONE;
+    sr_json_get_uint(holder, "source", INT32_MAX, &image, NULL);
+    return image;
+}
+
 /* Viewers prefer a texture's WebP, KTX2 or DDS copy, which would still show the old image. */
 static void drop_other_copies(sr_swapper *self, json_t *texture)
 {
-    const json_t *source = json_object_get(texture, "source");
-    if (!json_is_number(source) || json_number_value(source) != self->swap.image) {
+    json_t *extensions = json_object_get(texture, "extensions");
+    if (source_of(webp_of(texture)) == self->swap.image) {
+        sr_swap_set_number(self, texture, "source", self->swap.image);
+        json_object_del(extensions, SR_GLTF_WEBP);
+    }
+    if (source_of(texture) != self->swap.image) {
         return;
     }
-    json_t *extensions = json_object_get(texture, "extensions");
     for (void *at = json_object_iter(extensions); at;) {
         const char *name = json_object_iter_key(at);
         bool is_copy = json_object_get(json_object_iter_value(at), "source") != NULL;
@@ -184,12 +201,49 @@ static void drop_other_copies(sr_swapper *self, json_t *texture)
     }
 }
 
+static void stop_requiring(sr_swapper *self, const char *extension)
+{
+    json_t *required = json_object_get(self->gltf.json, "extensionsRequired");
+    for (size_t i = json_array_size(required); i-- > 0;) {
+        const char *name = json_string_value(json_array_get(required, i));
+        if (name && strcmp(name, extension) == 0) {
+            json_array_remove(required, i);
+        }
+    }
+    if (json_array_size(required) == 0) {
+        json_object_del(self->gltf.json, "extensionsRequired");
+    }
+}
+
+/* Returns whether any texture has a WebP. */
+static bool mark_webps(sr_swapper *self)
+{
+    const json_t *textures = json_object_get(self->gltf.json, "textures");
+    bool any = false;
+    for (size_t i = 0; i < json_array_size(textures); i++) {
+        uint32_t image = source_of(webp_of(json_array_get(textures, i)));
+        if (image < sr_gltf_count(&self->gltf, "images")) {
+            any = self->is_webp[image] = true;
+        }
+    }
+    return any;
+}
+
 sartor_status sr_swap_textures(sr_swapper *self)
 {
+    self->is_webp =
+        SR_NEW(&self->gltf.arena, bool, (size_t)sr_gltf_count(&self->gltf, "images") + 1);
+    if (!self->is_webp) {
+        return SR_FAIL_MEMORY(self->gltf.error);
+    }
+    mark_webps(self);
     if (self->swap.image != SARTOR_NONE) {
         const json_t *textures = json_object_get(self->gltf.json, "textures");
         for (size_t i = 0; i < json_array_size(textures); i++) {
             drop_other_copies(self, json_array_get(textures, i));
+        }
+        if (!mark_webps(self)) {
+            stop_requiring(self, SR_GLTF_WEBP);
         }
         return SARTOR_OK;
     }

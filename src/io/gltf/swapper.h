@@ -14,7 +14,10 @@ typedef struct sr_swapper {
     sr_name_map embedded;   /* From a URI to the first image that was embedded from it. */
     uint32_t stale_view;    /* The old image's, if the new one may take its place. */
     uint64_t fallback_size; /* Of the buffer that stands in for compressed views. */
-    bool failed;            /* Jansson ran out of memory. */
+    sr_slice *views;        /* The plain bytes of those that the file came with. */
+    uint32_t view_count;
+    bool *is_webp; /* For each image, whether an EXT_texture_webp named it. */
+    bool failed;   /* Jansson ran out of memory. */
 } sr_swapper;
 
 static inline void sr_swap_set(sr_swapper *self, json_t *object, const char *key, json_t *value)
@@ -39,7 +42,8 @@ static inline uint32_t sr_swap_append(sr_swapper *self, const char *key, json_t 
     return index;
 }
 
-/* swap_texture.c: makes the file show `swap.image`, which is added if it is SARTOR_NONE. */
+/* swap_texture.c: makes the file show `swap.image`, which is added if it is SARTOR_NONE, and
+ * sets `is_webp`. */
 sartor_status sr_swap_textures(sr_swapper *self);
 
 #endif

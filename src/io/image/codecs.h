@@ -1,4 +1,4 @@
-/* The decoders behind sartor_image_decode. A failure may leave an image in `out` to destroy. */
+/* Image files: their names, their headers, and the decoders behind sartor_image_decode. */
 #ifndef SR_IMAGE_CODECS_H
 #define SR_IMAGE_CODECS_H
 
@@ -8,28 +8,64 @@
 
 #define SR_PNG_SIGNATURE "\x89PNG\r\n\x1A\n"
 
-/* Whether a name ends in .png, .jpg or .jpeg, in any case. */
+/* For messages. */
+#define SR_IMAGE_KINDS "PNG, JPEG, WebP, TGA, GIF or BMP"
+
+/* The extensions of those kinds, with their dots, and then NULL. */
+extern const char *const sr_image_extensions[];
+
+/* Whether a name has one of them, in any case. */
 bool sr_is_image_name(const char *name);
+/* Whether it is that of an image of another kind, such as TIFF or PSD. */
+bool sr_is_unread_image_name(const char *name);
+
+typedef enum sr_image_kind {
+    SR_IMAGE_UNKNOWN,
+    SR_IMAGE_PNG,
+    SR_IMAGE_JPEG,
+    SR_IMAGE_WEBP,
+    SR_IMAGE_GIF,
+    SR_IMAGE_BMP,
+    SR_IMAGE_TGA,
+} sr_image_kind;
 
 typedef struct sr_image_header {
-    uint32_t width, height;
+    sr_image_kind kind;
+    uint32_t width, height; /* As stored. 0 if the header is damaged. */
+    uint32_t frames;        /* Above 1 for an animation. */
+    uint32_t orientation;   /* A JPEG's, by EXIF's numbers: 2 to 8 turn or mirror it. */
     bool is_cmyk;
+    bool is_cut_short; /* Known only for a GIF. */
 } sr_image_header;
 
-/* Zeroed if the file has none. */
+/* Goes by the bytes, and allocates nothing. */
 sr_image_header sr_image_file_header(const uint8_t *data, size_t size);
 
 /* Refuses a file whose header gives a size over the limit. */
 sartor_status sr_image_file_check(const uint8_t *data, size_t size, sartor_error *error);
-/* The same, and replaces a JPEG that glTF forbids by a PNG in the arena, with a notice. */
+/* The same, and replaces an image that glTF forbids by a PNG in the arena. */
 sartor_status sr_texture_file_adapt(sr_arena *arena, sartor_bytes *file, sartor_error *error);
 
 /* Width times height, from the header alone; 0 if there is none. */
 uint64_t sr_image_file_pixels(const uint8_t *data, size_t size);
 
-sartor_status sr_png_decode(const sartor_host *host, const void *data, size_t size,
-                            sartor_image *out, sartor_error *error);
-sartor_status sr_jpeg_decode(const sartor_host *host, const void *data, size_t size,
-                             sartor_image *out, sartor_error *error);
+/* For a job that needs a still picture: warns if the file is an animation. */
+void sr_image_warn_of_frames(const sartor_host *host, const char *name, sartor_bytes file);
+
+/* A failure may leave an image in `out` to destroy. */
+typedef sartor_status sr_image_decode_fn(const sartor_host *host, const void *data, size_t size,
+                                         sartor_image *out, sartor_error *error);
+sr_image_decode_fn sr_png_decode, sr_jpeg_decode, sr_webp_decode, sr_gif_decode, sr_bmp_decode,
+    sr_tga_decode;
+
+/* Of up to four bytes. */
+static inline uint32_t sr_little_endian(const uint8_t *bytes, size_t count)
+{
+    uint32_t value = 0;
+    while (count > 0) {
+        value = value << 8 | bytes[--count];
+    }
+    return value;
+}
 
 #endif

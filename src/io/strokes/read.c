@@ -1,4 +1,5 @@
 #include "io/strokes/read.h"
+#include "io/image/codecs.h"
 
 #include "core/base/error.h"
 #include "core/base/name_map.h"
@@ -88,7 +89,9 @@ static sartor_status load_decal(const reader *self, const char *path, const sart
     const sartor_host *host = &self->arena->host;
     sartor_bytes file = {0};
     SR_TRY(self->fetch(self->user, host, path, &file, self->error));
-    sartor_status status = sartor_image_decode(host, file.data, file.size, image, self->error);
+    sr_image_warn_of_frames(host, path, file);
+    sartor_status status =
+        sartor_image_decode_upright(host, file.data, file.size, image, self->error);
     sartor_bytes_destroy(host, &file);
     sr_arena_adopt(self->arena, image->pixels);
     *out = image;

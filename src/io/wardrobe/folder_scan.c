@@ -15,6 +15,7 @@ typedef struct scan {
     json_t *slots;
     bool every_folder, of_models;
     sr_name_map used_files, order, left_out;
+    uint32_t rank;           /* Of the files whose turn it is. */
     const char *first_other; /* Of the files in slots that cannot be items. */
     size_t other_count;
     sartor_error *error;
@@ -137,24 +138,35 @@ static sartor_status for_each_loose_file(scan *self, const sartor_names *files, 
     return SARTOR_OK;
 }
 
-/* Of files with one name, PNG wins as it has alpha, and glTF as it needs no importing. */
-static bool is_preferred(const scan *self, const char *file)
+enum { RANKS = 3 };
+
+/* Of files with one name, the lowest wins: glTF as it needs no importing, PNG and then JPEG as
+ * other kinds are more often the artist's working copies. RANKS for a file that cannot be an item.
+ */
+static uint32_t rank_of(const scan *self, const char *file)
 {
-    return self->of_models ? sr_is_gltf_name(file) : sr_text_ends_with_any_case(file, ".png");
+    if (self->of_models) {
+        return sr_is_gltf_name(file) ? 0 : sr_is_model_name(file) ? 1 : RANKS;
+    }
+    if (sr_text_ends_with_any_case(file, ".jpg") || sr_text_ends_with_any_case(file, ".jpeg")) {
+        return 1;
+    }
+    return sr_text_ends_with_any_case(file, ".png") ? 0 : sr_is_image_name(file) ? 2 : RANKS;
 }
 
-static sartor_status visit_preferred(scan *self, const char *slot, const char *file)
+static sartor_status visit_file(scan *self, const char *slot, const char *file)
 {
-    return is_preferred(self, file) ? add_file(self, slot, file) : SARTOR_OK;
-}
-
-static sartor_status visit_rest(scan *self, const char *slot, const char *file)
-{
-    if (self->of_models ? sr_is_model_name(file) : sr_is_image_name(file)) {
-        return is_preferred(self, file) ? SARTOR_OK : add_file(self, slot, file);
+    if (rank_of(self, file) != self->rank) {
+        return SARTOR_OK;
+    }
+    if (self->rank < RANKS) {
+        return add_file(self, slot, file);
     }
     /* Beside models lie their buffers and textures. */
-    if (!self->of_models && json_object_get(self->slots, slot) && self->other_count++ == 0) {
+    bool is_missed =
+        json_object_get(self->slots, slot) ||
+        (sr_is_unread_image_name(file) && (self->every_folder || has(&self->order, slot)));
+    if (!self->of_models && is_missed && self->other_count++ == 0) {
         self->first_other = file;
     }
     return SARTOR_OK;
@@ -184,11 +196,12 @@ static sartor_status add_files(scan *self, json_t *document, const sartor_names 
     SR_TRY(add_skeleton(self, document, files));
     self->slots = sr_json_ensure_object(document, "slots");
     SR_TRY(mark_all_used(self));
-    SR_TRY(for_each_loose_file(self, files, visit_preferred));
-    SR_TRY(for_each_loose_file(self, files, visit_rest));
+    for (self->rank = 0; self->rank <= RANKS; self->rank++) {
+        SR_TRY(for_each_loose_file(self, files, visit_file));
+    }
     if (self->other_count > 0) {
         sr_notify(&self->arena->host, SARTOR_NOTICE_SKIPPED,
-                  "left out %zu file%s in slots, such as %s: items are PNG or JPEG files",
+                  "left out %zu file%s in slots, such as %s: items are " SR_IMAGE_KINDS " files",
                   self->other_count, SR_PLURAL(self->other_count), self->first_other);
     }
     return SARTOR_OK;
