@@ -38,6 +38,7 @@ static void mark_joints(const sartor_model *model, sr_bone *bones)
             sr_bone *bone = &bones[skin->joints[j]];
             if (!bone->is_joint) {
                 bone->is_joint = true;
+                bone->skin = i;
                 bone->bind = skin->inverse_binds[j];
             }
         }

@@ -12,6 +12,7 @@ typedef struct sr_bone {
     bool below_joint;  /* A joint is among its ancestors. */
     bool animated;     /* Some channel moves it. */
     bool mirrored;     /* At rest, in the world. Told from signs, so a zero scale does no harm. */
+    uint32_t skin;     /* The first that lists it, if it is a joint. */
     sartor_mat4 world; /* At rest. */
     sartor_mat4 bind;  /* The inverse bind matrix in its first skin, or else that of its rest. */
 } sr_bone;

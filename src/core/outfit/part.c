@@ -62,9 +62,10 @@ static sartor_status fit_attachment(sr_fitting *fitting)
 
 static sartor_status fit_worn(sr_fitting *fitting)
 {
-    SR_TRY(sr_fitting_match_bones(fitting));
+    SR_TRY(sr_fitting_fit_rig(fitting));
     SR_TRY(sr_fitting_trace_lineages(fitting));
     SR_TRY(sr_fitting_fit_pieces(fitting));
+    SR_TRY(sr_fitting_check_joints(fitting));
     return sr_fitting_complete_limbs(fitting);
 }
 
@@ -77,8 +78,7 @@ static sartor_status fit(sr_fitting *fitting, const sartor_part_opts *opts)
     SR_TRY(sr_fitting_choose_pieces(fitting));
     SR_TRY(fitting->opts.mount ? fit_attachment(fitting) : fit_worn(fitting));
     SR_TRY(sr_fitting_check_tints(fitting));
-    SR_TRY(sr_extract_clips(&part->arena, part->model, fitting->grafted, fitting->pieces,
-                            &part->clips, fitting->error));
+    SR_TRY(sr_fitting_take_clips(fitting));
     sr_fitting_tell(fitting);
     return sr_tell_of_loose_images(&fitting->scratch, part->model, part->name, fitting->error);
 }

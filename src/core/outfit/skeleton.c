@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/geometry/matrix.h"
 #include "core/model/model.h"
+#include "core/outfit/bind_pose.h"
 
 /* A share of the character's size. */
 #define BIND_TOLERANCE 1e-5F
@@ -27,15 +28,27 @@ float sr_mat4_greatest_shift(const sartor_mat4 *matrix)
     return greatest(sr_mat4_column(matrix, 3));
 }
 
-bool sr_binds_agree(const sartor_skeleton *skeleton, const sartor_mat4 *a, const sartor_mat4 *b)
+static bool binds_within(const sartor_skeleton *skeleton, const sartor_mat4 *a,
+                         const sartor_mat4 *b, float share)
 {
     sartor_mat4 gap;
     for (size_t i = 0; i < SR_COUNT_OF(gap.m); i++) {
         gap.m[i] = a->m[i] - b->m[i];
     }
-    float tolerance = BIND_TOLERANCE * sr_mat4_greatest_scale(a);
+    float tolerance = share * sr_mat4_greatest_scale(a);
     return sr_mat4_greatest_scale(&gap) <= tolerance &&
            sr_mat4_greatest_shift(&gap) <= tolerance * skeleton->reach;
+}
+
+bool sr_binds_agree(const sartor_skeleton *skeleton, const sartor_mat4 *a, const sartor_mat4 *b)
+{
+    return binds_within(skeleton, a, b, BIND_TOLERANCE);
+}
+
+bool sr_binds_nearly_agree(const sartor_skeleton *skeleton, const sartor_mat4 *a,
+                           const sartor_mat4 *b)
+{
+    return binds_within(skeleton, a, b, 20 * BIND_TOLERANCE);
 }
 
 static float measure_reach(const sr_bones *bones)
@@ -139,8 +152,9 @@ static sartor_status take_bones(sartor_skeleton *self, sr_arena *scratch, sartor
     SR_TRY(sr_model_adopt_trusted(&nothing, &description, &self->model, error));
     SR_TRY(sr_bones_survey(arena, self->model, &self->bones, error));
     self->reach = measure_reach(&self->bones);
-    return find_wrappers(self, scratch) && list_joints(self, scratch) ? SARTOR_OK
-                                                                      : SR_FAIL_MEMORY(error);
+    self->bind_pose = sr_bind_pose(arena, &self->bones);
+    bool good = self->bind_pose && find_wrappers(self, scratch) && list_joints(self, scratch);
+    return good ? SARTOR_OK : SR_FAIL_MEMORY(error);
 }
 
 sartor_status sartor_skeleton_create(const sartor_host *host, const sartor_model *model,

@@ -11,7 +11,8 @@ struct sartor_skeleton {
     const sartor_model *source;
     uint32_t *places; /* In `model`, of each node of `source`. */
     sartor_model *model;
-    sr_bones bones; /* Of `model`. */
+    sr_bones bones;               /* Of `model`. */
+    const sartor_mat4 *bind_pose; /* A world matrix for each of its nodes. */
     sr_name_map clips_by_key;
     SR_ARRAY(uint32_t) joints; /* Of all its skins, each once. */
     float reach;               /* How far its bones lie from the origin of the bind pose. */
@@ -34,5 +35,8 @@ float sr_mat4_greatest_shift(const sartor_mat4 *matrix);
 
 /* Whether two inverse bind matrices differ by no more than exporters' rounding. */
 bool sr_binds_agree(const sartor_skeleton *skeleton, const sartor_mat4 *a, const sartor_mat4 *b);
+/* The same, for one that has been through another program's arithmetic. */
+bool sr_binds_nearly_agree(const sartor_skeleton *skeleton, const sartor_mat4 *a,
+                           const sartor_mat4 *b);
 
 #endif

@@ -179,10 +179,13 @@ static void an_engine_passes_its_own_vertices_and_bone_names(void **state)
         {SARTOR_ATTRIBUTE_JOINTS, SARTOR_NUMBER_UINT8, 2, stride, vertices->joints},
         {SARTOR_ATTRIBUTE_WEIGHTS, SARTOR_NUMBER_UNORM8, 2, stride, vertices->weights}};
     studio *self = *state;
-    studio_rig(self, figure_rig(self, NULL));
-    figure *part = figure_empty(self);
-    figure_bone(part, "Head", SARTOR_NONE);
-    figure_bone(part, "Spine", SARTOR_NONE);
+    figure *rig = figure_rig(self, NULL), *part = figure_empty(self);
+    studio_rig(self, rig);
+    for (uint32_t bone = HEAD; bone >= SPINE; bone--) {
+        uint32_t node = figure_bone(part, rig->nodes[bone].name, SARTOR_NONE);
+        part->nodes[node].transform = sartor_node_default().transform;
+        part->binds[node] = rig->binds[bone - HIPS];
+    }
     figure_mesh(self, part, NULL, SARTOR_NONE, 1, 1);
     part->primitives[0] = (sartor_primitive){.material = SARTOR_NONE,
                                              .vertex_count = 3,

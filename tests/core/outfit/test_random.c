@@ -36,8 +36,13 @@ static figure *random_character(studio *self)
     figure *made = figure_rig(self, NULL);
     for (size_t i = 0; i < SR_COUNT_OF(extras); i++) {
         if (chance(self, 2)) {
+            /* A name stands for one place in the rig, or the rigs would have to be reconciled. */
             uint32_t parent = sr_random_below(&self->random, made->description.node_count);
-            figure_turn(made, "Walk", figure_bone(made, extras[i], parent));
+            const char *above = made->nodes[parent].name;
+            const char *name = extras[i] ? sr_arena_format(&self->arena, "%s/%s%u", above,
+                                                           extras[i], made->description.node_count)
+                                         : NULL;
+            figure_turn(made, "Walk", figure_bone(made, name, parent));
         }
     }
     for (uint32_t i = 0; i < made->skin.joint_count; i++) {

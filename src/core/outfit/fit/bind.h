@@ -10,14 +10,22 @@ enum { SR_INFLUENCE_GROUP = 4 };
 /* How far a matrix may stretch or shift a mesh, in its own sizes, before floats lose its shape. */
 #define SR_MAX_DISTORTION 1000.0F
 
+typedef struct sr_skin_joint {
+    uint32_t node;    /* The part's, or SARTOR_NONE for an heir. */
+    uint32_t bone;    /* The skeleton's, or SARTOR_NONE for a bone of the part's own. */
+    sartor_mat4 bind; /* From the vertices, as they are now, to the bone's space. */
+    uint16_t heir;    /* Among these joints, or 0. */
+    uint16_t bound;   /* As in a piece; 0 until it is needed. */
+} sr_skin_joint;
+
 /* One mesh node being bound. */
 typedef struct sr_binder {
     sr_fitting *fitting;
     const sartor_mesh *mesh;
     sartor_primitive *primitives;
     const sartor_skin *skin;
-    sartor_mat4 to_old_space; /* From where the vertices are now to where the skin expects them. */
-    uint16_t *joints;         /* For each of the skin's, as in a piece; 0 until it is needed. */
+    /* What `primitives` count their joints in: the skin's, and then heirs of those. */
+    SR_ARRAY(sr_skin_joint) joints;
 } sr_binder;
 
 /* Finds or adds a binding. `*out` is a joint as in a piece. */

@@ -1,4 +1,5 @@
 /* Binding a whole mesh to one bone: its carrier, or an attachment's mount. */
+#include "core/geometry/bounds.h"
 #include "core/geometry/matrix.h"
 #include "core/outfit/fit/bind.h"
 
@@ -14,6 +15,18 @@ static float measure_extent(const sr_binder *self, const sartor_mat4 *placement)
         }
     }
     return sqrtf(most);
+}
+
+static sartor_vec3 find_middle(const sr_binder *self)
+{
+    sr_bounds bounds = sr_bounds_empty();
+    for (uint32_t i = 0; i < self->mesh->primitive_count; i++) {
+        const sartor_primitive *primitive = &self->primitives[i];
+        for (uint32_t vertex = 0; vertex < primitive->vertex_count; vertex++) {
+            bounds = sr_bounds_add(bounds, primitive->positions[vertex]);
+        }
+    }
+    return sr_lerp(bounds.low, bounds.high, 0.5F);
 }
 
 /* With a `joint` of 0, they get no influences. */
@@ -65,13 +78,19 @@ sartor_status sr_bind_rigid(const sr_binder *self, uint32_t node)
     const sr_lineage *lineage = &fitting->lineages[node];
     uint32_t bone;
     SR_TRY(sr_fitting_bone(fitting, lineage->carrier, &bone));
-    sartor_mat4 bind = SR_MAT4_IDENTITY;
+    sartor_mat4 placement = lineage->placement, to_bone, bind = SR_MAT4_IDENTITY;
+    bool mirrored = lineage->mirrored;
+    sartor_vec3 middle = sr_mat4_point(&placement, find_middle(self));
+    if (sr_fitting_rehang(fitting, lineage->carrier, middle, &bone, &to_bone)) {
+        placement = sr_mat4_multiply(&to_bone, &placement);
+        mirrored = mirrored != (sr_mat4_determinant(&to_bone) < 0);
+    }
     if (bone < fitting->part->skeleton->model->node_count) {
         bind = fitting->part->skeleton->bones.nodes[bone].bind;
     } else if (bone != SARTOR_NONE) {
         bind = fitting->own.nodes[lineage->carrier].bind;
     }
-    return fix_to_bone(self, bone, &bind, &lineage->placement, lineage->mirrored);
+    return fix_to_bone(self, bone, &bind, &placement, mirrored);
 }
 
 /* Attachments -------------------------------------------------------------------------------- */

@@ -16,6 +16,25 @@ typedef struct sr_lineage {
     uint32_t limb;
 } sr_lineage;
 
+/* A joint that no turn or scale brings near its place in the skeleton. */
+typedef struct sr_misplaced_joint {
+    uint32_t node, parent; /* The part's. */
+    bool is_end;           /* It may only mark where its parent ends. */
+} sr_misplaced_joint;
+
+/* How the part's rig differed from the skeleton, for the user to hear. */
+typedef struct sr_reconciled {
+    uint32_t axes_count; /* Bones that had other axes. */
+    float scale;         /* From its units to the skeleton's, or 0. */
+    float facing, pose;  /* Degrees: of the whole rig, and of `posed_node`. */
+    uint32_t posed_node;
+    float pose_shift;      /* How far that pose moves things, to find the one that matters most. */
+    uint32_t renamed_node; /* One that was matched by its place, or SARTOR_NONE. */
+    uint32_t heir;         /* A bone of the skeleton's that was given weights, or SARTOR_NONE. */
+} sr_reconciled;
+
+typedef struct sr_joints sr_joints;
+
 /* The work of preparing a part. Arrays have an element for each node of its model. */
 typedef struct sr_fitting {
     sartor_part *part;
@@ -23,8 +42,14 @@ typedef struct sr_fitting {
     sr_arena scratch;
     sartor_error *error;
     sr_bones own;
-    uint32_t *shared;     /* The skeleton's bone that the node is, or SARTOR_NONE. */
-    uint32_t *grafted;    /* The bone that the node became by grafting, or SARTOR_NONE. */
+    uint32_t *shared;  /* The skeleton's bone that the node is, or SARTOR_NONE. */
+    uint32_t *grafted; /* The bone that the node became by grafting, or SARTOR_NONE. */
+    /* From the space of a shared node to its bone's, and last from the part's scene to the
+     * skeleton's. NULL if the rigs agree. */
+    sartor_mat4 *corrections;
+    uint32_t *heirs; /* For each of the skeleton's nodes: see chains.c. */
+    SR_ARRAY(sr_misplaced_joint) misplaced;
+    sr_reconciled reconciled;
     sr_lineage *lineages; /* Not for an attachment. */
     bool unanchored;      /* It failed, as it shares no bone with the skeleton. */
     uint32_t *pieces;     /* The piece that the node is, or SARTOR_NONE. */
@@ -54,6 +79,33 @@ sartor_status sr_fitting_check_tints(const sr_fitting *fitting);
 /* match.c: fills in `shared`. */
 sartor_status sr_fitting_match_bones(sr_fitting *fitting);
 
+/* rig.c */
+
+/* Matches the part's bones, and reconciles its rig with the skeleton. */
+sartor_status sr_fitting_fit_rig(sr_fitting *fitting);
+/* Makes `corrections`, if there are none yet. */
+sartor_status sr_fitting_begin_corrections(sr_fitting *fitting);
+/* For a node, or SARTOR_NONE for the scene. */
+sartor_mat4 sr_fitting_correction(const sr_fitting *fitting, uint32_t node);
+/* Once the meshes are bound: fails if they hang on joints that are misplaced. */
+sartor_status sr_fitting_check_joints(const sr_fitting *fitting);
+
+/* reconcile.c: fills in `corrections` and `misplaced`. */
+sartor_status sr_fitting_reconcile(sr_fitting *fitting, const sr_joints *joints);
+
+/* chains.c */
+
+/* After reconciling: fills in `heirs`, and may add to `shared` and `corrections`. */
+sartor_status sr_fitting_join_chains(sr_fitting *fitting, const sr_joints *joints);
+/* How much of a bone's weight its heir takes, at a place in the skeleton's bind pose. */
+float sr_heir_share(const sr_fitting *fitting, uint32_t bone, sartor_vec3 place);
+/* From the space of one of the skeleton's bones to another's, in its bind pose. */
+sartor_mat4 sr_between_bones(const sr_fitting *fitting, uint32_t from, uint32_t to);
+/* For a thing at `point` in the space of the node `parent`, whose bone is `*bone`: gives the bone
+ * that it must hang on, and the way from that space to the bone's. False if there is no change. */
+bool sr_fitting_rehang(const sr_fitting *fitting, uint32_t parent, sartor_vec3 point,
+                       uint32_t *bone, sartor_mat4 *to_bone);
+
 /* mount.c: sets the part's `mount` and `bearer`. */
 sartor_status sr_fitting_find_mount(sr_fitting *fitting);
 
@@ -66,12 +118,17 @@ sartor_status sr_fitting_bone(sr_fitting *fitting, uint32_t node, uint32_t *out)
 /* A limb comes whole, with the tips and sockets that move no vertex. */
 bool sr_fitting_wants_graft(const sr_fitting *fitting, uint32_t node);
 sartor_status sr_fitting_complete_limbs(sr_fitting *fitting);
+/* Takes the clips that move the part's grafts and morphs. */
+sartor_status sr_fitting_take_clips(sr_fitting *fitting);
 bool sr_fitting_bone_mirrored(const sr_fitting *fitting, uint32_t bone);
 
 /* bind.c: makes `primitives`, which are copies of the node's, follow the part's bindings. */
 sartor_status sr_fitting_bind(sr_fitting *fitting, uint32_t node, sartor_primitive *primitives);
 
-/* notices.c: tells the host what was grafted or left out, and what may surprise. */
+/* notices.c */
+
+void sr_fitting_tell_of_rig(const sr_fitting *fitting);
+/* Also what was grafted or left out, and what may surprise. */
 void sr_fitting_tell(const sr_fitting *fitting);
 
 #endif

@@ -1,6 +1,7 @@
 /* Taking over the bones that a part has and its skeleton lacks. */
 #include "core/geometry/matrix.h"
 #include "core/outfit/fit/fitting.h"
+#include "core/outfit/reframe.h"
 
 static uint32_t limb_of(const sr_fitting *fitting, uint32_t node)
 {
@@ -62,17 +63,31 @@ bool sr_fitting_bone_mirrored(const sr_fitting *fitting, uint32_t bone)
     return bone != SARTOR_NONE && owner->graft_mirrored.items[bone - first_graft];
 }
 
+/* The bone that a node is grafted under. False if its transform suits that bone as it is. */
+static bool find_stock(const sr_fitting *fitting, uint32_t node, uint32_t *bone, sr_reframing *how)
+{
+    const sartor_node *source = &fitting->part->model->nodes[node];
+    *bone = source->parent == SARTOR_NONE ? SARTOR_NONE : known_bone(fitting, source->parent);
+    how->own = SR_MAT4_IDENTITY;
+    return sr_fitting_rehang(fitting, source->parent, source->transform.translation, bone,
+                             &how->parent);
+}
+
 /* The node's parent, if it has one, is a bone already. */
 static sartor_status graft(sr_fitting *fitting, uint32_t node)
 {
     sartor_part *part = fitting->part;
-    const sartor_node *source = &part->model->nodes[node];
-    uint32_t parent =
-        source->parent == SARTOR_NONE ? SARTOR_NONE : known_bone(fitting, source->parent);
+    sartor_node bone = sr_bare_node(&part->model->nodes[node], SARTOR_NONE);
+    sr_reframing how;
+    if (find_stock(fitting, node, &bone.parent, &how) &&
+        !sr_reframe_transform(&how, &bone.transform)) {
+        return SR_FAIL(fitting->error, SARTOR_ERROR_DATA,
+                       "in place, a bone of its own is NaN or infinite; check its scale");
+    }
     bool mirrored =
-        sr_fitting_bone_mirrored(fitting, parent) != sr_transform_mirrors(&source->transform);
+        sr_fitting_bone_mirrored(fitting, bone.parent) != sr_transform_mirrors(&bone.transform);
     fitting->grafted[node] = part->skeleton->model->node_count + (uint32_t)part->grafts.count;
-    bool added = SR_PUSH(&part->arena, &part->grafts, sr_bare_node(source, parent)) &&
+    bool added = SR_PUSH(&part->arena, &part->grafts, bone) &&
                  SR_PUSH(&part->arena, &part->graft_mirrored, mirrored);
     return added ? SARTOR_OK : SR_FAIL_MEMORY(fitting->error);
 }
@@ -106,6 +121,47 @@ sartor_status sr_fitting_complete_limbs(sr_fitting *fitting)
         if (fitting->own.nodes[node].is_bone && sr_fitting_wants_graft(fitting, node)) {
             SR_TRY(sr_fitting_bone(fitting, node, &bone));
         }
+    }
+    return SARTOR_OK;
+}
+
+static sartor_status reframe_clip(sr_fitting *fitting, const uint32_t *sources,
+                                  sartor_animation *clip)
+{
+    sartor_part *part = fitting->part;
+    sartor_channel *channels =
+        sr_arena_copy(&part->arena, clip->channels, clip->channel_count, sizeof *channels);
+    clip->channels = channels;
+    for (uint32_t i = 0; channels && i < clip->channel_count; i++) {
+        uint32_t graft = channels[i].node - part->skeleton->model->node_count, bone;
+        sr_reframing how;
+        if (channels[i].property != SARTOR_PROPERTY_WEIGHTS &&
+            find_stock(fitting, sources[graft], &bone, &how)) {
+            SR_TRY(sr_reframe_channel(&part->arena, &how, &channels[i], fitting->error));
+        }
+    }
+    return channels ? SARTOR_OK : SR_FAIL_MEMORY(fitting->error);
+}
+
+sartor_status sr_fitting_take_clips(sr_fitting *fitting)
+{
+    sartor_part *part = fitting->part;
+    SR_TRY(sr_extract_clips(&part->arena, part->model, fitting->grafted, fitting->pieces,
+                            &part->clips, fitting->error));
+    if (part->grafts.count == 0) {
+        return SARTOR_OK;
+    }
+    uint32_t *sources = SR_NEW(&fitting->scratch, uint32_t, part->grafts.count);
+    if (!sources) {
+        return SR_FAIL_MEMORY(fitting->error);
+    }
+    for (uint32_t node = 0; node < part->model->node_count; node++) {
+        if (fitting->grafted[node] != SARTOR_NONE) {
+            sources[fitting->grafted[node] - part->skeleton->model->node_count] = node;
+        }
+    }
+    for (uint32_t i = 0; i < part->clips.count; i++) {
+        SR_TRY(reframe_clip(fitting, sources, &part->clips.items[i]));
     }
     return SARTOR_OK;
 }

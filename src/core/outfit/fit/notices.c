@@ -5,6 +5,52 @@
 
 #define ODD_SCALE 20.0F
 
+static const char *name_of(const sartor_model *model, uint32_t node)
+{
+    return model->nodes[node].name ? model->nodes[node].name : "";
+}
+
+/* An error's message serves as a line that is cut safely. */
+static void list_differences(const sr_fitting *fitting, sartor_error *line)
+{
+    const sr_reconciled *found = &fitting->reconciled;
+    const sartor_model *own = fitting->own.model, *rig = fitting->part->skeleton->model;
+    if (found->axes_count > 0) {
+        sr_error_append(line, "; the axes of %u bone%s", found->axes_count,
+                        SR_PLURAL(found->axes_count));
+    }
+    if (found->scale > 0 && found->scale != 1) {
+        sr_error_append(line, "; its units, by a factor of %.3g", (double)found->scale);
+    }
+    if (found->facing >= 1) {
+        sr_error_append(line, "; the way that it faces, by %.0f degrees", (double)found->facing);
+    }
+    if (found->pose > 0) {
+        sr_error_append(line, "; its pose, as at \"%s\" by %.0f degrees",
+                        name_of(own, found->posed_node), (double)found->pose);
+    }
+    if (found->renamed_node != SARTOR_NONE) {
+        sr_error_append(line, "; \"%s\", which stands in the place of \"%s\"",
+                        name_of(own, found->renamed_node),
+                        name_of(rig, fitting->shared[found->renamed_node]));
+    }
+    if (found->heir != SARTOR_NONE) {
+        sr_error_append(line, "; weights for bones that it lacks, such as \"%s\"",
+                        name_of(rig, found->heir));
+    }
+}
+
+void sr_fitting_tell_of_rig(const sr_fitting *fitting)
+{
+    sartor_error line = {0};
+    list_differences(fitting, &line);
+    if (line.message[0]) {
+        sr_notify(&fitting->scratch.host, SARTOR_NOTICE_NOTE,
+                  "%s: reconciled its rig with the skeleton: %s", fitting->part->name,
+                  line.message + 2);
+    }
+}
+
 static void tell_of_grafts(const sr_fitting *fitting)
 {
     const sartor_part *part = fitting->part;
@@ -78,6 +124,9 @@ void sr_fitting_tell(const sr_fitting *fitting)
     const sartor_part *part = fitting->part;
     if (part->mount != SARTOR_NONE && !part->bearer) {
         tell_of_mount_scale(part);
+    }
+    if (part->mount == SARTOR_NONE) {
+        sr_fitting_tell_of_rig(fitting);
     }
     tell_of_grafts(fitting);
     tell_of_losses(fitting);

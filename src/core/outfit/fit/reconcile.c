@@ -1,0 +1,464 @@
+/* Reconciling a part's rig with the skeleton.
+ *
+ * A bone's axes are its exporter's whim, but its joint's place is the artist's. So each shared
+ * joint gets a `turn`, from the part's world to the skeleton's, that lays its links to the joints
+ * below it along the skeleton's. What the links leave open, such as a roll, it inherits.
+ *
+ * Where the axes agree they tell more than the joints can: how a forearm is twisted, and where a
+ * head looks. So they are believed until the joints contradict them. */
+#include "core/base/text.h"
+#include "core/base/trigonometry.h"
+#include "core/outfit/fit/joints.h"
+
+#define DEGREES(angle) ((float)((angle)*SR_RADIANS_PER_DEGREE))
+
+/* Angles that rounding, and that two bodies' builds, can account for. */
+#define ROUNDING_ANGLE DEGREES(0.25)
+#define BUILD_ANGLE DEGREES(8)
+/* No build accounts for this, however short the bone. */
+#define POSE_ANGLE DEGREES(45)
+/* No bind pose twists one joint this far, and none bends it that far. */
+#define TWIST_ANGLE DEGREES(75)
+#define FOLD_ANGLE DEGREES(150)
+/* How far a build moves a joint, as a share of the rig's size. */
+#define BUILD_SHIFT 0.025F
+/* Links that stray from one line by this much settle the twist about it. */
+#define SPREAD DEGREES(8)
+#define EXACT_SPREAD DEGREES(0.5)
+
+enum { MOST_ROOTS_TRIED = 4 };
+
+typedef struct joint_turn {
+    sartor_mat4 by_axes; /* If the bone has the same axes in both rigs. */
+    sartor_mat4 chosen;
+    sartor_mat4 handed_down; /* The pose in `chosen`, without what is only the build. */
+    bool keeps_axes;
+    bool is_bent; /* Twisting it about its link would move a joint below it. */
+} joint_turn;
+
+typedef struct reconciler {
+    sr_fitting *fitting;
+    const sr_joints *joints;
+    joint_turn *turns;
+    sartor_mat4 facing; /* The turn of the whole rig. */
+    bool facing_known, same_pose;
+} reconciler;
+
+static sartor_mat4 transposed(const sartor_mat4 *axes)
+{
+    const float *m = axes->m;
+    return (sartor_mat4){
+        {m[0], m[4], m[8], 0, m[1], m[5], m[9], 0, m[2], m[6], m[10], 0, 0, 0, 0, 1}};
+}
+
+static sartor_mat4 scaled(sartor_mat4 matrix, float factor)
+{
+    for (size_t i = 0; i < 12; i++) {
+        matrix.m[i] *= factor;
+    }
+    return matrix;
+}
+
+/* Turns -------------------------------------------------------------------------------------- */
+
+static float stray_of(const sr_joint *joint, const sartor_mat4 *turn)
+{
+    return sr_angle_between_vectors(sr_mat4_direction(turn, joint->own.link), joint->rig.link);
+}
+
+/* The links that `turn` leaves within `stray` of the skeleton's, and their share of the trust. */
+static float gather_links(const sr_joints *joints, const sr_joint *joint, const sartor_mat4 *turn,
+                          float stray, sr_alignment *out)
+{
+    float near = 0, all = 0;
+    *out = (sr_alignment){0};
+    for (uint32_t i = joint->first_child; i != SARTOR_NONE; i = joints->items[i].next_kin) {
+        const sr_joint *child = &joints->items[i];
+        all += child->trust;
+        if (stray_of(child, turn) <= stray) {
+            sr_alignment_add(out, child->own.link, child->rig.link, child->trust);
+            near += child->trust;
+        }
+    }
+    return near < all ? near / all : 1;
+}
+
+/* True if the joint's links leave nothing to `guess`. Where no turn lays them all, as with a tail
+ * that each rig has in another place, the odd ones are left out. */
+static bool fit_links(const sr_joints *joints, const sr_joint *joint, const sartor_mat4 *guess,
+                      sartor_mat4 *out)
+{
+    sr_alignment links, by_guess;
+    (void)gather_links(joints, joint, guess, INFINITY, &links);
+    bool settled = sr_alignment_solve(&links, guess, SPREAD, out);
+    float fitted = gather_links(joints, joint, out, 2 * BUILD_ANGLE, &links);
+    if (fitted == 1) {
+        return settled;
+    }
+    float guessed = gather_links(joints, joint, guess, 2 * BUILD_ANGLE, &by_guess);
+    if (SR_MAX(fitted, guessed) == 0) {
+        return settled;
+    }
+    return sr_alignment_solve(guessed >= fitted ? &by_guess : &links, guess, SPREAD, out);
+}
+
+static float miss_of(const sr_joints *joints, const sr_joint *joint, const sartor_mat4 *turn)
+{
+    sartor_vec3 link = sr_scale(sr_mat4_direction(turn, joint->own.link), joints->scale);
+    return sr_length(sr_subtract(link, joint->rig.link));
+}
+
+static bool lays_links(const sr_joints *joints, const sr_joint *joint, const sartor_mat4 *turn)
+{
+    for (uint32_t i = joint->first_child; i != SARTOR_NONE; i = joints->items[i].next_kin) {
+        const sr_joint *child = &joints->items[i];
+        if (child->trust > 0 && miss_of(joints, child, turn) > SR_SAME_PLACE * joints->size) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Whether two turns of a joint differ by more than rounding, or the rigs' builds, explain. */
+static bool turns_differ(const sr_joints *joints, const sr_joint *joint, const sartor_mat4 *a,
+                         const sartor_mat4 *b)
+{
+    float angle = sr_angle_between_rotations(a, b), shift = angle * joint->lever;
+    if (joints->same_build) {
+        return angle > POSE_ANGLE ||
+               (angle > ROUNDING_ANGLE && shift > 2 * SR_SAME_PLACE * joints->size);
+    }
+    return angle > POSE_ANGLE || (angle > BUILD_ANGLE && shift > BUILD_SHIFT * joints->size);
+}
+
+/* Exporters turn a rig by quarter turns, so what is left over comes from its build. */
+static void round_facing(sartor_mat4 *facing)
+{
+    sartor_mat4 rounded = *facing;
+    for (size_t i = 0; i < 12; i++) {
+        rounded.m[i] = (float)((facing->m[i] > 0.5F) - (facing->m[i] < -0.5F));
+    }
+    if (sr_angle_between_rotations(&rounded, facing) < 2 * BUILD_ANGLE) {
+        *facing = rounded;
+    }
+}
+
+static float trust_laid_by(const sr_joints *joints, const sartor_mat4 *facing)
+{
+    float sum = 0;
+    for (const sr_joint *joint = joints->items; joint < joints->items + joints->count; joint++) {
+        sum += stray_of(joint, facing) < 2 * BUILD_ANGLE ? joint->trust : 0;
+    }
+    return sum;
+}
+
+/* One odd joint near the root can mislead, so the obvious turns get a hearing too. */
+static void try_obvious_facings(reconciler *self)
+{
+    const sr_joints *joints = self->joints;
+    float best = trust_laid_by(joints, &self->facing);
+    for (uint32_t i = 0; i <= joints->count && (i == 0 || joints->items[i - 1].depth == 0); i++) {
+        sartor_mat4 facing = i == 0 ? SR_MAT4_IDENTITY : self->turns[i - 1].by_axes;
+        float laid = i <= MOST_ROOTS_TRIED ? trust_laid_by(joints, &facing) : 0;
+        if (laid > 1.5F * best && sr_mat4_determinant(&facing) > 0) {
+            best = laid;
+            self->facing = facing;
+        }
+    }
+}
+
+/* Limbs may be posed, so it takes only as many levels of the hierarchy as settle the turn. */
+static void find_facing(reconciler *self)
+{
+    const sr_joints *joints = self->joints;
+    const sr_joint *end = joints->items + joints->count;
+    sr_alignment links = {0};
+    for (const sr_joint *joint = joints->items; joint < end && !self->facing_known; joint++) {
+        sr_alignment_add(&links, joint->own.link, joint->rig.link, joint->trust);
+        if (joint + 1 == end || joint[1].depth > joint->depth) {
+            float spread = joint + 1 == end && joints->same_build ? EXACT_SPREAD : SPREAD;
+            self->facing_known =
+                sr_alignment_solve(&links, &SR_MAT4_IDENTITY, spread, &self->facing);
+        }
+    }
+    if (!joints->same_build) {
+        try_obvious_facings(self);
+        round_facing(&self->facing);
+    }
+    self->same_pose = joints->same_build;
+    for (const sr_joint *joint = joints->items; joint < end; joint++) {
+        self->same_pose &= lays_links(joints, joint, &self->facing);
+    }
+}
+
+/* Whether the axes agree --------------------------------------------------------------------- */
+
+static void read_axes(reconciler *self)
+{
+    const sr_joint *joints = self->joints->items;
+    for (uint32_t i = self->joints->count; i-- > 0;) {
+        sartor_mat4 from_world = transposed(&joints[i].own.axes);
+        self->turns[i].by_axes = sr_mat4_multiply(&joints[i].rig.axes, &from_world);
+        self->turns[i].chosen = self->turns[i].handed_down = self->turns[i].by_axes;
+        self->turns[i].keeps_axes = true;
+        uint32_t parent = joints[i].parent;
+        uint32_t above = parent == SARTOR_NONE ? parent : joints[parent].parent;
+        if (above != SARTOR_NONE && joints[i].trust > 0) {
+            self->turns[above].is_bent |=
+                self->turns[parent].is_bent ||
+                sr_angle_between_vectors(joints[i].rig.link, joints[parent].rig.link) > SPREAD;
+        }
+    }
+}
+
+static const sartor_mat4 *inherited_by(const reconciler *self, const sr_joint *joint)
+{
+    return joint->parent == SARTOR_NONE ? &self->facing : &self->turns[joint->parent].handed_down;
+}
+
+/* A twist is a pose if the joints below go along with it, as a hand does with a forearm. */
+static bool child_shares_twist(const reconciler *self, const sr_joint *joint,
+                               const sartor_mat4 *twisted, const sartor_mat4 *untwisted)
+{
+    const sr_joints *joints = self->joints;
+    for (uint32_t i = joint->first_child; i != SARTOR_NONE; i = joints->items[i].next_kin) {
+        sartor_mat4 turn;
+        if (fit_links(joints, &joints->items[i], twisted, &turn) &&
+            sr_angle_between_rotations(&turn, twisted) <
+                sr_angle_between_rotations(&turn, untwisted)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Whether the axes tell of a twist that is more likely a bone's roll. */
+static bool is_rolled(const reconciler *self, const sr_joint *joint, const joint_turn *turn)
+{
+    const sartor_mat4 *inherited = inherited_by(self, joint);
+    if (joint->parent == SARTOR_NONE && !self->facing_known) {
+        return false;
+    }
+    if (self->same_pose) {
+        float angle = sr_angle_between_rotations(&turn->by_axes, inherited);
+        return angle > (turn->is_bent ? 4 * ROUNDING_ANGLE : TWIST_ANGLE);
+    }
+    sartor_mat4 untwisted;
+    (void)fit_links(self->joints, joint, inherited, &untwisted);
+    return joint->lever > 0 && sr_angle_between_rotations(&untwisted, inherited) < TWIST_ANGLE &&
+           sr_angle_between_rotations(&untwisted, &turn->by_axes) > TWIST_ANGLE &&
+           !child_shares_twist(self, joint, &turn->by_axes, &untwisted);
+}
+
+/* A lone joint has only its direction from the origin to go by. */
+static bool stands_elsewhere(const sr_joints *joints, const sr_joint *joint, const joint_turn *turn)
+{
+    sartor_vec3 own = sr_scale(joint->own.place, joints->scale), rig = joint->rig.place;
+    bool coincides = sr_length(sr_subtract(own, rig)) <= SR_SAME_PLACE * sr_length(rig);
+    return sr_angle_between_vectors(sr_mat4_direction(&turn->by_axes, own), rig) >
+           sr_angle_between_vectors(own, rig) + (coincides ? ROUNDING_ANGLE : POSE_ANGLE);
+}
+
+/* From the space of the part's bone to the skeleton's. It is the rig's unless the two files put
+ * their units on different bones. */
+static float bone_scale_of(const sr_joints *joints, const sr_joint *joint)
+{
+    float own = joints->scale * joint->own.scale / joint->rig.scale;
+    float ratio = SR_MAX(own, joints->bone_scale) / SR_MIN(own, joints->bone_scale);
+    return ratio > (joints->same_build ? 1.01F : 2.0F) && isfinite(ratio) ? own
+                                                                          : joints->bone_scale;
+}
+
+static bool axes_agree(const reconciler *self, uint32_t index)
+{
+    const sr_joints *joints = self->joints;
+    const sr_joint *joint = &joints->items[index];
+    const joint_turn *turn = &self->turns[index];
+    if (!joints->has_links) {
+        return !stands_elsewhere(joints, joint, turn);
+    }
+    sartor_mat4 fitted;
+    (void)fit_links(joints, joint, &turn->by_axes, &fitted);
+    return !turns_differ(joints, joint, &fitted, &turn->by_axes) && !is_rolled(self, joint, turn) &&
+           (joint->lever == 0 || bone_scale_of(joints, joint) == joints->bone_scale);
+}
+
+/* A whole rig that is mirrored, to make a left-handed character, still has the same axes. */
+static bool is_mirror_image(const reconciler *self)
+{
+    const sr_joints *joints = self->joints;
+    for (uint32_t i = 0; i < joints->count; i++) {
+        const sr_joint *joint = &joints->items[i];
+        const sartor_mat4 *turn = &self->turns[i].by_axes;
+        bool agrees = sr_mat4_determinant(turn) < 0;
+        for (uint32_t j = joint->first_child; j != SARTOR_NONE; j = joints->items[j].next_kin) {
+            const sr_joint *child = &joints->items[j];
+            agrees &= child->trust == 0 || stray_of(child, turn) < POSE_ANGLE;
+        }
+        if (!agrees && !joint->is_wrapper) {
+            return false;
+        }
+    }
+    return joints->has_links;
+}
+
+static bool all_axes_agree(const reconciler *self)
+{
+    for (uint32_t i = 0; i < self->joints->count; i++) {
+        if (!self->joints->items[i].is_wrapper && !axes_agree(self, i)) {
+            return is_mirror_image(self);
+        }
+    }
+    return true;
+}
+
+/* Going by the joints ------------------------------------------------------------------------ */
+
+static void choose_turn(reconciler *self, uint32_t index)
+{
+    const sr_joints *joints = self->joints;
+    const sr_joint *joint = &joints->items[index];
+    joint_turn *turn = &self->turns[index];
+    const sartor_mat4 *inherited = inherited_by(self, joint);
+    bool settled = fit_links(joints, joint, inherited, &turn->chosen);
+    bool posed = turns_differ(joints, joint, &turn->chosen, inherited);
+    /* A long bone lies along its link in any case, or its sleeve would be sheared. */
+    if (joints->same_build ? lays_links(joints, joint, inherited) : settled && !posed) {
+        turn->chosen = *inherited;
+    }
+    turn->handed_down = posed || joints->same_build ? turn->chosen : *inherited;
+
+    float angle = sr_angle_between_rotations(&turn->chosen, &turn->by_axes);
+    bool parent_kept = joint->parent != SARTOR_NONE && self->turns[joint->parent].keeps_axes;
+    turn->keeps_axes = joints->same_build
+                           ? angle < ROUNDING_ANGLE / 16
+                           : !turns_differ(joints, joint, &turn->chosen, &turn->by_axes) &&
+                                 (parent_kept || angle < BUILD_ANGLE);
+    if (turn->keeps_axes) {
+        turn->chosen = turn->handed_down = turn->by_axes;
+    }
+}
+
+/* Corrections -------------------------------------------------------------------------------- */
+
+static sartor_mat4 correction_of(const reconciler *self, uint32_t index, bool by_joints)
+{
+    const sr_joint *joint = &self->joints->items[index];
+    sartor_mat4 turn = SR_MAT4_IDENTITY;
+    if (!self->turns[index].keeps_axes) {
+        sartor_mat4 to_bone = transposed(&joint->rig.axes);
+        turn = sr_mat4_multiply(&self->turns[index].chosen, &joint->own.axes);
+        turn = sr_mat4_multiply(&to_bone, &turn);
+    }
+    bool own_scale = by_joints || joint->is_wrapper;
+    return scaled(turn, own_scale ? bone_scale_of(self->joints, joint) : self->joints->bone_scale);
+}
+
+static sartor_status correct_bones(const reconciler *self, bool by_joints)
+{
+    sr_fitting *fitting = self->fitting;
+    const sr_joints *joints = self->joints;
+    uint32_t count = fitting->own.model->node_count;
+    SR_TRY(sr_fitting_begin_corrections(fitting));
+    for (uint32_t node = 0; node < count; node++) {
+        uint32_t bone = fitting->shared[node];
+        if (bone != SARTOR_NONE) {
+            uint32_t joint = joints->of_bone[bone];
+            fitting->corrections[node] = joint == SARTOR_NONE
+                                             ? scaled(SR_MAT4_IDENTITY, joints->bone_scale)
+                                             : correction_of(self, joint, by_joints);
+        }
+    }
+    fitting->corrections[count] = scaled(self->facing, joints->scale);
+    return SARTOR_OK;
+}
+
+/* What the user hears ------------------------------------------------------------------------ */
+
+static float in_degrees(float angle)
+{
+    return (float)(angle / SR_RADIANS_PER_DEGREE);
+}
+
+static void describe(const reconciler *self)
+{
+    const sr_joints *joints = self->joints;
+    sr_reconciled *told = &self->fitting->reconciled;
+    told->scale = joints->bone_scale;
+    told->facing = in_degrees(sr_angle_between_rotations(&self->facing, &SR_MAT4_IDENTITY));
+    for (uint32_t i = 0; i < joints->count; i++) {
+        const sr_joint *joint = &joints->items[i];
+        const joint_turn *turn = &self->turns[i];
+        if (turn->keeps_axes || joint->is_wrapper) {
+            continue;
+        }
+        const sartor_mat4 *inherited = inherited_by(self, joint);
+        bool posed = turns_differ(joints, joint, &turn->chosen, inherited);
+        float angle = in_degrees(sr_angle_between_rotations(&turn->chosen, inherited));
+        if (posed && angle * joint->lever > told->pose_shift) {
+            told->pose_shift = angle * joint->lever;
+            told->pose = angle;
+            told->posed_node = joint->node;
+        }
+        told->axes_count +=
+            sr_angle_between_rotations(&turn->by_axes, &self->facing) > ROUNDING_ANGLE;
+    }
+}
+
+/* Whether no turn or scale brings the joint near its place in the skeleton. */
+static bool is_misplaced(const reconciler *self, uint32_t index, bool by_joints)
+{
+    const sr_joints *joints = self->joints;
+    const sr_joint *joint = &joints->items[index];
+    const sartor_mat4 *above = &self->turns[joint->parent].chosen;
+    float own = joints->scale * sr_length(joint->own.link), rig = sr_length(joint->rig.link);
+    float least = SR_MIN(own, rig), most = SR_MAX(own, rig);
+    if (!by_joints) {
+        /* With the same axes, a dwarf may wear a giant's sleeve. */
+        return least > 0 && most > 8 * least && most - least > 0.5F * joints->size;
+    }
+    return (most > 2 * least && most - least > 0.15F * joints->size) ||
+           (miss_of(joints, joint, above) > SR_MAX(most, 0.1F * joints->size)) ||
+           (joint->lever > 0.1F * joints->size &&
+            sr_angle_between_rotations(&self->turns[index].chosen, above) > FOLD_ANGLE);
+}
+
+static sartor_status list_misplaced(const reconciler *self, bool by_joints)
+{
+    sr_fitting *fitting = self->fitting;
+    const sr_joint *joints = self->joints->items;
+    for (uint32_t i = 0; i < self->joints->count; i++) {
+        if (joints[i].parent == SARTOR_NONE || !is_misplaced(self, i, by_joints)) {
+            continue;
+        }
+        sr_misplaced_joint misplaced = {.node = joints[i].node,
+                                        .parent = joints[joints[i].parent].node,
+                                        .is_end = joints[i].first_child == SARTOR_NONE};
+        if (!SR_PUSH(&fitting->scratch, &fitting->misplaced, misplaced)) {
+            return SR_FAIL_MEMORY(fitting->error);
+        }
+    }
+    return SARTOR_OK;
+}
+
+sartor_status sr_fitting_reconcile(sr_fitting *fitting, const sr_joints *joints)
+{
+    reconciler self = {.fitting = fitting,
+                       .joints = joints,
+                       .turns = SR_NEW(&fitting->scratch, joint_turn, joints->count),
+                       .facing = SR_MAT4_IDENTITY};
+    if (!self.turns) {
+        return SR_FAIL_MEMORY(fitting->error);
+    }
+    read_axes(&self);
+    find_facing(&self);
+    bool by_joints = !all_axes_agree(&self);
+    for (uint32_t i = 0; by_joints && i < joints->count; i++) {
+        choose_turn(&self, i);
+    }
+    if (by_joints || joints->bone_scale != 1) {
+        SR_TRY(correct_bones(&self, by_joints));
+        describe(&self);
+    }
+    return list_misplaced(&self, by_joints);
+}

@@ -1,0 +1,74 @@
+/* Fitting a part's rig to the skeleton: the steps in order, and what comes of them. */
+#include "core/outfit/fit/joints.h"
+
+enum { MOST_NAMED = 4 };
+
+sartor_status sr_fitting_fit_rig(sr_fitting *fitting)
+{
+    const sartor_part *part = fitting->part;
+    fitting->reconciled = (sr_reconciled){.renamed_node = SARTOR_NONE, .heir = SARTOR_NONE};
+    fitting->heirs = sr_new_index_map(&fitting->scratch, part->skeleton->model->node_count);
+    SR_TRY(fitting->heirs ? sr_fitting_match_bones(fitting) : SR_FAIL_MEMORY(fitting->error));
+    if (part->model == part->skeleton->source && fitting->opts.bone_pair_count == 0) {
+        return SARTOR_OK;
+    }
+    sr_joints joints;
+    SR_TRY(sr_joints_compare(fitting, &joints));
+    SR_TRY(sr_fitting_reconcile(fitting, &joints));
+    return sr_fitting_join_chains(fitting, &joints);
+}
+
+sartor_status sr_fitting_begin_corrections(sr_fitting *fitting)
+{
+    if (fitting->corrections) {
+        return SARTOR_OK;
+    }
+    size_t count = (size_t)fitting->own.model->node_count + 1;
+    fitting->corrections = SR_NEW(&fitting->scratch, sartor_mat4, count);
+    for (size_t i = 0; fitting->corrections && i < count; i++) {
+        fitting->corrections[i] = SR_MAT4_IDENTITY;
+    }
+    return fitting->corrections ? SARTOR_OK : SR_FAIL_MEMORY(fitting->error);
+}
+
+sartor_mat4 sr_fitting_correction(const sr_fitting *fitting, uint32_t node)
+{
+    uint32_t scene = fitting->own.model->node_count;
+    return fitting->corrections ? fitting->corrections[SR_MIN(node, scene)] : SR_MAT4_IDENTITY;
+}
+
+static bool moves_vertices(const sr_fitting *fitting, uint32_t node)
+{
+    return fitting->first_binding[fitting->shared[node] + 1] != SARTOR_NONE;
+}
+
+sartor_status sr_fitting_check_joints(const sr_fitting *fitting)
+{
+    const sartor_node *nodes = fitting->own.model->nodes;
+    sartor_error *error = fitting->error;
+    uint32_t count = 0;
+    for (size_t i = 0; i < fitting->misplaced.count; i++) {
+        const sr_misplaced_joint *joint = &fitting->misplaced.items[i];
+        if (!moves_vertices(fitting, joint->parent) ||
+            (joint->is_end && !moves_vertices(fitting, joint->node))) {
+            continue;
+        }
+        if (count == 0) {
+            sr_error_set(error, SARTOR_ERROR_DATA,
+                         "its rig cannot be reconciled with the skeleton, as no turn or scale "
+                         "brings these joints near their places: ");
+        }
+        if (count++ < MOST_NAMED) {
+            const char *name = nodes[joint->node].name, *parent = nodes[joint->parent].name;
+            sr_error_append(error, "%s\"%s\" from \"%s\"", count > 1 ? ", " : "", name ? name : "",
+                            parent ? parent : "");
+        }
+    }
+    if (count > MOST_NAMED) {
+        sr_error_append(error, " and %u more", count - MOST_NAMED);
+    }
+    if (count > 0) {
+        sr_error_append(error, "; correct the bones' names, or bind it to this skeleton");
+    }
+    return count > 0 ? SARTOR_ERROR_DATA : SARTOR_OK;
+}
