@@ -2,7 +2,7 @@
  * written and read again. */
 #include "support/fuzz.h"
 
-#include "io/atlas/write.h"
+#include "io/export/format.h"
 
 #include <sartor/io/atlas.h>
 #include <string.h>
@@ -74,6 +74,7 @@ static void check_same_sprite(const sartor_sprite *a, const sartor_sprite *b)
     FUZZ_CHECK(a->source_width == b->source_width && a->source_height == b->source_height);
     FUZZ_CHECK(memcmp(&a->trim, &b->trim, sizeof a->trim) == 0);
     FUZZ_CHECK(memcmp(&a->borders, &b->borders, sizeof a->borders) == 0);
+    FUZZ_CHECK(memcmp(&a->content_marks, &b->content_marks, sizeof a->content_marks) == 0);
     FUZZ_CHECK(a->pivot.x == b->pivot.x && a->pivot.y == b->pivot.y);
     FUZZ_CHECK(a->vertex_count == b->vertex_count && a->index_count == b->index_count);
     for (uint32_t i = 0; i < a->index_count; i++) {
@@ -103,6 +104,17 @@ static void check_round_trip(fuzz_run *run, const sartor_atlas *atlas)
         }
     }
     sartor_atlas_destroy(again);
+}
+
+/* These turn the atlas's animations into forms of their own. */
+static void export_animations(fuzz_run *run, const sartor_atlas *atlas)
+{
+    static const sr_format_id formats[] = {SR_FORMAT_LIBGDX, SR_FORMAT_COCOS, SR_FORMAT_GODOT,
+                                           SR_FORMAT_NGUI};
+    const sr_format *format =
+        &SR_FORMATS[formats[sr_random_below(&run->random, SR_COUNT_OF(formats))]];
+    sr_file_set files = {0};
+    fuzz_may(run, sr_format_write(&run->arena, format, atlas, "copy", &files, &run->error));
 }
 
 static sartor_status edit(fuzz_run *run, sartor_atlas *atlas)
@@ -153,6 +165,7 @@ void fuzz_one(fuzz_run *run)
     }
     if (opts.pixels && is_quick(atlas)) {
         check_round_trip(run, atlas);
+        export_animations(run, atlas);
     }
     sartor_atlas_destroy(atlas);
 }

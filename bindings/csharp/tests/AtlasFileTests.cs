@@ -40,7 +40,8 @@ namespace Sartor.Tests
             + " 'spriteSourceSize': {'x':2,'y':1,'w':9,'h':9}, 'vertices': [[2,1],[6,1],[2,5]],"
             + " 'verticesUV': [[0,0],[4,0],[0,4]], 'triangles': [[0,1,2]]}}}")]
         [TestCase("{'meta': {'size': SIZE, 'image': 'art/p.png'}, 'frames': {'a': {'frame': {'x':0,'y':0,'w':9,'h':9},"
-            + " 'scale9Borders': {'x':1,'y':2,'w':3,'h':4}, 'contentMarks': {'x':2,'y':0,'w':6,'h':0}}}}")]
+            + " 'scale9Borders': {'x':1,'y':2,'w':3,'h':4}, 'contentMarks': {'x':2,'y':0,'w':6,'h':0},"
+            + " 'borders': {'left':0.5,'top':1,'right':2.5,'bottom':1.5}, 'bordersInUnits': true}}}")]
         public void OtherToolsFilesReadAsInC(string json)
         {
             Directory.CreateDirectory(folder["art"]);

@@ -245,12 +245,15 @@ static sartor_status fit_all(fitting *self, sr_extras *extras, sartor_error *err
     return self->failed ? SR_FAIL_MEMORY(error) : SARTOR_OK;
 }
 
-static uint32_t find_by_stem(sr_arena *arena, const sr_name_map *stems, const char *name)
+static uint32_t find_by_stem(fitting *self, const sr_name_map *stems, const char *name)
 {
     uint32_t found = sr_name_map_get(stems, name);
-    const char *stem =
-        found == SARTOR_NONE && sr_is_image_name(name) ? sr_path_stem(arena, name) : NULL;
-    return stem ? sr_name_map_get(stems, stem) : found;
+    if (found != SARTOR_NONE || !sr_is_image_name(name)) {
+        return found;
+    }
+    const char *stem = sr_path_stem(self->arena, name);
+    self->failed |= !stem;
+    return stem ? sr_name_map_get(stems, stem) : SARTOR_NONE;
 }
 
 /* A sprite that differs only in an image's extension takes the place of one that has gone, as when
@@ -271,7 +274,7 @@ static bool follow_sprites(fitting *self, const sr_extras *extras)
     bool *is_taken = SR_NEW(self->arena, bool, extras->atlas->sprite_count);
     for (size_t i = 0; is_taken && i < self->count; i++) {
         if (sr_name_map_get(&extras->sprites, self->names[i]) == SARTOR_NONE) {
-            uint32_t heir = find_by_stem(self->arena, &stems, self->names[i]);
+            uint32_t heir = find_by_stem(self, &stems, self->names[i]);
             self->names[i] = heir != SARTOR_NONE && !is_taken[heir] ? sprites[heir].name : NULL;
             if (self->names[i]) {
                 is_taken[heir] = true;

@@ -10,10 +10,10 @@ const char *const SR_INDEXED_FIELDS[] = {"frameTags", "layers", "slices", NULL};
 /* No extras: what Sartor writes itself, and what holds only for the layout that was read. */
 static const char *const OF_FILE[] = {"frames", "textures", "meta", NULL};
 static const char *const OF_FRAME[] = {
-    "frame", "rotated",  "trimmed",  "spriteSourceSize", "sourceSize", "exactSize",
-    "pivot", "anchor",   "borders",  "scale9Borders",    "ninePatch",  "contentMarks",
-    "added", "filename", "vertices", "verticesUV",       "triangles",  "uv",
-    "uvs",   NULL};
+    "frame",        "rotated", "trimmed",  "spriteSourceSize", "sourceSize",    "exactSize",
+    "pivot",        "anchor",  "borders",  "bordersInUnits",   "scale9Borders", "ninePatch",
+    "contentMarks", "added",   "filename", "vertices",         "verticesUV",    "triangles",
+    "uv",           "uvs",     NULL};
 static const char *const OF_META[] = {
     "app",       "version",  "image", "format", "size",        "scale",       "related_multi_packs",
     "sartor",    "frames",   "width", "height", "smartupdate", "smartUpdate", "hash",

@@ -28,9 +28,15 @@ static inline bool sr_frame_is_trimmed(const sartor_sprite *sprite)
 sartor_status sr_frame_read(sr_arena *arena, const json_t *frame, sartor_sprite *sprite,
                             sartor_error *error);
 
-/* The frame's fields on one line, without the braces around them. Phaser lets any "pivot" replace
- * the origin that the game has set, so the one that nobody chose can be left out. */
-void sr_frame_write(sr_writer *out, const sartor_sprite *sprite, bool default_pivot);
+/* Where the engines that read these fields differ. */
+typedef struct sr_frame_style {
+    /* Leaves out a "pivot" that nobody chose: in Phaser, any replaces the game's own origin. */
+    bool omits_default_pivot;
+    bool borders_in_units; /* PixiJS takes "borders" in UI units, and not in texels. */
+} sr_frame_style;
+
+/* The frame's fields on one line, without the braces around them. */
+void sr_frame_write(sr_writer *out, const sartor_sprite *sprite, sr_frame_style style);
 
 /* Only the fields that give its rectangles, all of them whole numbers. */
 void sr_frame_write_rectangles(sr_writer *out, const sartor_sprite *sprite);

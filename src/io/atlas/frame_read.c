@@ -73,8 +73,13 @@ static sartor_status read_borders(const json_t *frame, sartor_sprite *sprite, sa
     SR_TRY(read_box(frame, "scale9Borders", &middle, error));
     int32_t sides[] = {middle.x, middle.y, SR_MAX(width - middle.x - middle.width, 0),
                        SR_MAX(height - middle.y - middle.height, 0)};
-    SR_TRY(read_numbers(frame, "borders", (const char *[]){"left", "top", "right", "bottom", NULL},
-                        sides, error));
+    bool in_units = false;
+    SR_TRY(sr_json_get_bool(frame, "bordersInUnits", &in_units, error));
+    if (!in_units) {
+        SR_TRY(read_numbers(frame, "borders",
+                            (const char *[]){"left", "top", "right", "bottom", NULL}, sides,
+                            error));
+    }
     sprite->borders = (sartor_borders){(uint32_t)sides[0], (uint32_t)sides[1], (uint32_t)sides[2],
                                        (uint32_t)sides[3]};
     return SARTOR_OK;

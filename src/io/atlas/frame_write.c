@@ -7,11 +7,14 @@ static void write_box(sr_writer *out, const char *key, sartor_box box)
 }
 
 /* PixiJS reads "borders", and Phaser "scale9Borders". */
-static void write_borders(sr_writer *out, const sartor_sprite *sprite)
+static void write_borders(sr_writer *out, const sartor_sprite *sprite, float scale)
 {
     sartor_borders sides = sprite->borders;
-    sr_write_format(out, ",\"borders\":{\"left\":%u,\"top\":%u,\"right\":%u,\"bottom\":%u},",
-                    sides.left, sides.top, sides.right, sides.bottom);
+    sr_write_pair(out, ",\"borders\":{\"left\":", (float)sides.left * scale,
+                  ",\"top\":", (float)sides.top * scale, "");
+    sr_write_pair(out, ",\"right\":", (float)sides.right * scale,
+                  ",\"bottom\":", (float)sides.bottom * scale, "},");
+    sr_write_text(out, scale != 1 ? "\"bordersInUnits\":true," : "");
     write_box(out, "scale9Borders",
               (sartor_box){(int32_t)sides.left, (int32_t)sides.top,
                            (int32_t)(sprite->source_width - sides.left - sides.right),
@@ -49,8 +52,12 @@ void sr_frame_write_rectangles(sr_writer *out, const sartor_sprite *sprite)
     write_box(out, "spriteSourceSize", trim);
     sr_write_format(out, ",\"sourceSize\":{\"w\":%u,\"h\":%u}", sprite->source_width,
                     sprite->source_height);
+}
+
+static void write_slices(sr_writer *out, const sartor_sprite *sprite, float scale)
+{
     if (sr_frame_is_sliced(sprite)) {
-        write_borders(out, sprite);
+        write_borders(out, sprite, scale);
     }
     if (sprite->nine_patch) {
         sr_write_text(out, ",\"ninePatch\":true");
@@ -61,20 +68,21 @@ void sr_frame_write_rectangles(sr_writer *out, const sartor_sprite *sprite)
     }
 }
 
-void sr_frame_write(sr_writer *out, const sartor_sprite *sprite, bool default_pivot)
+void sr_frame_write(sr_writer *out, const sartor_sprite *sprite, sr_frame_style style)
 {
     sr_frame_write_rectangles(out, sprite);
     if (sprite->exact_size.x > 0) {
         sr_write_pair(out, ",\"exactSize\":{\"w\":", sprite->exact_size.x,
                       ",\"h\":", sprite->exact_size.y, "}");
     }
-    if (sprite->has_pivot || default_pivot) {
+    if (sprite->has_pivot || !style.omits_default_pivot) {
         sr_write_pair(out, ",\"pivot\":{\"x\":", sprite->pivot.x, ",\"y\":", sprite->pivot.y, "}");
     }
     /* An anchor overrides PixiJS's own default, so it stands only where somebody chose one. */
     if (sprite->has_pivot) {
         sr_write_pair(out, ",\"anchor\":{\"x\":", sprite->pivot.x, ",\"y\":", sprite->pivot.y, "}");
     }
+    write_slices(out, sprite, style.borders_in_units ? sprite->pixel_size : 1);
     if (sprite->added) {
         sr_write_text(out, ",\"added\":true");
     }

@@ -57,7 +57,8 @@ typedef struct page_text {
     uint32_t frame_count;
 } page_text;
 
-static void write_frames(const sr_extras *extras, const uint32_t *order, page_text *pages)
+static void write_frames(const sr_extras *extras, const uint32_t *order, sr_frame_style style,
+                         page_text *pages)
 {
     const sartor_atlas_desc *desc = extras->atlas;
     for (uint32_t i = 0; i < desc->page_count; i++) {
@@ -69,8 +70,7 @@ static void write_frames(const sr_extras *extras, const uint32_t *order, page_te
         sr_write_text(&page->json, page->frame_count++ > 0 ? ",\n    " : "\n    ");
         sr_write_json_string(&page->json, sprite->name);
         sr_write_text(&page->json, ": {");
-        /* Phaser loads Aseprite's sheets as they are, and those have no pivots. */
-        sr_frame_write(&page->json, sprite, !extras->is_timeline);
+        sr_frame_write(&page->json, sprite, style);
         sr_extras_write_frame(&page->json, extras, sprite->name, ",");
         sr_write_text(&page->json, "}");
     }
@@ -162,8 +162,8 @@ static sartor_status check_names(const sartor_atlas_desc *desc, const char *firs
     return check_text(first_name, error);
 }
 
-static sartor_status write_files(sr_arena *arena, const sr_extras *extras, const char *first_name,
-                                 sr_file_set *files, sartor_error *error)
+static sartor_status write_files(sr_arena *arena, const sr_extras *extras, sr_frame_style style,
+                                 const char *first_name, sr_file_set *files, sartor_error *error)
 {
     const sartor_atlas_desc *desc = extras->atlas;
     const uint32_t *order = sr_extras_order(arena, extras);
@@ -180,7 +180,7 @@ static sartor_status write_files(sr_arena *arena, const sr_extras *extras, const
         }
         pages[i] = (page_text){.name = name, .image = images[i].name, .json = {.arena = arena}};
     }
-    write_frames(extras, order, pages);
+    write_frames(extras, order, style, pages);
     write_extras(extras, pages);
     uint32_t revision = revision_of(desc, pages, images);
     for (uint32_t i = desc->page_count; i-- > 0;) {
@@ -194,16 +194,25 @@ static sartor_status write_files(sr_arena *arena, const sr_extras *extras, const
     return SARTOR_OK;
 }
 
-sartor_status sr_atlas_write(sr_arena *arena, const sartor_atlas *atlas, const char *first_name,
-                             sr_file_set *files, sartor_error *error)
+sartor_status sr_atlas_write_for(sr_arena *arena, const sartor_atlas *atlas, bool is_pixi,
+                                 const char *first_name, sr_file_set *files, sartor_error *error)
 {
     const sartor_atlas_desc *desc = sartor_atlas_describe(atlas);
     SR_TRY(check_names(desc, first_name, error));
     sr_extras extras;
     sartor_status status = sr_extras_open(arena, desc, &extras, error);
     if (status == SARTOR_OK) {
-        status = write_files(arena, &extras, first_name, files, error);
+        /* Phaser loads Aseprite's sheets as they are, and those have no pivots. */
+        sr_frame_style style = {.omits_default_pivot = extras.is_timeline,
+                                .borders_in_units = is_pixi};
+        status = write_files(arena, &extras, style, first_name, files, error);
     }
     sr_extras_close(&extras);
     return status;
+}
+
+sartor_status sr_atlas_write(sr_arena *arena, const sartor_atlas *atlas, const char *first_name,
+                             sr_file_set *files, sartor_error *error)
+{
+    return sr_atlas_write_for(arena, atlas, false, first_name, files, error);
 }

@@ -28,4 +28,8 @@ sartor_status sr_atlas_write_images(sr_arena *arena, const sartor_image *pages, 
 sartor_status sr_atlas_write(sr_arena *arena, const sartor_atlas *atlas, const char *first_name,
                              sr_file_set *files, sartor_error *error);
 
+/* The same, but for PixiJS with borders in the units that it takes. */
+sartor_status sr_atlas_write_for(sr_arena *arena, const sartor_atlas *atlas, bool is_pixi,
+                                 const char *first_name, sr_file_set *files, sartor_error *error);
+
 #endif

@@ -120,43 +120,52 @@ static sartor_status sort_into_pages(sr_export *export, sartor_error *error)
     return SARTOR_OK;
 }
 
-/* Lists the object's fields, except those that the format has in a form of its own. */
-static void list_fields(sr_export *export, json_t *object, const char *const *held,
-                        sr_name_map *seen, sartor_error *list)
+/* The names of fields, each once. */
+typedef struct field_list {
+    sr_arena *arena;
+    sr_name_map seen;
+    sartor_error text;
+    bool failed;
+} field_list;
+
+/* Passes over the fields in `held`, which the format has in a form of its own. */
+static void list_fields(field_list *list, json_t *object, const char *const *held)
 {
     for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at)) {
         const char *key = json_object_iter_key(at);
-        bool is_known = sr_name_map_get(seen, key) != SARTOR_NONE;
+        bool is_known = sr_name_map_get(&list->seen, key) != SARTOR_NONE;
         for (size_t i = 0; held[i]; i++) {
             is_known |= strcmp(key, held[i]) == 0;
         }
-        if (!is_known && sr_name_map_put(export->arena, seen, key, 0)) {
-            sr_error_append(list, "%s\"%s\"", seen->count > 1 ? ", " : "", key);
+        if (!is_known) {
+            sr_error_append(&list->text, "%s\"%s\"", list->seen.count > 0 ? ", " : "", key);
+            list->failed |= !sr_name_map_put(list->arena, &list->seen, key, 0);
         }
     }
 }
 
-static void warn_of_fields(sr_export *export)
+static sartor_status warn_of_fields(const sr_export *export, sartor_error *error)
 {
     const sr_format *format = export->format;
     const sr_extras *extras = &export->extras;
     bool animates = sr_format_has(format, SR_FEATURE_ANIMATIONS);
     const char *of_file[] = {"frames", "meta", animates ? "animations" : NULL, "frameTags", NULL};
     const char *of_frame[] = {animates ? "duration" : NULL, NULL};
-    sr_name_map seen = {0};
-    sartor_error list = {0};
+    field_list list = {.arena = export->arena};
     if (!sr_format_has(format, SR_FEATURE_FILE_FIELDS)) {
-        list_fields(export, extras->root, of_file, &seen, &list);
-        list_fields(export, extras->meta, of_file, &seen, &list);
+        list_fields(&list, extras->root, of_file);
+        list_fields(&list, extras->meta, of_file);
     }
     json_t *frames = sr_format_has(format, SR_FEATURE_FRAME_FIELDS) ? NULL : extras->frames;
     for (void *at = json_object_iter(frames); at; at = json_object_iter_next(frames, at)) {
-        list_fields(export, json_object_iter_value(at), of_frame, &seen, &list);
+        list_fields(&list, json_object_iter_value(at), of_frame);
     }
-    if (seen.count > 0) {
+    if (list.seen.count > 0) {
         sr_notify(&export->arena->host, SARTOR_NOTICE_SKIPPED,
-                  "%s has no place for these fields of the atlas: %s", format->title, list.message);
+                  "%s has no place for these fields of the atlas: %s", format->title,
+                  list.text.message);
     }
+    return list.failed ? SR_FAIL_MEMORY(error) : SARTOR_OK;
 }
 
 static sartor_status write_files(sr_export *export, sartor_error *error)
@@ -171,7 +180,7 @@ static sartor_status write_files(sr_export *export, sartor_error *error)
     SR_TRY(sr_atlas_write_images(export->arena, atlas->pages, atlas->page_count, export->first_name,
                                  export->files, error));
     SR_TRY(sort_into_pages(export, error));
-    warn_of_fields(export);
+    SR_TRY(warn_of_fields(export, error));
     return export->format->write(export, error);
 }
 
@@ -190,7 +199,8 @@ sartor_status sr_format_write(sr_arena *arena, const sr_format *format, const sa
         return SR_FAIL_MEMORY(error);
     }
     if (!format->write) {
-        return sr_atlas_write(arena, atlas, export.first_name, files, error);
+        return sr_atlas_write_for(arena, atlas, format == &SR_FORMATS[SR_FORMAT_PIXI],
+                                  export.first_name, files, error);
     }
     sartor_status status = write_files(&export, error);
     sr_extras_close(&export.extras);

@@ -16,7 +16,7 @@ static void write_page(sr_writer *out, const sr_export *export, const sr_export_
         sr_write_text(out, i > 0 ? ",\n        {\"filename\":" : "\n        {\"filename\":");
         sr_write_json_string(out, page->sprites.items[i].name);
         sr_write_text(out, ",");
-        sr_frame_write(out, &page->sprites.items[i], false);
+        sr_frame_write(out, &page->sprites.items[i], (sr_frame_style){.omits_default_pivot = true});
         sr_extras_write_frame(out, &export->extras, page->sprites.items[i].name, ",");
         sr_write_text(out, "}");
     }

@@ -49,7 +49,8 @@ namespace Sartor
         private static Borders ReadBorders(Field json, int width, int height)
         {
             var middle = Box(json["scale9Borders"], new PixelBox(0, 0, width, height));
-            return Numbers(json["borders"], "left", "top", "right", "bottom") is int[] n
+            bool inTexels = !json["bordersInUnits"].Bool();
+            return inTexels && Numbers(json["borders"], "left", "top", "right", "bottom") is int[] n
                 ? new Borders(n[0], n[1], n[2], n[3])
                 : new Borders(middle.X, middle.Y,
                     Math.Max(width - middle.X - middle.Width, 0), Math.Max(height - middle.Y - middle.Height, 0));
