@@ -24,6 +24,12 @@ CORE_UNREPEATABLE_CALL = re.compile(
     r"|erfc?|[lt]gamma)[fl]?)\("
 )
 CORE_GLOBAL = re.compile(r"^ *static (?!const |inline |SR_)(?![^=;]*\()(?![^=;]*\*const ).*", re.M)
+# What can change a file, and the places that may use it: the guard, and what lies beneath it.
+UNGUARDED_WRITE = re.compile(
+    r"\b(sartor_file_write|sartor_atlas_save|sr_os_(?:write|rename|remove)"
+    r"|(?<![.>])(?:f(?:re|d)?open|open(?:at)?|creat|rename(?:at)?|remove|unlink(?:at)?|f?truncate))\("
+)
+WRITERS = {("io", "os"), ("io", "file"), ("manual", "main")}
 
 
 def place_of(parts: tuple[str, ...]) -> tuple[str, str]:
@@ -56,6 +62,10 @@ def breaches(path: Path, parts: tuple[str, ...]) -> Iterator[str]:
             allowed = len(header) > 1 and not private_in_public and may_include(place, header)
         if not allowed:
             yield f"may not include {name}.h"
+    if parts[0] != "sartor" and place not in WRITERS:
+        code = re.sub(r'^\w.*$|"(?:\\.|[^"\\\n])*"', "", text, flags=re.MULTILINE)
+        for call in UNGUARDED_WRITE.findall(code):
+            yield f"{call} would go round the guard; use io/file/guard.h"
     if place[0] == "core" and parts != ("core", "base", "memory"):
         yield from (f"the core may not call {call}" for call in CORE_FORBIDDEN_CALL.findall(text))
         for call in CORE_UNREPEATABLE_CALL.findall(text):

@@ -56,9 +56,11 @@ sartor_status sr_app_begin(sr_app *app, uint32_t threads, sr_app_watcher watcher
 sartor_status sr_app_reset(sr_app *app)
 {
     json_decref(app->report);
+    sr_arena_clear(&app->guard.arena);
     sr_arena_clear(&app->arena);
     *app = (sr_app){.host = app->host,
                     .arena = sr_arena_make(&app->host),
+                    .guard = {.arena = sr_arena_make(&app->host)},
                     .summary = {.arena = &app->arena},
                     .report = json_pack("{s:[], s:[]}", "notes", "warnings"),
                     .stage = "Working",
@@ -71,6 +73,7 @@ void sr_app_end(sr_app *app)
 {
     sr_pool_destroy(app->pool);
     json_decref(app->report);
+    sr_arena_clear(&app->guard.arena);
     sr_arena_clear(&app->arena);
 }
 

@@ -5,8 +5,8 @@
 #define SR_APP_APP_H
 
 #include "core/base/error.h"
+#include "io/file/guard.h"
 #include "io/json/json.h"
-#include "io/os/os.h"
 #include "io/text/writer.h"
 
 #include <sartor/image.h>
@@ -18,11 +18,6 @@ typedef struct sr_app_watcher {
     bool (*progress)(void *user, const char *stage, float done);
 } sr_app_watcher;
 
-typedef struct sr_app_identity {
-    const char *path;
-    sr_file_info info;
-} sr_app_identity;
-
 typedef struct sr_app {
     sartor_host host; /* Threads, progress and notices. Its allocator is libc's. */
     sr_arena arena;   /* Lasts until the job ends. */
@@ -31,11 +26,10 @@ typedef struct sr_app {
     bool summary_has_warnings;  /* So it is shown even with --quiet. */
     json_t *report;             /* Has "notes" and "warnings" from the start. */
     sr_strings inputs, outputs; /* Paths, for a depfile. */
-    sr_strings companions;      /* Files that go with those, such as pages, and are in no rule. */
     sr_strings searched;        /* Folders where a new file would be an input too. */
-    SR_ARRAY(sr_app_identity) identities; /* Of the inputs, once an output was checked. */
-    const char *stage;                    /* What progress is shown as: "Reading", say. */
-    bool drops_repeats; /* Of recent notices, for a job that does one thing many times. */
+    sr_guard guard;             /* Knows the inputs too. Every write goes through it. */
+    const char *stage;          /* What progress is shown as: "Reading", say. */
+    bool drops_repeats;         /* Of recent notices, for a job that does one thing many times. */
     sr_app_watcher watcher;
     struct sr_pool *pool;
 } sr_app;
@@ -61,7 +55,6 @@ json_t *sr_json_path(const char *path);
 /* Record a file or folder that the job read or wrote by other means than the functions below. */
 sartor_status sr_app_note_input(sr_app *app, const char *path);
 sartor_status sr_app_note_output(sr_app *app, const char *path);
-sartor_status sr_app_note_companion(sr_app *app, const char *path);
 
 /* sr_find_files, which also records the folders that it searched. */
 sartor_status sr_app_find_files(sr_app *app, const char *folder, sr_strings *paths);
@@ -70,11 +63,16 @@ sartor_status sr_app_find_files(sr_app *app, const char *folder, sr_strings *pat
 sartor_status sr_app_read(sr_app *app, const char *path, sartor_bytes *out);
 sartor_status sr_app_read_image(sr_app *app, const char *path, sartor_image *out);
 
-/* For a path that the user named as an output. */
-sartor_status sr_app_write(sr_app *app, const char *path, const void *data, size_t size);
-sartor_status sr_app_write_png(sr_app *app, const char *path, const sartor_image *image);
+/* Tells the guard of an output before the work, so that a refusal comes at once. */
+sartor_status sr_app_plan(sr_app *app, sr_output output);
 
-/* For an output path that the job made up: fails if it is one of the inputs. */
-sartor_status sr_app_refuse_input(sr_app *app, const char *path);
+/* A picture or a model at a path that the user named. */
+static inline sr_output sr_named_output(const char *path)
+{
+    return (sr_output){path, SR_KIND_PLAIN, SR_CLAIM_NAMED};
+}
+
+sartor_status sr_app_write(sr_app *app, sr_output output, const void *data, size_t size);
+sartor_status sr_app_write_png(sr_app *app, sr_output output, const sartor_image *image);
 
 #endif

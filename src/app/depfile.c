@@ -3,7 +3,6 @@
 #include "core/base/name_map.h"
 #include "io/file/path.h"
 
-#include <sartor/io/file.h>
 #include <string.h>
 
 typedef struct rule {
@@ -97,23 +96,18 @@ static void write_rule(sr_writer *out, const rule *self)
     }
 }
 
-static sartor_status refuse_among(sr_app *app, const sr_strings *files, const char *path)
+static sr_output depfile_at(const char *path)
 {
-    sr_file_info depfile = sr_os_info(path);
-    for (size_t i = 0; depfile.kind == SR_FILE_REGULAR && i < files->count; i++) {
-        if (sr_same_file(depfile, sr_os_info(files->items[i]))) {
-            return SR_FAIL(&app->error, SARTOR_ERROR_ARGUMENT,
-                           "%s: belongs to the result; give the depfile another name", path);
-        }
-    }
-    return SARTOR_OK;
+    return (sr_output){path, SR_KIND_DEPFILE, SR_CLAIM_NAMED};
+}
+
+sartor_status sr_app_plan_depfile(sr_app *app, const char *path)
+{
+    return sr_app_plan(app, depfile_at(path));
 }
 
 sartor_status sr_app_write_depfile(sr_app *app, const char *path)
 {
-    SR_TRY(sr_app_refuse_input(app, path));
-    SR_TRY(refuse_among(app, &app->outputs, path));
-    SR_TRY(refuse_among(app, &app->companions, path));
     rule self = {.app = app};
     if (!gather(&self, path)) {
         return SR_FAIL_MEMORY(&app->error);
@@ -122,5 +116,5 @@ sartor_status sr_app_write_depfile(sr_app *app, const char *path)
     write_rule(&text, &self);
     sartor_bytes bytes;
     SR_TRY(sr_writer_finish(&text, &bytes, &app->error));
-    return sartor_file_write(&app->host, path, bytes.data, bytes.size, &app->error);
+    return sr_guard_write(&app->guard, depfile_at(path), bytes.data, bytes.size, &app->error);
 }

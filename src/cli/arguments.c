@@ -51,6 +51,7 @@ static void add_common_options(cli_context *cli)
 {
     const cli_option for_builds[] = {
         CLI_TEXT("depfile", "F", &cli->depfile, "Write the files read as a rule for Make or Ninja"),
+        CLI_FLAG("force", &cli->force, "Replace even an input, or a read-only or unrelated file"),
         CLI_END};
     if (!cli->command->builds_nothing) {
         add_options(cli, for_builds);

@@ -28,7 +28,7 @@ typedef struct cli_command {
     const char *summary;   /* One line. */
     const char *details;   /* Further lines for --help, or NULL. */
     const char *example;   /* One or more lines. */
-    bool builds_nothing;   /* It then has no --depfile. */
+    bool builds_nothing;   /* It then has no --depfile or --force. */
     int (*run)(cli_context *cli);
 } cli_command;
 
@@ -93,7 +93,7 @@ struct cli_context {
     bool given[CLI_MAX_OPTIONS];
     size_t option_count;
     bool only_describes; /* cli_parse fills `options`, and returns false. */
-    bool json, quiet, help;
+    bool json, quiet, help, force;
     uint32_t threads;
     const char *depfile;
     sr_app app; /* Ready once cli_parse has returned true. */

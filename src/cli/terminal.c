@@ -138,6 +138,11 @@ bool cli_begin(cli_context *cli)
     cli->started = sr_os_seconds();
     cli->app_began = true;
     sartor_status status = sr_app_begin(&cli->app, cli->threads, watcher);
+    cli->app.guard.force = cli->force;
+    cli->app.guard.override = ", or give --force";
+    if (status == SARTOR_OK && cli->depfile) {
+        status = sr_app_plan_depfile(&cli->app, cli->depfile);
+    }
     if (status != SARTOR_OK) {
         cli_finish(cli, status);
     }

@@ -37,6 +37,9 @@ sartor_status sr_call_text(sr_call *call, const char *key, const char **out);
 /* The same for a path below the open folder. */
 sartor_status sr_call_path(sr_call *call, const char *key, const char **out);
 
+/* Appends a list of such paths, which may be absent. */
+sartor_status sr_call_paths(sr_call *call, const char *key, sr_strings *out);
+
 /* Adds a blob to the answer. It is not copied until the route has returned. */
 sartor_status sr_call_send(sr_call *call, const void *data, size_t size);
 

@@ -70,6 +70,29 @@ void sr_editor_destroy(sr_editor *editor)
     sr_arena_clear(&editor->arena);
 }
 
+/* Any call that saves may "rehearse": it then writes nothing, and answers with the files that it
+ * "replaces", each with the guard's "objection" if there is one. A file may be listed twice. The
+ * real call overrules the objections to the paths in its "consents". */
+static sartor_status run_guarded(sr_call *call, const sr_route *route)
+{
+    sr_app *app = call->app;
+    sr_guard *guard = &app->guard;
+    SR_TRY(sr_json_get_bool(call->arguments, "rehearse", &guard->rehearses, &app->error));
+    SR_TRY(sr_call_paths(call, "consents", &guard->consents));
+    SR_TRY(route->run(call));
+    if (!guard->rehearses) {
+        return SARTOR_OK;
+    }
+    json_t *files = json_array();
+    for (size_t i = 0; i < guard->replaced.count; i++) {
+        sr_replaced_file file = guard->replaced.items[i];
+        json_array_append_new(files,
+                              json_pack("{s:o, s:o*}", "path", sr_json_path(file.path), "objection",
+                                        file.objection ? sr_json_path(file.objection) : NULL));
+    }
+    return sr_app_report(app, json_pack("{s:o}", "replaces", files));
+}
+
 static sartor_status run_route(sr_call *call, const sr_route *route, sr_arena *arena,
                                sartor_bytes request, sr_answer *answer)
 {
@@ -78,7 +101,7 @@ static sartor_status run_route(sr_call *call, const sr_route *route, sr_arena *a
     sartor_status status =
         sr_message_read(&app->arena, request, &call->arguments, &call->received, &app->error);
     if (status == SARTOR_OK) {
-        status = route->run(call);
+        status = run_guarded(call, route);
     }
     if (status != SARTOR_OK) {
         call->sent.count = 0;
@@ -106,6 +129,7 @@ static sartor_status answer_in_turn(sr_call *call, const sr_route *route, sr_are
     sartor_status status = run_route(call, route, arena, request, answer);
     json_decref(call->arguments);
     editor->stage = NULL;
+    sr_arena_clear(&editor->app.guard.arena);
     sr_arena_clear(&editor->app.arena);
     pthread_mutex_unlock(&editor->busy);
     return status;

@@ -32,7 +32,7 @@ static sartor_status write_file(sr_call *call)
     if (!replace && sr_os_info(path).kind != SR_FILE_MISSING) {
         return SR_FAIL(error, SARTOR_ERROR_IO, "%s: exists already; choose another name", path);
     }
-    return sr_app_write(call->app, path, call->received.items[0].data,
+    return sr_app_write(call->app, sr_named_output(path), call->received.items[0].data,
                         call->received.items[0].size);
 }
 
@@ -40,7 +40,8 @@ static sartor_status copy_samples(sr_call *call)
 {
     for (const sr_embedded_file *file = SR_EMBEDDED_SAMPLES; file->name; file++) {
         if (sr_os_info(file->name).kind == SR_FILE_MISSING) {
-            SR_TRY(sr_app_write(call->app, file->name, file->data, file->size));
+            SR_TRY(sr_app_write(call->app, (sr_output){file->name, SR_KIND_PLAIN, SR_CLAIM_NONE},
+                                file->data, file->size));
         }
     }
     return SARTOR_OK;

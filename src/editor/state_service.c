@@ -36,7 +36,7 @@ static sartor_status read_state(sr_app *app, json_t **out)
         if (status != SARTOR_OK) {
             sr_notify(&app->host, SARTOR_NOTICE_REPAIRED,
                       STATE_PATH ": %s. It is kept as " DAMAGED_PATH, app->error.message);
-            SR_TRY(sr_os_rename(STATE_PATH, DAMAGED_PATH, &app->error));
+            SR_TRY(sr_guard_rename_working(&app->guard, STATE_PATH, DAMAGED_PATH, &app->error));
         }
     }
     *out = *out ? *out : json_pack("{s:i}", "version", STATE_VERSION);
@@ -116,7 +116,7 @@ static sartor_status store_section(sr_call *call, json_t *state)
     sartor_bytes bytes;
     SR_TRY(sr_json_dump(&app->arena, json_object_set(state, section, value) == 0 ? state : NULL,
                         &bytes, &app->error));
-    SR_TRY(sr_app_write(app, STATE_PATH, bytes.data, bytes.size));
+    SR_TRY(sr_guard_write_working(&app->guard, STATE_PATH, bytes.data, bytes.size, &app->error));
     return sr_app_report(app, json_pack("{s:s}", "stamp", stamp));
 }
 

@@ -6,7 +6,6 @@
 #include "io/os/os.h"
 
 #include <getopt.h>
-#include <sartor/io/file.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -17,43 +16,51 @@ static const char USAGE[] =
     "Converts FBX, OBJ or Collada to GLB, in metres with y up. `sartor` runs it by itself.\n\n"
     "Options:\n"
     "  -o, --output OUT.glb  The result\n"
+    "      --force           Replace even an input or a read-only file\n"
     "      --inside DIR      Read nothing outside that folder\n"
     "      --pipe            Write to standard output, in the form that `sartor` reads\n\n"
     "Example:\n"
     "  sartor-import knight.fbx -o knight.glb\n";
 
 /* `output` is NULL for the pipe. */
-static int convert(const char *input, const char *output)
+static int convert(const char *input, const char *output, bool force)
 {
     import_report report;
     import_report_begin(&report, input, !output);
-    sartor_bytes glb = import_to_glb(&report);
+    report.guard.force = force;
+    sr_output named = {output, SR_KIND_PLAIN, SR_CLAIM_NAMED};
     sartor_error error;
+    if (output && sr_guard_plan(&report.guard, named, &error) != SARTOR_OK) {
+        import_fail(&report, error.status, "%s", error.message);
+    }
+    sartor_bytes glb = import_to_glb(&report);
     if (!output) {
         putchar(SR_IMPORT_MODEL);
         fwrite(glb.data, 1, glb.size, stdout);
-    } else if (sartor_file_write(NULL, output, glb.data, glb.size, &error) != SARTOR_OK) {
+    } else if (sr_guard_write(&report.guard, named, glb.data, glb.size, &error) != SARTOR_OK) {
         import_fail(&report, error.status, "%s", error.message);
     }
     sartor_bytes_destroy(&report.arena.host, &glb);
+    sr_arena_clear(&report.guard.arena);
     sr_arena_clear(&report.arena);
     return fflush(stdout) == 0 && !ferror(stdout) ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 int main(int argc, char **argv)
 {
-    static const struct option options[] = {{"output", required_argument, NULL, 'o'},
-                                            {"inside", required_argument, NULL, 'i'},
-                                            {"pipe", no_argument, NULL, 'p'},
-                                            {"help", no_argument, NULL, 'h'},
-                                            {0}};
+    static const struct option options[] = {
+        {"output", required_argument, NULL, 'o'}, {"force", no_argument, NULL, 'f'},
+        {"inside", required_argument, NULL, 'i'}, {"pipe", no_argument, NULL, 'p'},
+        {"help", no_argument, NULL, 'h'},         {0}};
     const char *output = NULL;
-    bool piped = false;
+    bool piped = false, force = false;
     for (int option; (option = getopt_long(argc, argv, "o:h", options, NULL)) != -1;) {
         if (option == 'o') {
             output = optarg;
         } else if (option == 'i' && sr_os_confine(optarg, NULL) == SARTOR_OK) {
             continue;
+        } else if (option == 'f') {
+            force = true;
         } else if (option == 'p') {
             piped = true;
         } else {
@@ -66,5 +73,5 @@ int main(int argc, char **argv)
         fputs(USAGE, stderr);
         return BAD_USAGE;
     }
-    return convert(argv[optind], output);
+    return convert(argv[optind], output, force);
 }

@@ -34,11 +34,20 @@ void import_report_begin(import_report *report, const char *path, bool piped)
     sartor_host host = SARTOR_HOST_DEFAULT;
     host.user = report;
     host.notice = tell;
-    *report = (import_report){.arena = sr_arena_make(&host), .path = path, .piped = piped};
+    *report =
+        (import_report){.arena = sr_arena_make(&host),
+                        .path = path,
+                        .piped = piped,
+                        .guard = {.arena = sr_arena_make(NULL), .override = ", or give --force"}};
 }
 
-void import_note_input(const import_report *report, const char *path)
+void import_note_input(import_report *report, const char *path)
 {
+    sartor_error error;
+    const char *kept = sr_arena_string(&report->arena, path);
+    if (sr_guard_keep(&report->guard, kept, NULL, &error) != SARTOR_OK) {
+        import_fail(report, error.status, "%s", error.message);
+    }
     if (report->piped) {
         printf("%c%s%c", SR_IMPORT_INPUT, path, '\0');
     }

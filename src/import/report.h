@@ -5,18 +5,20 @@
 
 #include "core/base/error.h"
 #include "core/base/name_map.h"
+#include "io/file/guard.h"
 
 typedef struct import_report {
     sr_arena arena; /* Holds all that the import makes. Its host's notices come here. */
     const char *path;
     bool piped;       /* Records as in import_protocol.h, in place of sentences. */
     sr_name_map said; /* Nothing is said twice. */
+    sr_guard guard;   /* Knows what has been read. */
 } import_report;
 
 /* The report must not move. */
 void import_report_begin(import_report *report, const char *path, bool piped);
 
-void import_note_input(const import_report *report, const char *path);
+void import_note_input(import_report *report, const char *path);
 
 _Noreturn void import_fail(const import_report *report, sartor_status status, const char *format,
                            ...) SR_PRINTF(3, 4);

@@ -219,7 +219,7 @@ def test_the_result_is_the_same_on_any_threads_and_by_any_path(sartor, kit, tmp_
 
 def test_a_merged_character_merges_again_unchanged(sartor, kit, tmp_path):
     once = merged(sartor, *kit, "--part", "hero.gltf", "--attach", "sword.gltf@Hand.R")
-    twice = merged(sartor, "--skeleton", "out.glb", "--part", "out.glb")
+    twice = merged(sartor, "--skeleton", "out.glb", "--part", "out.glb", "--force")
     assert twice.json["nodes"] == once.json["nodes"]
     assert np.array_equal(twice.points(0.5), once.points(0.5))
 

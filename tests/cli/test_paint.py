@@ -168,7 +168,7 @@ def test_a_mask_is_a_separate_image_on_its_own_uvs_and_can_be_painted_on(paint, 
     assert views[model["images"][0]["bufferView"]] == grey_png((100, 50))
     assert model["images"][2]["name"] == "mösš"
     write_strokes(tmp_path / "s.json", (0.5, 0.5), color="#ffffff", channels="g")
-    paint("--mask", "mösš", "--uv", 1, model="p.glb", output="p.glb")
+    paint("--mask", "mösš", "--uv", 1, "--force", model="p.glb", output="p.glb")
     mask = glb_picture(tmp_path / "p.glb", 2)
     assert (at(mask, 0.7, 0.2), at(mask, 0.2, 0.7)) == (RED, BLACK)
     assert at(mask, 0.5, 0.5) == (0, 255, 0, 255)

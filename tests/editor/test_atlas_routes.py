@@ -108,7 +108,7 @@ def test_bad_arguments_are_refused_and_overwrite_nothing(server, folder):
         assert cause in server.call("atlas.view", draft={**good, **wrong})["error"]
     for path in ("ui/star.json", "ui/dial.json"):
         answer = server.call("atlas.save", draft=good, stamp="0", path=path)
-        assert "would replace" in answer["error"]
+        assert "would be overwritten" in answer["error"]
     assert "input" in server.call("atlas.extract", draft=good, output="ui")["error"]
     assert "inside" in server.call("atlas.export", draft=good, output="..")["error"]
     escaping = {"atlas": "", "images": [{"name": "../../out.png", "path": "ui/star.png"}]}

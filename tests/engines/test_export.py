@@ -172,7 +172,8 @@ def test_pack_gives_what_exporting_its_layout_gives(sartor, art, tmp_path, name)
     options = ["--no-rotate"] * upright + ["--multiple", 4] * (name in ("unity", "ngui"))
     sartor("pack", "art", "-o", "own/atlas.json", *options)
     assert not wares.export(sartor, name)["repacked"]
-    assert snapshot(tmp_path / "packed") == snapshot(tmp_path / "out")
+    packed, exported = ({**snapshot(tmp_path / f), RECEIPT: None} for f in ("packed", "out"))
+    assert packed == exported
     assert (tmp_path / report["atlas"]).is_file()
 
 
@@ -289,7 +290,7 @@ def test_the_replacement_is_exported_unless_the_atlas_itself_is_asked_for(sartor
     path = tmp_path / "own" / "atlas.json"
     path.write_text(path.read_text().replace('"page":', '"replacement": "other.json", "page":'))
     assert wares.export(sartor, "phaser")["sprites"] == len(art)
-    assert wares.export(sartor, "pixi", "--own")["sprites"] == 1
+    assert wares.export(sartor, "pixi", "--own", "--force")["sprites"] == 1
     assert "replacement" not in (tmp_path / "out" / "atlas.json").read_text()
 
 
@@ -303,8 +304,8 @@ def test_the_frozen_receipt_is_read_and_a_newer_one_refused(sartor, root, tmp_pa
     (out / "atlas.atlas").write_text(
         "atlas.png\nsize: 1, 1\nformat: RGBA8888\nfilter: Linear, Linear\nrepeat: none\n"
     )
-    wares.export(sartor, "cocos")
+    wares.export(sartor, "cocos", "--force")
     assert sorted(snapshot(out)) == [RECEIPT, "atlas.plist", "atlas.png"]
     jsonschema.validate(json.loads((out / RECEIPT).read_text()), schema)
-    (out / RECEIPT).write_text('{"version": 2}')
+    (out / RECEIPT).write_text('{"version": 3}')
     assert "may be deleted" in sartor.error(*EXPORT, "cocos", "-o", "out")

@@ -57,7 +57,7 @@ static sartor_status read_saved(sr_app *app, sr_atlas_store *store, const char *
                                 sr_draft *draft)
 {
     const sr_strings *own_names;
-    SR_TRY(sr_atlas_store_open(&app->host, path, SR_TRANSACTION_READ, store, &app->error));
+    SR_TRY(sr_atlas_store_open(&app->host, NULL, path, SR_TRANSACTION_READ, store, &app->error));
     SR_TRY(sr_atlas_store_read(store, true, &draft->atlas, &app->error));
     for (size_t i = 0; i < store->read_paths.count; i++) {
         SR_TRY(keep_text(app, draft, &draft->files, store->read_paths.items[i]));
@@ -242,6 +242,9 @@ static sartor_status save_locked(sr_app *app, sr_atlas_store *store, const sr_dr
                        "top of the new version, and save again",
                        store->path);
     }
+    store->read_paths = draft->files;
+    sr_claim claim = draft->files.count > 0 ? SR_CLAIM_UPDATE : SR_CLAIM_NAMED;
+    SR_TRY(sr_atlas_store_plan(store, claim, &app->error));
     app->stage = "Saving";
     return sr_atlas_output(app, store, draft->atlas);
 }
@@ -251,8 +254,8 @@ sartor_status sr_draft_save(sr_app *app, const sr_draft_job *job, const sr_draft
 {
     const char *path = job->path ? job->path : new_path;
     sr_atlas_store store;
-    sartor_status status =
-        sr_atlas_store_open(&app->host, path, SR_TRANSACTION_DURABLE, &store, &app->error);
+    sartor_status status = sr_atlas_store_open(&app->host, &app->guard, path,
+                                               SR_TRANSACTION_DURABLE, &store, &app->error);
     if (status == SARTOR_OK) {
         status = save_locked(app, &store, draft, seen);
     }

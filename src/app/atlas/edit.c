@@ -27,9 +27,11 @@ static sartor_status read_change_and_write(editor *self, change_fn *change)
 {
     sr_app *app = self->app;
     const char *path = self->job->path;
-    SR_TRY(
-        sr_atlas_store_open(&app->host, path, SR_TRANSACTION_DURABLE, &self->store, &app->error));
+    SR_TRY(sr_atlas_store_open(&app->host, &app->guard, path, SR_TRANSACTION_DURABLE, &self->store,
+                               &app->error));
     SR_TRY(sr_atlas_store_read(&self->store, true, &self->atlas, &app->error));
+    SR_TRY(sr_atlas_store_plan(&self->store, SR_CLAIM_UPDATE, &app->error));
+    SR_TRY(sr_atlas_keep_files(app, &self->store.read_paths));
     SR_TRY(sr_atlas_own_paths(app, &self->store, &self->own_paths));
     app->stage = "Packing";
     SR_TRY(change(self));
@@ -182,10 +184,12 @@ sartor_status sr_atlas_set_run(sr_app *app, const sr_atlas_edit_job *job)
     /* Loaded before the lock is taken, as it may lie in the same folder. */
     if (job->replacement && *job->replacement) {
         sartor_atlas *replacement;
+        sr_strings files = {0};
         sartor_atlas_load_opts opts = {.struct_size = sizeof opts};
-        SR_TRY(sr_atlas_load(&app->arena, job->replacement, &opts, &app->companions, &replacement,
-                             &app->error));
+        SR_TRY(
+            sr_atlas_load(&app->arena, job->replacement, &opts, &files, &replacement, &app->error));
         sartor_atlas_destroy(replacement);
+        SR_TRY(sr_atlas_keep_files(app, &files));
     }
     return run_edit(app, job, set);
 }

@@ -19,8 +19,19 @@ sartor_status sr_exporter_begin(sr_app *app, const char *folder, const char *mod
     const char *target =
         sr_path_join(&app->arena, folder, sr_atlas_page_name(&app->arena, name, 0, extension));
     *out = (sr_exporter){.app = app, .opts = opts, .target = target, .began = stem && target};
-    return out->began ? sr_export_folder_open(&app->host, folder, stem, &out->folder, &app->error)
+    return out->began ? sr_export_folder_open(&app->host, &app->guard, folder, stem, &out->folder,
+                                              &app->error)
                       : SR_FAIL_MEMORY(&app->error);
+}
+
+sartor_status sr_exporter_plan(sr_exporter *exporter, const char *atlas, const char *named)
+{
+    sr_app *app = exporter->app;
+    if (named && strcmp(sr_path_name(named), sr_path_name(exporter->target)) == 0) {
+        SR_TRY(sr_app_plan(app, (sr_output){named, SR_KIND_EXPORT, SR_CLAIM_NAMED}));
+    }
+    return sr_export_folder_plan(&exporter->folder, &SR_FORMATS[exporter->opts.format], atlas,
+                                 &app->error);
 }
 
 void sr_exporter_end(sr_exporter *exporter)
@@ -60,29 +71,10 @@ sartor_status sr_exporter_write(sr_exporter *exporter, const sartor_atlas *atlas
                            &app->error);
 }
 
-/* Only Godot's resources lie in sub-folders: they are many, and never an input. */
-static sartor_status refuse_input(sr_exporter *exporter, const char *name)
-{
-    if (strchr(name, '/')) {
-        return SARTOR_OK;
-    }
-    const char *path = path_of(exporter, name);
-    return path ? sr_app_refuse_input(exporter->app, path) : SR_FAIL_MEMORY(&exporter->app->error);
-}
-
 sartor_status sr_exporter_commit(sr_exporter *exporter, const sr_file_set *files)
 {
     sr_app *app = exporter->app;
-    for (size_t i = 0; i < files->count; i++) {
-        SR_TRY(refuse_input(exporter, files->items[i].name));
-    }
-    for (size_t i = 0; i < exporter->folder.earlier.count; i++) {
-        SR_TRY(refuse_input(exporter, exporter->folder.earlier.items[i]));
-    }
     SR_TRY(sr_export_folder_commit(&exporter->folder, files, &app->error));
-    for (size_t i = 0; i < files->count; i++) {
-        SR_TRY(sr_app_note_companion(app, path_of(exporter, files->items[i].name)));
-    }
     json_t *paths = json_array();
     for (size_t i = 0; i < files->count; i++) {
         const char *path = path_of(exporter, files->items[i].name);
@@ -106,8 +98,9 @@ static sartor_status export_atlas(sr_app *app, const sr_export_job *job, sartor_
     }
     bool repacked;
     sr_file_set files = {0};
-    SR_TRY(sr_adapt_layout(app, format, atlas, &repacked));
     SR_TRY(sr_exporter_begin(app, job->output, job->path, job->opts, exporter));
+    SR_TRY(sr_exporter_plan(exporter, job->path, NULL));
+    SR_TRY(sr_adapt_layout(app, format, atlas, &repacked));
     SR_TRY(sr_exporter_write(exporter, atlas, &files));
     SR_TRY(sr_exporter_commit(exporter, &files));
     sr_adapt_warn(app, format, atlas);
@@ -128,7 +121,10 @@ sartor_status sr_export_run(sr_app *app, const sr_export_job *job)
     sartor_atlas_load_opts opts = {sizeof opts, .pixels = true, .replacement = !job->own};
     sartor_atlas *atlas;
     SR_TRY(sr_atlas_load(&app->arena, job->path, &opts, &app->inputs, &atlas, &app->error));
-    sartor_status status = sr_export_loaded(app, job, atlas);
+    sartor_status status = sr_atlas_keep_files(app, &app->inputs);
+    if (status == SARTOR_OK) {
+        status = sr_export_loaded(app, job, atlas);
+    }
     sartor_atlas_destroy(atlas);
     return status;
 }

@@ -43,11 +43,15 @@ void sr_exporter_end(sr_exporter *exporter);
 /* Appends the paths of the earlier export's images, in the app's arena. */
 sartor_status sr_exporter_own_images(sr_exporter *exporter, sr_strings *paths);
 
+/* Before the work. Give the path of the `atlas` to export, or else the output that the user
+ * `named`.
+ */
+sartor_status sr_exporter_plan(sr_exporter *exporter, const char *atlas, const char *named);
+
 /* The files of an atlas whose layout the format can hold, in memory. */
 sartor_status sr_exporter_write(sr_exporter *exporter, const sartor_atlas *atlas,
                                 sr_file_set *files);
 
-/* Refuses to overwrite an input of the job. */
 sartor_status sr_exporter_commit(sr_exporter *exporter, const sr_file_set *files);
 
 #endif

@@ -41,7 +41,7 @@ static sartor_status encode_sprite(const sartor_host *host, void *context, uint3
 }
 
 /* Only PNG keeps every pixel, so "a.jpg" becomes "a.jpg.png". */
-static sartor_status name_files(sr_app *app, const char *folder, const sr_strings *names,
+static sartor_status name_files(sr_app *app, sr_transaction *folder, const sr_strings *names,
                                 const char **files)
 {
     sr_name_map taken = {0};
@@ -50,7 +50,7 @@ static sartor_status name_files(sr_app *app, const char *folder, const sr_string
         files[i] = sr_text_ends_with_any_case(name, ".png")
                        ? name
                        : sr_arena_format(&app->arena, "%s.png", name);
-        const char *path = sr_path_join(&app->arena, folder, files[i]);
+        const char *path = sr_path_join(&app->arena, folder->folder, files[i]);
         uint32_t other = path ? sr_name_map_get(&taken, files[i]) : SARTOR_NONE;
         if (!path || !sr_name_map_put(&app->arena, &taken, files[i], i)) {
             return SR_FAIL_MEMORY(&app->error);
@@ -61,7 +61,7 @@ static sartor_status name_files(sr_app *app, const char *folder, const sr_string
                 "\"%s\" and \"%s\" would both become %s; extract them to different folders",
                 names->items[other], name, path);
         }
-        SR_TRY(sr_app_refuse_input(app, path));
+        SR_TRY(sr_transaction_plan(folder, files[i], SR_CLAIM_SAME, &app->error));
         SR_TRY(sr_app_note_output(app, path));
     }
     return SARTOR_OK;
@@ -84,12 +84,13 @@ static sartor_status stage_batch(sr_app *app, sr_transaction *folder, batch *job
 static sartor_status write_files(sr_app *app, sr_transaction *folder, const char *output,
                                  const sartor_atlas *atlas, const sr_strings *names)
 {
-    SR_TRY(sr_transaction_begin(&app->host, output, SR_TRANSACTION_WRITE, folder, &app->error));
+    SR_TRY(sr_transaction_begin(&app->host, &app->guard, output, SR_TRANSACTION_WRITE, folder,
+                                &app->error));
     const char **files = SR_NEW(&app->arena, const char *, names->count);
     if (!files) {
         return SR_FAIL_MEMORY(&app->error);
     }
-    SR_TRY(name_files(app, output, names, files));
+    SR_TRY(name_files(app, folder, names, files));
     app->stage = "Extracting";
     for (size_t first = 0; first < names->count; first += BATCH) {
         batch job = {.atlas = atlas, .names = names->items + first};

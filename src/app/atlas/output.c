@@ -22,26 +22,21 @@ sartor_status sr_atlas_own_paths(sr_app *app, sr_atlas_store *store, sr_strings 
     return SARTOR_OK;
 }
 
-sartor_status sr_atlas_commit(sr_app *app, sr_atlas_store *store, const sr_file_set *files)
-{
-    for (size_t i = 0; i < files->count; i++) {
-        const char *path =
-            sr_path_join(&app->arena, store->transaction.folder, files->items[i].name);
-        SR_TRY(path ? sr_app_refuse_input(app, path) : SR_FAIL_MEMORY(&app->error));
-        SR_TRY(sr_app_note_companion(app, path));
-    }
-    for (size_t i = 0; i < store->read_paths.count; i++) {
-        SR_TRY(sr_app_note_companion(app, store->read_paths.items[i]));
-    }
-    return sr_atlas_store_commit(store, files, &app->error);
-}
-
 sartor_status sr_atlas_output(sr_app *app, sr_atlas_store *store, const sartor_atlas *atlas)
 {
     sr_file_set files = {0};
     SR_TRY(sr_atlas_write(&app->arena, atlas, store->name, &files, &app->error));
     SR_TRY(sr_app_note_output(app, store->path));
-    return sr_atlas_commit(app, store, &files);
+    return sr_atlas_store_commit(store, &files, &app->error);
+}
+
+sartor_status sr_atlas_keep_files(sr_app *app, const sr_strings *paths)
+{
+    for (size_t i = 0; i < paths->count; i++) {
+        const char *path = sr_arena_string(&app->arena, paths->items[i]);
+        SR_TRY(sr_guard_keep(&app->guard, path, "the atlas", &app->error));
+    }
+    return SARTOR_OK;
 }
 
 static json_t *rounded(double value)

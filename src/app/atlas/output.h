@@ -8,10 +8,10 @@
 /* The paths of the files that the store's atlas has on disk, appended in the app's arena. */
 sartor_status sr_atlas_own_paths(sr_app *app, sr_atlas_store *store, sr_strings *paths);
 
-/* Commits files to the store. Refuses to overwrite an input of the job. */
-sartor_status sr_atlas_commit(sr_app *app, sr_atlas_store *store, const sr_file_set *files);
+/* Tells the guard of the files of an atlas that the job reads. */
+sartor_status sr_atlas_keep_files(sr_app *app, const sr_strings *paths);
 
-/* Writes the atlas in Sartor's own format. */
+/* Writes the atlas in Sartor's own format, to a store that has been planned. */
 sartor_status sr_atlas_output(sr_app *app, sr_atlas_store *store, const sartor_atlas *atlas);
 
 /* Adds the pages and, if it was packed in this job, its figures to the summary and the report. */

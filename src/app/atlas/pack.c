@@ -9,6 +9,7 @@
 #include "core/base/text.h"
 #include "io/file/path.h"
 
+#include <sartor/io/image.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -25,13 +26,29 @@ typedef struct packer {
     sartor_atlas *earlier, *atlas;
 } packer;
 
+/* Any other image among the sources is a source, which the guard then keeps. */
+static bool is_earlier_preview(sr_app *app, const char *path)
+{
+    sartor_bytes file = {0};
+    sartor_image image = {0};
+    bool is_preview =
+        sr_os_info(path).kind == SR_FILE_REGULAR &&
+        sartor_file_read(&app->host, path, &file, NULL) == SARTOR_OK &&
+        sartor_image_decode(&app->host, file.data, file.size, &image, NULL) == SARTOR_OK &&
+        sr_looks_like_preview(&image);
+    sartor_image_destroy(&app->host, &image);
+    sartor_bytes_destroy(&app->host, &file);
+    return is_preview && sr_is_written_by_sartor(&app->host, path);
+}
+
 static sartor_status find_sources(packer *self)
 {
     sr_app *app = self->app;
     sr_strings own = {0};
     SR_TRY(self->exports ? sr_exporter_own_images(&self->exporter, &own)
                          : sr_atlas_own_paths(app, &self->store, &own));
-    if (self->job->preview && !SR_PUSH(&app->arena, &own, self->job->preview)) {
+    const char *preview = self->job->preview;
+    if (preview && is_earlier_preview(app, preview) && !SR_PUSH(&app->arena, &own, preview)) {
         return SR_FAIL_MEMORY(&app->error);
     }
     return sr_sources_find(app, &self->job->sources, &own, &self->sources);
@@ -41,21 +58,22 @@ static sartor_status read_earlier(packer *self)
 {
     sr_app *app = self->app;
     sr_file_info file = sr_os_info(self->job->output);
-    if (self->exports || file.kind != SR_FILE_REGULAR || file.size == 0) {
+    if (file.kind != SR_FILE_REGULAR || file.size == 0) {
         return SARTOR_OK;
     }
     sartor_status status = sr_atlas_store_read(&self->store, false, &self->earlier, &app->error);
-    if (status != SARTOR_ERROR_DATA && status != SARTOR_ERROR_NOT_FOUND) {
+    bool is_damaged = status == SARTOR_ERROR_DATA || status == SARTOR_ERROR_NOT_FOUND;
+    if (status == SARTOR_OK || status == SARTOR_ERROR_MEMORY || !(is_damaged || app->guard.force)) {
         return status;
     }
-    if (!self->job->prune) {
+    if (!self->job->prune && !app->guard.force) {
         sr_error_append(&app->error, ". Packing over it could lose borders, pivots or sprites; "
                                      "give --prune to do so anyway");
         return status;
     }
     sr_notify(&app->host, SARTOR_NOTICE_SKIPPED, "nothing is kept of the earlier atlas: %s",
               app->error.message);
-    return SARTOR_OK;
+    return sr_atlas_store_adopt_pages(&self->store, &app->error);
 }
 
 static int compare_with_key(const void *key, const void *file)
@@ -120,9 +138,7 @@ static sartor_status pack_in_memory(packer *self)
 {
     sr_app *app = self->app;
     const sr_pack_job *job = self->job;
-    SR_TRY(find_sources(self));
     SR_TRY(sr_sources_load(app, &self->sources));
-    SR_TRY(read_earlier(self));
     if (self->earlier) {
         SR_TRY(check_added_sprites(self));
     }
@@ -144,24 +160,26 @@ static sartor_status pack_in_memory(packer *self)
                : SARTOR_OK;
 }
 
-static sartor_status write_preview(const packer *self, const sr_file_set *files)
+static sr_output preview_of(const packer *self)
+{
+    return (sr_output){self->job->preview, SR_KIND_PREVIEW, SR_CLAIM_NAMED};
+}
+
+static sartor_status plan_preview(const packer *self)
+{
+    return self->job->preview ? sr_app_plan(self->app, preview_of(self)) : SARTOR_OK;
+}
+
+/* After the atlas, of which a later page may yet be refused. */
+static sartor_status write_preview(const packer *self)
 {
     sr_app *app = self->app;
-    const char *path = self->job->preview;
-    const char *folder = sr_path_folder(&app->arena, path);
-    const char *atlas_folder = sr_path_folder(&app->arena, self->job->output);
-    bool beside_atlas =
-        folder && atlas_folder && sr_same_file(sr_os_info(folder), sr_os_info(atlas_folder));
-    for (size_t i = 0; beside_atlas && i < files->count; i++) {
-        if (strcmp(files->items[i].name, sr_path_name(path)) == 0) {
-            return SR_FAIL(&app->error, SARTOR_ERROR_ARGUMENT,
-                           "%s: is a file of the atlas itself; give the preview another name",
-                           path);
-        }
-    }
     sartor_image picture;
+    if (!self->job->preview) {
+        return SARTOR_OK;
+    }
     SR_TRY(sr_atlas_preview(&app->arena, self->atlas, &picture, &app->error));
-    return sr_app_write_png(app, path, &picture);
+    return sr_app_write_png(app, preview_of(self), &picture);
 }
 
 static sartor_status pack_and_export(packer *self)
@@ -171,28 +189,30 @@ static sartor_status pack_and_export(packer *self)
     sr_file_set files = {0};
     SR_TRY(sr_exporter_begin(app, sr_path_folder(&app->arena, job->output), job->output,
                              job->export, &self->exporter));
+    SR_TRY(find_sources(self));
+    SR_TRY(sr_exporter_plan(&self->exporter, NULL, job->output));
+    SR_TRY(plan_preview(self));
     SR_TRY(pack_in_memory(self));
     SR_TRY(sr_exporter_write(&self->exporter, self->atlas, &files));
-    if (job->preview) {
-        SR_TRY(write_preview(self, &files));
-    }
     SR_TRY(sr_exporter_commit(&self->exporter, &files));
+    SR_TRY(write_preview(self));
     return sr_atlas_summarise(app, self->exporter.target, self->atlas);
 }
 
 static sartor_status pack_and_store(packer *self)
 {
     sr_app *app = self->app;
-    sr_file_set files = {0};
-    SR_TRY(sr_atlas_store_open(&app->host, self->job->output, SR_TRANSACTION_DURABLE, &self->store,
+    const char *path = self->job->output;
+    SR_TRY(sr_atlas_store_open(&app->host, &app->guard, path, SR_TRANSACTION_DURABLE, &self->store,
                                &app->error));
+    SR_TRY(sr_app_plan(app, (sr_output){path, SR_KIND_ATLAS, SR_CLAIM_NAMED}));
+    SR_TRY(read_earlier(self));
+    SR_TRY(find_sources(self));
+    SR_TRY(sr_atlas_store_plan(&self->store, SR_CLAIM_NAMED, &app->error));
+    SR_TRY(plan_preview(self));
     SR_TRY(pack_in_memory(self));
-    SR_TRY(sr_atlas_write(&app->arena, self->atlas, self->store.name, &files, &app->error));
-    SR_TRY(sr_app_note_output(app, self->job->output));
-    if (self->job->preview) {
-        SR_TRY(write_preview(self, &files));
-    }
-    SR_TRY(sr_atlas_commit(app, &self->store, &files));
+    SR_TRY(sr_atlas_output(app, &self->store, self->atlas));
+    SR_TRY(write_preview(self));
     return sr_atlas_summarise(app, self->job->output, self->atlas);
 }
 

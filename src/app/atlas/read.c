@@ -1,5 +1,6 @@
 #include "app/atlas/read.h"
 
+#include "app/atlas/output.h"
 #include "app/atlas/select.h"
 #include "core/atlas/atlas.h"
 #include "io/atlas/load.h"
@@ -16,8 +17,10 @@ sartor_status sr_atlas_use(sr_app *app, const sr_atlas_read_job *job, bool pixel
                   atlas->desc.replacement_file, job->path);
     }
     sr_strings names;
-    sartor_status status =
-        sr_atlas_select(app, job->path, sr_atlas_resolve(atlas), &job->words, &names);
+    sartor_status status = sr_atlas_keep_files(app, &app->inputs);
+    if (status == SARTOR_OK) {
+        status = sr_atlas_select(app, job->path, sr_atlas_resolve(atlas), &job->words, &names);
+    }
     if (status == SARTOR_OK) {
         status = use(app, job, atlas, &names);
     }

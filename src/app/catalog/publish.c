@@ -3,6 +3,7 @@
 #include "app/catalog/delivery.h"
 #include "app/catalog/publish_layers.h"
 #include "app/net/url.h"
+#include "app/wardrobe/keep.h"
 #include "app/wardrobe/thumbnail.h"
 #include "core/base/host.h"
 #include "core/base/text.h"
@@ -164,6 +165,7 @@ static sartor_status publish(publisher *self)
 {
     sr_store *store = &self->store;
     SR_TRY(open_source(self));
+    SR_TRY(sr_wardrobe_keep(self->app, &self->source));
     SR_TRY(copy_description(self));
     SR_TRY(sr_store_open(self->app, self->job->folder, store));
     self->app->stage = "Publishing";

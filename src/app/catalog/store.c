@@ -19,6 +19,12 @@ bool sr_is_stored_path(const char *path)
            strspn(name, "0123456789abcdef") == digits && name + digits == sr_path_extension(name);
 }
 
+/* The index is checked as it is read, and the name of any other file shows whose it is. */
+static sr_output own_file(const char *path)
+{
+    return (sr_output){path, SR_KIND_CATALOG, SR_CLAIM_OWN};
+}
+
 static sartor_status read_earlier_index(sr_store *store)
 {
     sr_app *app = store->app;
@@ -32,10 +38,9 @@ static sartor_status read_earlier_index(sr_store *store)
                      json_object_get(document, SR_CATALOG_FIELD);
     json_decref(document);
     return published ? SARTOR_OK
-                     : SR_FAIL(&app->error, SARTOR_ERROR_ARGUMENT,
-                               "%s: is no catalog, and would be overwritten; publish to another "
-                               "folder, or remove it",
-                               store->index_path);
+                     : sr_guard_object(&app->guard, store->index_path,
+                                       "is no catalog, and would be overwritten",
+                                       "publish to another folder", &app->error);
 }
 
 sartor_status sr_store_open(sr_app *app, const char *folder, sr_store *out)
@@ -47,6 +52,7 @@ sartor_status sr_store_open(sr_app *app, const char *folder, sr_store *out)
     if (!out->index_path) {
         return SR_FAIL_MEMORY(&app->error);
     }
+    SR_TRY(sr_app_plan(app, own_file(out->index_path)));
     SR_TRY(sr_make_folders(&app->arena, folder, NULL, &app->error));
     SR_TRY(sr_os_lock(folder, &out->lock, &app->error));
     return read_earlier_index(out);
@@ -69,7 +75,9 @@ static sartor_status write_unless_there(sr_store *store, const char *name, sarto
 {
     sr_app *app = store->app;
     const char *path = sr_path_join(&app->arena, store->folder, name);
-    SR_TRY(sr_app_note_companion(app, path));
+    if (!path) {
+        return SR_FAIL_MEMORY(&app->error);
+    }
     sartor_bytes there = {0};
     bool current = sr_os_info(path).kind == SR_FILE_REGULAR &&
                    sr_file_read(&app->arena, path, bytes.size, &there, NULL) == SARTOR_OK &&
@@ -80,7 +88,7 @@ static sartor_status write_unless_there(sr_store *store, const char *name, sarto
     }
     store->written_count++;
     store->written_bytes += bytes.size;
-    return sartor_file_write(&app->host, path, bytes.data, bytes.size, &app->error);
+    return sr_guard_write(&app->guard, own_file(path), bytes.data, bytes.size, &app->error);
 }
 
 sartor_status sr_store_put(sr_store *store, sartor_bytes bytes, const char *extension,
@@ -121,7 +129,7 @@ sartor_status sr_store_put_index(sr_store *store, sartor_bytes index, bool *chan
     }
     /* Servers tell versions apart by whole seconds, so each index gets a second of its own. */
     int64_t next_second = (sr_os_info(store->index_path).modified / SECOND + 1) * SECOND;
-    SR_TRY(sr_app_write(app, store->index_path, index.data, index.size));
+    SR_TRY(sr_app_write(app, own_file(store->index_path), index.data, index.size));
     if (sr_os_info(store->index_path).modified < next_second) {
         sr_os_set_modified(store->index_path, next_second);
     }
@@ -142,10 +150,17 @@ sartor_status sr_store_sweep(const sr_store *store, bool prune, size_t *count)
         if (!path) {
             return SR_FAIL_MEMORY(&app->error);
         }
-        if (sr_is_stored_path(name) && sr_name_map_get(&store->paths, name) == SARTOR_NONE) {
-            ++*count;
-            SR_TRY(prune ? sr_os_remove(path, &app->error) : SARTOR_OK);
+        if (!sr_is_stored_path(name) || sr_name_map_get(&store->paths, name) != SARTOR_NONE) {
+            continue;
         }
+        /* The new catalog is out by now, and an old file does it no harm. */
+        if (prune && sr_os_info(path).read_only && !app->guard.force) {
+            sr_notify(&app->host, SARTOR_NOTICE_SKIPPED, "%s: is read-only, and so is not pruned",
+                      path);
+            continue;
+        }
+        ++*count;
+        SR_TRY(prune ? sr_guard_remove(&app->guard, own_file(path), &app->error) : SARTOR_OK);
     }
     return SARTOR_OK;
 }

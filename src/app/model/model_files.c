@@ -1,6 +1,7 @@
 #include "app/model/model_files.h"
 
 #include "app/model/import.h"
+#include "app/model/linked_files.h"
 #include "core/base/host.h"
 #include "core/base/text.h"
 #include "core/outfit/skeleton.h"
@@ -170,6 +171,11 @@ sartor_status sr_app_read_models(sr_app *app, sr_model_request *requests, uint32
     for (uint32_t i = 0; i < count; i++) {
         status = end_source(app, &job.sources[i], status);
     }
+    /* A reader passes over the files that it has no use for. */
+    sr_threat threat = sr_threat_to_linked_files(app, false);
+    for (uint32_t i = 0; status == SARTOR_OK && i < count; i++) {
+        status = sr_keep_linked_files(app, requests[i].path, threat);
+    }
     for (uint32_t i = 0; status != SARTOR_OK && i < count; i++) {
         sartor_model_destroy(requests[i].model);
         requests[i].model = NULL;
@@ -199,7 +205,7 @@ sartor_status sr_model_form_of(const char *path, sartor_gltf_form *out, sartor_e
 
 static sartor_status write_and_free(sr_app *app, const char *path, sartor_bytes *file)
 {
-    sartor_status status = sr_app_write(app, path, file->data, file->size);
+    sartor_status status = sr_app_write(app, sr_named_output(path), file->data, file->size);
     sartor_bytes_destroy(&app->host, file);
     return status;
 }

@@ -75,6 +75,7 @@ sartor_status sr_render_run(sr_app *app, const sr_render_job *job)
         return SR_FAIL(&app->error, SARTOR_ERROR_ARGUMENT,
                        "%s: the picture is a PNG; give it a name that ends in .png", job->output);
     }
+    SR_TRY(sr_app_plan(app, sr_named_output(job->output)));
     sartor_gltf_decode_opts opts = SARTOR_GLTF_DECODE_OPTS_DEFAULT;
     opts.decode_images = true;
     opts.skip_animations = !job->shot.animation;
@@ -90,6 +91,6 @@ sartor_status sr_render_run(sr_app *app, const sr_render_job *job)
     sartor_status status = sr_shoot_model(app, model, &job->shot, &picture, &framing);
     sartor_model_destroy(model);
     SR_TRY(sr_error_at(&app->error, job->input, status));
-    SR_TRY(sr_app_write_png(app, job->output, &picture));
+    SR_TRY(sr_app_write_png(app, sr_named_output(job->output), &picture));
     return report(app, job, &picture, framing);
 }

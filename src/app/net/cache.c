@@ -49,7 +49,8 @@ static void write_or_warn(sr_cache *cache, const char *path, sartor_bytes bytes)
     const sartor_host *host = &cache->app->host;
     sartor_error error;
     if (path && !cache->unwritable &&
-        sartor_file_write(host, path, bytes.data, bytes.size, &error) != SARTOR_OK) {
+        sr_guard_write_working(&cache->app->guard, path, bytes.data, bytes.size, &error) !=
+            SARTOR_OK) {
         cache->unwritable = true;
         sr_notify(host, SARTOR_NOTICE_CAUTION,
                   "downloads are not kept: %s; name another folder with --cache", error.message);
@@ -122,7 +123,7 @@ void sr_cache_trim(const sr_cache *cache)
     for (size_t i = 0; i < count; i++) {
         total += files[i].info.size;
         if (total > MOST_BYTES) {
-            sr_os_remove(files[i].path, NULL);
+            sr_guard_remove_working(&cache->app->guard, files[i].path, NULL);
         }
     }
 }

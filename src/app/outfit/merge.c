@@ -156,6 +156,7 @@ sartor_status sr_merge_run(sr_app *app, const sr_outfit_recipe *recipe, const ch
 {
     sartor_gltf_form form;
     SR_TRY(sr_model_form_of(output, &form, &app->error));
+    SR_TRY(sr_app_plan(app, sr_named_output(output)));
     sr_assembly assembly;
     sartor_status status = run(app, recipe, output, &assembly);
     sr_assembly_end(&assembly);

@@ -2,6 +2,7 @@
 
 #include "app/model/model_files.h"
 #include "app/outfit/split_plan.h"
+#include "app/wardrobe/keep.h"
 #include "core/base/host.h"
 #include "core/base/text.h"
 #include "core/outfit/palette.h"
@@ -53,8 +54,7 @@ static sartor_status stage_model(splitter *self, const char *file, sartor_model 
     sartor_bytes_destroy(&app->host, &bytes);
     SR_TRY(status);
     const char *path = sr_path_join(&app->arena, self->job->folder, file);
-    SR_TRY(sr_app_note_output(app, path));
-    return sr_app_refuse_input(app, path);
+    return sr_app_note_output(app, path);
 }
 
 /* A wardrobe.json that is there may hold an artist's rules, so it is only added to. */
@@ -76,13 +76,44 @@ static sartor_status stage_index(splitter *self)
                                 &app->error);
 }
 
+/* The job exists to update the wardrobe, but not a model that it was given, and not a part that
+ * another program has saved. */
+static sartor_status plan_model(splitter *self, const char *file, bool is_part)
+{
+    sr_app *app = self->app;
+    const char *path = sr_path_join(&app->arena, self->job->folder, file);
+    if (!path) {
+        return SR_FAIL_MEMORY(&app->error);
+    }
+    bool updates = !is_part || sr_is_written_by_sartor(&app->host, path);
+    sr_file_info there = sr_os_info(path);
+    for (size_t i = 0; updates && i < self->job->models.count; i++) {
+        updates = !sr_same_file(there, sr_os_info(self->job->models.items[i]));
+    }
+    return sr_transaction_plan(&self->transaction, file, updates ? SR_CLAIM_UPDATE : SR_CLAIM_NONE,
+                               &app->error);
+}
+
+static sartor_status plan_files(splitter *self)
+{
+    self->transaction.kind = SR_KIND_WARDROBE;
+    SR_TRY(sr_transaction_plan(&self->transaction, SR_WARDROBE_FILE, SR_CLAIM_UPDATE,
+                               &self->app->error));
+    SR_TRY(plan_model(self, SR_SKELETON_FILE, false));
+    for (size_t i = 0; i < self->plan.parts.count; i++) {
+        SR_TRY(plan_model(self, self->plan.parts.items[i].file, true));
+    }
+    return sr_wardrobe_keep_at(self->app, self->job->folder);
+}
+
 static sartor_status write_files(splitter *self)
 {
     sr_app *app = self->app;
     sartor_model *model;
     app->stage = "Writing";
-    SR_TRY(sr_transaction_begin(&app->host, self->job->folder, SR_TRANSACTION_WRITE,
+    SR_TRY(sr_transaction_begin(&app->host, &app->guard, self->job->folder, SR_TRANSACTION_WRITE,
                                 &self->transaction, &app->error));
+    SR_TRY(plan_files(self));
     SR_TRY(sr_split_skeleton(&app->host, self->characters, self->job->models.count, &model,
                              &app->error));
     SR_TRY(stage_model(self, SR_SKELETON_FILE, model));

@@ -69,7 +69,7 @@ sartor_status sr_paint_write(sr_app *app, const char *path, const char *source,
 {
     SR_TRY(check_output(path, &app->error));
     if (sr_text_ends_with_any_case(path, ".png")) {
-        return sr_app_write_png(app, path, &subject->image);
+        return sr_app_write_png(app, sr_named_output(path), &subject->image);
     }
     sartor_bytes png;
     SR_TRY(sartor_image_encode(&app->host, &subject->image, &png, &app->error));
@@ -111,6 +111,7 @@ static sartor_status paint_and_write(sr_app *app, const sr_paint_job *job,
 sartor_status sr_paint_run(sr_app *app, const sr_paint_job *job)
 {
     SR_TRY(check_output(job->output, &app->error));
+    SR_TRY(sr_app_plan(app, sr_named_output(job->output)));
     sartor_stroke_list *strokes;
     SR_TRY(sr_app_read_strokes(app, job->strokes, &strokes));
     sartor_model *model = NULL;

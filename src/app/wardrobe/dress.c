@@ -2,6 +2,7 @@
 
 #include "app/wardrobe/dress_doll.h"
 #include "app/wardrobe/dress_models.h"
+#include "app/wardrobe/keep.h"
 #include "app/wardrobe/series.h"
 #include "io/file/model_name.h"
 #include "io/file/path.h"
@@ -123,6 +124,21 @@ static sartor_status make_look_file(void *context, uint32_t index, sartor_bytes 
     return sartor_look_encode(&self->app->host, self->crowd.look, out, &self->app->error);
 }
 
+static sartor_status plan_outputs(const dressing *self)
+{
+    sr_app *app = self->app;
+    const sr_dress_job *job = self->job;
+    const char *start = job->request.look_path;
+    uint32_t count = job->request.count;
+    bool makes_models = sartor_wardrobe_describe(self->source.wardrobe)->skeleton && !job->sheet;
+    if (job->output) {
+        SR_TRY(sr_series_plan(app, job->output, makes_models ? ".glb" : ".png",
+                              job->sheet ? 1 : count, NULL));
+    }
+    SR_TRY(job->save_look ? sr_series_plan(app, job->save_look, ".json", count, start) : SARTOR_OK);
+    return sr_wardrobe_keep(app, &self->source);
+}
+
 static sartor_status dress(dressing *self)
 {
     sr_app *app = self->app;
@@ -130,6 +146,7 @@ static sartor_status dress(dressing *self)
     SR_TRY(sr_wardrobe_open_anywhere(app, job->wardrobe, &job->network, &self->source));
     SR_TRY(refuse_3d_option(self));
     SR_TRY(require_order(self));
+    SR_TRY(plan_outputs(self));
     SR_TRY(sr_crowd_begin(app, self->source.wardrobe, &job->request, &self->crowd));
     SR_TRY(report_looks(self));
     if (job->output) {

@@ -2,6 +2,7 @@
 
 #include "app/wardrobe/init_models.h"
 #include "app/wardrobe/init_order.h"
+#include "app/wardrobe/keep.h"
 #include "app/wardrobe/slot_guess.h"
 #include "core/base/text.h"
 #include "core/wardrobe/wardrobe.h"
@@ -187,15 +188,18 @@ static sartor_status run(init *self)
 {
     sr_app *app = self->app;
     SR_TRY(sr_wardrobe_folder_read(app, self->job->folder, &self->folder));
+    sr_output index = {self->folder.index_path, SR_KIND_WARDROBE, SR_CLAIM_UPDATE};
+    SR_TRY(sr_app_plan(app, index));
     SR_TRY(sr_error_at(&app->error, self->folder.index_path, add_files(self)));
     SR_TRY(read_wardrobe(self, &self->quiet));
     SR_TRY(sr_wardrobe_require_items(app, self->job->folder, self->source.wardrobe));
+    SR_TRY(sr_wardrobe_keep(app, &self->source));
     SR_TRY(rig(self));
     SR_TRY(update(self));
     SR_TRY(read_wardrobe(self, &app->host));
     sartor_bytes bytes;
     SR_TRY(sr_json_dump(&app->arena, self->document.root, &bytes, &app->error));
-    SR_TRY(sr_app_write(app, self->folder.index_path, bytes.data, bytes.size));
+    SR_TRY(sr_app_write(app, index, bytes.data, bytes.size));
     summarise(self);
     const sartor_wardrobe_desc *desc = &self->source.wardrobe->desc;
     return sr_app_report(app, json_pack("{s:o,s:s*,s:o,s:i,s:i}", "wardrobe",

@@ -39,5 +39,6 @@ sartor_status sr_wardrobe_reorder(sr_app *app, const char *place, json_t *order)
     sartor_bytes bytes = {0};
     SR_TRY(sr_wardrobe_folder_read(app, place, &folder));
     SR_TRY(sr_error_at(&app->error, folder.index_path, rewrite(app, &folder, order, &bytes)));
-    return sr_app_write(app, folder.index_path, bytes.data, bytes.size);
+    sr_output index = {folder.index_path, SR_KIND_WARDROBE, SR_CLAIM_UPDATE};
+    return sr_app_write(app, index, bytes.data, bytes.size);
 }

@@ -12,4 +12,9 @@ typedef sartor_status sr_series_fn(void *context, uint32_t index, sartor_bytes *
 sartor_status sr_series_write(sr_app *app, const char *path, const char *extension, uint32_t count,
                               sr_series_fn *make, void *context);
 
+/* Plans the files of that call, before the work. `updated` is an input that a single file may
+ * replace, or NULL. */
+sartor_status sr_series_plan(sr_app *app, const char *path, const char *extension, uint32_t count,
+                             const char *updated);
+
 #endif

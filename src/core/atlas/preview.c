@@ -159,3 +159,16 @@ sartor_status sr_atlas_preview(sr_arena *arena, const sartor_atlas *atlas, sarto
     }
     return SARTOR_OK;
 }
+
+bool sr_looks_like_preview(const sartor_image *picture)
+{
+    bool opaque = true, outlined = false;
+    for (uint32_t y = 0; opaque && y < picture->height; y++) {
+        const sartor_color *row = sr_image_row(picture, y);
+        for (uint32_t x = 0; x < picture->width; x++) {
+            opaque &= row[x].a == 255;
+            outlined |= row[x].r == OUTLINE.r && row[x].g == OUTLINE.g && row[x].b == OUTLINE.b;
+        }
+    }
+    return opaque && outlined;
+}

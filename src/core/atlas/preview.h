@@ -11,4 +11,7 @@
 sartor_status sr_atlas_preview(sr_arena *arena, const sartor_atlas *atlas, sartor_image *out,
                                sartor_error *error);
 
+/* Whether a picture is opaque, and has the outlines of a preview. */
+bool sr_looks_like_preview(const sartor_image *picture);
+
 #endif

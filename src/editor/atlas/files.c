@@ -52,7 +52,7 @@ static sartor_status keep_blobs(sr_call *call, json_t *paths)
             return SR_FAIL_MEMORY(&app->error);
         }
         if (sr_os_info(path).kind == SR_FILE_MISSING) {
-            SR_TRY(sr_app_write(app, path, bytes.data, bytes.size));
+            SR_TRY(sr_guard_write_working(&app->guard, path, bytes.data, bytes.size, &app->error));
         }
     }
     return SARTOR_OK;
@@ -85,7 +85,7 @@ sartor_status sr_route_atlas_tidy(sr_call *call)
     for (size_t i = 0; i < names.count; i++) {
         const char *path = sr_path_join(&app->arena, DROPPED, names.items[i]);
         if (path && sr_name_map_get(&kept, path) == SARTOR_NONE) {
-            SR_TRY(sr_os_remove(path, &app->error));
+            SR_TRY(sr_guard_remove_working(&app->guard, path, &app->error));
         }
     }
     return SARTOR_OK;

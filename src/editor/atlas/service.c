@@ -2,28 +2,13 @@
 #include "editor/services.h"
 
 #include "app/atlas/export.h"
+#include "app/atlas/output.h"
 #include "app/atlas/read.h"
 #include "app/atlas/select.h"
 #include "core/base/text.h"
 #include "editor/atlas/routes.h"
 
 #include <stdlib.h>
-
-/* The user is asked only about the JSON file, and may not think of the images beside it. */
-static sartor_status refuse_taken_pages(sr_call *call, const char *path)
-{
-    sr_app *app = call->app;
-    const sr_draft *draft = call->state;
-    for (uint32_t i = 0; i < sartor_atlas_page_count(draft->atlas); i++) {
-        const char *page = sr_atlas_page_name(&app->arena, path, i, ".png");
-        if (page && sr_os_info(page).kind != SR_FILE_MISSING) {
-            return SR_FAIL(&app->error, SARTOR_ERROR_IO,
-                           "%s: a page of the atlas would replace this image; choose another name",
-                           page);
-        }
-    }
-    return SARTOR_OK;
-}
 
 static sartor_status read_new_path(sr_call *call, const char **path)
 {
@@ -34,10 +19,7 @@ static sartor_status read_new_path(sr_call *call, const char **path)
     if (!sr_text_ends_with_any_case(*path, ".json")) {
         return SR_FAIL(error, SARTOR_ERROR_ARGUMENT, "%s: an atlas's name ends in .json", *path);
     }
-    if (sr_os_info(*path).kind == SR_FILE_MISSING) {
-        return refuse_taken_pages(call, *path);
-    }
-    return replace
+    return replace || sr_os_info(*path).kind == SR_FILE_MISSING
                ? SARTOR_OK
                : SR_FAIL(error, SARTOR_ERROR_IO, "%s: exists already; choose another name", *path);
 }
@@ -63,9 +45,7 @@ static sartor_status read_draft_and_output(sr_call *call, const char **path, con
     SR_TRY(sr_call_path(call, "output", output));
     SR_TRY(sr_call_draft(call, &job));
     json_array_clear(json_object_get(call->app->report, "warnings")); /* The page has them. */
-    for (size_t i = 0; i < draft->files.count; i++) {
-        SR_TRY(sr_app_note_input(call->app, draft->files.items[i]));
-    }
+    SR_TRY(sr_atlas_keep_files(call->app, &draft->files));
     *path = job.path ? job.path : "atlas.json";
     return SARTOR_OK;
 }

@@ -1,8 +1,10 @@
 /* Dressing from loose files, as `sartor merge` does. */
 #include "editor/services.h"
 
+#include "app/model/linked_files.h"
 #include "app/model/model_files.h"
 #include "app/model/render_job.h"
+#include "app/wardrobe/keep.h"
 #include "editor/dress/describe.h"
 #include "editor/dress/figure.h"
 #include "editor/dress/recipe.h"
@@ -96,15 +98,44 @@ static sartor_status send_model(sr_call *call)
     return status;
 }
 
-/* Of the GLB that comes with the call. */
+/* The call brings a character's GLB, and names the "wardrobe" or the "models" that it is made of.
+ */
+static sartor_status plan_output(sr_call *call, sr_output *out)
+{
+    sr_app *app = call->app;
+    const char *path;
+    sr_strings models = {0};
+    SR_TRY(sr_call_path(call, "output", &path));
+    SR_TRY(sr_call_paths(call, "models", &models));
+    if (call->received.count != 1) {
+        return SR_FAIL(&app->error, SARTOR_ERROR_ARGUMENT, "%s: the request has no model", path);
+    }
+    *out = sr_named_output(path);
+    SR_TRY(sr_app_plan(app, *out));
+    sr_threat threat = sr_threat_to_linked_files(app, true);
+    for (size_t i = 0; i < models.count; i++) {
+        SR_TRY(sr_app_note_input(app, models.items[i]));
+        SR_TRY(sr_keep_linked_files(app, models.items[i], threat));
+    }
+    if (!json_object_get(call->arguments, "wardrobe")) {
+        return SARTOR_OK;
+    }
+    SR_TRY(sr_call_path(call, "wardrobe", &path));
+    return sr_wardrobe_keep_at(app, path);
+}
+
+static sartor_status export(sr_call *call)
+{
+    sr_output output;
+    SR_TRY(plan_output(call, &output));
+    return sr_app_write(call->app, output, call->received.items->data, call->received.items->size);
+}
+
 static sartor_status picture(sr_call *call)
 {
     sr_app *app = call->app;
-    const char *output;
-    SR_TRY(sr_call_path(call, "output", &output));
-    if (call->received.count != 1) {
-        return SR_FAIL(&app->error, SARTOR_ERROR_ARGUMENT, "%s: the request has no model", output);
-    }
+    sr_output output;
+    SR_TRY(plan_output(call, &output));
     sartor_gltf_decode_opts opts = SARTOR_GLTF_DECODE_OPTS_DEFAULT;
     opts.decode_images = true;
     sartor_model *model;
@@ -118,10 +149,8 @@ static sartor_status picture(sr_call *call)
     return status == SARTOR_OK ? sr_app_write_png(app, output, &image) : status;
 }
 
-static const sr_route ROUTES[] = {{"outfit.inspect", inspect},
-                                  {"outfit.model", send_model},
-                                  {"outfit.merge", merge},
-                                  {"outfit.picture", picture},
-                                  {NULL, NULL}};
+static const sr_route ROUTES[] = {{"outfit.inspect", inspect}, {"outfit.model", send_model},
+                                  {"outfit.merge", merge},     {"outfit.export", export},
+                                  {"outfit.picture", picture}, {NULL, NULL}};
 
 const sr_service sr_outfit_service = {.routes = ROUTES};

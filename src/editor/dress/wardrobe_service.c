@@ -3,6 +3,7 @@
 
 #include "app/wardrobe/art.h"
 #include "app/wardrobe/init.h"
+#include "app/wardrobe/keep.h"
 #include "app/wardrobe/reorder.h"
 #include "core/image/image.h"
 #include "editor/dress/closet.h"
@@ -137,31 +138,24 @@ static sartor_status report_hit(sr_call *call, sr_open_wardrobe *open, sartor_lo
                                                "item", sr_json_path(hit->item->name)));
 }
 
-static sartor_status note_file(sr_app *app, const sr_open_wardrobe *open, const char *file)
-{
-    return sr_app_note_input(app, sr_path_join(&app->arena, open->source.place, file));
-}
-
 /* The closet may have read the wardrobe during an earlier call, so this one has no inputs yet. */
-static sartor_status read_output(sr_call *call, const sr_open_wardrobe *open, const char **out)
+static sartor_status plan_output(sr_call *call, const sr_open_wardrobe *open, sr_kind kind,
+                                 sr_output *out)
 {
-    const sartor_wardrobe_desc *desc = sartor_wardrobe_describe(open->source.wardrobe);
-    SR_TRY(sr_call_path(call, "output", out));
-    SR_TRY(note_file(call->app, open, SR_WARDROBE_FILE));
-    for (const sartor_item *item = desc->items; item < desc->items + desc->item_count; item++) {
-        for (uint32_t i = 0; i < item->layer_count; i++) {
-            SR_TRY(note_file(call->app, open, item->layers[i].file));
-        }
-    }
-    return sr_app_refuse_input(call->app, *out);
+    *out = (sr_output){.kind = kind, .claim = SR_CLAIM_NAMED};
+    SR_TRY(sr_call_path(call, "output", &out->path));
+    SR_TRY(sr_app_note_input(
+        call->app, sr_path_join(&call->app->arena, open->source.place, SR_WARDROBE_FILE)));
+    SR_TRY(sr_app_plan(call->app, *out));
+    return sr_wardrobe_keep(call->app, &open->source);
 }
 
 static sartor_status write_look(sr_call *call, sr_open_wardrobe *open, sartor_look *look)
 {
     sr_app *app = call->app;
-    const char *output;
+    sr_output output;
     sartor_bytes bytes;
-    SR_TRY(read_output(call, open, &output));
+    SR_TRY(plan_output(call, open, SR_KIND_LOOK, &output));
     SR_TRY(sartor_look_encode(&app->host, look, &bytes, &app->error));
     sr_arena_adopt(&app->arena, bytes.data);
     return sr_app_write(app, output, bytes.data, bytes.size);
@@ -170,9 +164,9 @@ static sartor_status write_look(sr_call *call, sr_open_wardrobe *open, sartor_lo
 static sartor_status write_picture(sr_call *call, sr_open_wardrobe *open, sartor_look *look)
 {
     sr_app *app = call->app;
-    const char *output;
+    sr_output output;
     SR_TRY(require_doll(call, open));
-    SR_TRY(read_output(call, open, &output));
+    SR_TRY(plan_output(call, open, SR_KIND_PLAIN, &output));
     if (sartor_look_layer_count(look) == 0) {
         return sr_wardrobe_fail_bare(app, &open->source);
     }

@@ -89,7 +89,7 @@ static sartor_status put_aside(sr_app *app, const char *path)
     }
     sr_notify(&app->host, SARTOR_NOTICE_SKIPPED, "a stroke is left out, and kept as %s. %s", aside,
               app->error.message);
-    return sr_os_rename(path, aside, &app->error);
+    return sr_guard_rename_working(&app->guard, path, aside, &app->error);
 }
 
 static sartor_status load_file(sr_app *app, sr_history *history, const char *name)
@@ -133,7 +133,7 @@ static sartor_status forget_undone(sr_app *app, sr_history *history)
         if (history->folder) {
             const char *path;
             SR_TRY(path_of(app, history, history->strokes.count - 1, UNDONE, &path));
-            SR_TRY(sr_os_remove(path, &app->error));
+            SR_TRY(sr_guard_remove_working(&app->guard, path, &app->error));
         }
     }
     return SARTOR_OK;
@@ -154,12 +154,37 @@ static sartor_status find_free_path(sr_app *app, sr_history *history, size_t ind
     }
 }
 
+typedef sartor_status write_fn(sr_app *app, const char *path, sartor_bytes bytes);
+
+/* The decals go beside the stroke file, each named by its pixels. */
+static sartor_status write_strokes(sr_app *app, const sr_history *history, sartor_stroke_list list,
+                                   const char *path, write_fn *write)
+{
+    for (size_t i = 0; i < history->decals.count; i++) {
+        const sr_decal_copy *decal = history->decals.items[i];
+        if (sr_strokes_use_decal(list, decal)) {
+            const char *beside =
+                sr_path_join(&app->arena, sr_path_folder(&app->arena, path), decal->name);
+            SR_TRY(beside ? write(app, beside, decal->png) : SR_FAIL_MEMORY(&app->error));
+        }
+    }
+    sartor_bytes text;
+    SR_TRY(sartor_stroke_list_encode(&app->host, &list, &text, &app->error));
+    sr_arena_adopt(&app->arena, text.data);
+    return write(app, path, text);
+}
+
+static sartor_status write_working_file(sr_app *app, const char *path, sartor_bytes bytes)
+{
+    return sr_guard_write_working(&app->guard, path, bytes.data, bytes.size, &app->error);
+}
+
 static sartor_status write_stroke(sr_app *app, sr_history *history, size_t index)
 {
     const char *path;
     SR_TRY(find_free_path(app, history, index, &path));
     sartor_stroke_list one = {&history->strokes.items[index], 1, sizeof(sartor_stroke)};
-    return sr_history_write(app, history, one, path);
+    return write_strokes(app, history, one, path, write_working_file);
 }
 
 sartor_status sr_history_add(sr_app *app, sr_history *history, const sartor_stroke *stroke)
@@ -179,8 +204,9 @@ sartor_status sr_history_step(sr_app *app, sr_history *history, bool forwards)
         const char *from, *to;
         SR_TRY(path_of(app, history, index, forwards ? UNDONE : DONE, &from));
         SR_TRY(path_of(app, history, index, forwards ? DONE : UNDONE, &to));
-        SR_TRY(sr_os_info(from).kind == SR_FILE_MISSING ? SARTOR_OK
-                                                        : sr_os_rename(from, to, &app->error));
+        SR_TRY(sr_os_info(from).kind == SR_FILE_MISSING
+                   ? SARTOR_OK
+                   : sr_guard_rename_working(&app->guard, from, to, &app->error));
     }
     history->done = index + forwards;
     return SARTOR_OK;
@@ -201,20 +227,16 @@ bool sr_strokes_use_decal(sartor_stroke_list list, const sr_decal_copy *decal)
     return false;
 }
 
+/* The stroke file has been planned as the one that the user named. */
+static sartor_status write_output(sr_app *app, const char *path, sartor_bytes bytes)
+{
+    return sr_app_write(app, (sr_output){path, SR_KIND_STROKES, SR_CLAIM_SAME}, bytes.data,
+                        bytes.size);
+}
+
 sartor_status sr_history_write(sr_app *app, const sr_history *history, sartor_stroke_list list,
                                const char *path)
 {
-    for (size_t i = 0; i < history->decals.count; i++) {
-        const sr_decal_copy *decal = history->decals.items[i];
-        if (sr_strokes_use_decal(list, decal)) {
-            const char *beside =
-                sr_path_join(&app->arena, sr_path_folder(&app->arena, path), decal->name);
-            SR_TRY(beside ? sr_app_write(app, beside, decal->png.data, decal->png.size)
-                          : SR_FAIL_MEMORY(&app->error));
-        }
-    }
-    sartor_bytes text;
-    SR_TRY(sartor_stroke_list_encode(&app->host, &list, &text, &app->error));
-    sr_arena_adopt(&app->arena, text.data);
-    return sr_app_write(app, path, text.data, text.size);
+    SR_TRY(sr_app_plan(app, (sr_output){path, SR_KIND_STROKES, SR_CLAIM_NAMED}));
+    return write_strokes(app, history, list, path, write_output);
 }

@@ -185,6 +185,7 @@ static sartor_status load(sr_call *call)
     return report_history(call, painting);
 }
 
+/* "others" are the paths that the page will save next. */
 static sartor_status save(sr_call *call)
 {
     sr_painting *painting;
@@ -193,6 +194,11 @@ static sartor_status save(sr_call *call)
     SR_TRY(painting_of(call, &painting));
     SR_TRY(sr_call_path(call, "path", &path));
     SR_TRY(sr_json_get_bool(call->arguments, "pad", &pad, &call->app->error));
+    sr_strings others = {0};
+    SR_TRY(sr_call_paths(call, "others", &others));
+    for (size_t i = 0; i < others.count; i++) {
+        SR_TRY(sr_painting_plan(call->app, others.items[i]));
+    }
     sr_painting_cancel(painting);
     return sr_painting_save(call->app, painting, path, pad);
 }

@@ -1,5 +1,6 @@
 #include "editor/paint/painting.h"
 
+#include "app/model/linked_files.h"
 #include "core/base/host.h"
 #include "core/base/text.h"
 #include "core/image/image.h"
@@ -213,13 +214,21 @@ void sr_painting_clear(sr_painting *painting)
     *painting = (sr_painting){0};
 }
 
+sartor_status sr_painting_plan(sr_app *app, const char *path)
+{
+    bool is_strokes = sr_text_ends_with_any_case(path, ".json");
+    return sr_app_plan(
+        app, (sr_output){path, is_strokes ? SR_KIND_STROKES : SR_KIND_PLAIN, SR_CLAIM_NAMED});
+}
+
 sartor_status sr_painting_save(sr_app *app, const sr_painting *painting, const char *path, bool pad)
 {
+    SR_TRY(sr_painting_plan(app, path));
     /* The strokes would be painted a second time on a source that already showed them. */
     for (size_t i = 0; i < painting->inputs.count; i++) {
         SR_TRY(sr_app_note_input(app, painting->inputs.items[i]));
     }
-    SR_TRY(sr_app_refuse_input(app, path));
+    SR_TRY(sr_keep_linked_files(app, painting->path, sr_threat_to_linked_files(app, false)));
     if (sr_text_ends_with_any_case(path, ".json")) {
         return sr_history_write(app, &painting->history, sr_history_list(&painting->history), path);
     }

@@ -55,4 +55,7 @@ sartor_status sr_painting_seek(sr_app *app, sr_painting *painting, size_t done);
 sartor_status sr_painting_save(sr_app *app, const sr_painting *painting, const char *path,
                                bool pad);
 
+/* For a file that a later call will save, so that the first of them is refused in its place. */
+sartor_status sr_painting_plan(sr_app *app, const char *path);
+
 #endif

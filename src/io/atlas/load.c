@@ -42,7 +42,7 @@ static sartor_status load_alone(sr_arena *arena, const char *path, bool pixels, 
 {
     sr_atlas_store store;
     sartor_status status =
-        sr_atlas_store_open(&arena->host, path, SR_TRANSACTION_READ, &store, error);
+        sr_atlas_store_open(&arena->host, NULL, path, SR_TRANSACTION_READ, &store, error);
     if (status == SARTOR_OK) {
         status = sr_atlas_store_read(&store, pixels, out, error);
     }

@@ -4,6 +4,7 @@
 #include "core/base/name_map.h"
 #include "core/base/text.h"
 #include "io/file/file.h"
+#include "io/file/link.h"
 #include "io/file/path.h"
 #include "io/json/json.h"
 
@@ -22,15 +23,16 @@ const char *sr_atlas_home(sr_arena *arena, const char *path, sr_transaction_mode
     return page && sr_os_info(page).kind == SR_FILE_REGULAR ? path : target;
 }
 
-sartor_status sr_atlas_store_open(const sartor_host *host, const char *path,
+sartor_status sr_atlas_store_open(const sartor_host *host, sr_guard *guard, const char *path,
                                   sr_transaction_mode mode, sr_atlas_store *out,
                                   sartor_error *error)
 {
     sr_arena arena = sr_arena_make(host);
     const char *home = sr_atlas_home(&arena, path, mode);
     *out = (sr_atlas_store){.path = path, .name = sr_path_name(home)};
-    sartor_status status =
-        sr_transaction_begin(host, sr_path_folder(&arena, home), mode, &out->transaction, error);
+    sartor_status status = sr_transaction_begin(host, guard, sr_path_folder(&arena, home), mode,
+                                                &out->transaction, error);
+    out->transaction.kind = SR_KIND_ATLAS;
     sr_arena_merge(&out->transaction.arena, &arena);
     return status == SARTOR_ERROR_NOT_FOUND ? SR_FAIL_MISSING(error, path) : status;
 }
@@ -69,7 +71,6 @@ sartor_status sr_atlas_store_read(sr_atlas_store *store, bool pixels, sartor_atl
                                   sartor_error *error)
 {
     sartor_atlas_load_opts opts = {sizeof opts, .pixels = pixels};
-    store->has_read_pages = pixels;
     sartor_status status = sartor_atlas_read(&store->transaction.arena.host, store->name,
                                              fetch_beside, store, &opts, out, error);
     if (status != SARTOR_OK && error) {
@@ -107,6 +108,20 @@ static bool lists(const json_t *array, const char *text)
     return false;
 }
 
+static const char *path_in(sr_atlas_store *store, const char *name)
+{
+    return sr_path_join(&store->transaction.arena, store->transaction.folder, name);
+}
+
+/* Another atlas may have taken the name of a later page since. */
+static bool is_other_atlas(sr_atlas_store *store, const char *name)
+{
+    json_t *meta = sr_atlas_peek_meta(&store->transaction.arena, path_in(store, name));
+    bool is_other = meta && !lists(json_object_get(meta, "related_multi_packs"), store->name);
+    json_decref(meta);
+    return is_other;
+}
+
 /* Only names of the atlas's own pattern count: a copied JSON file still names its original's pages.
  */
 static bool list_own_files(sr_atlas_store *store, const json_t *meta, sr_strings *names)
@@ -120,8 +135,8 @@ static bool list_own_files(sr_atlas_store *store, const json_t *meta, sr_strings
         if (!json || !image) {
             return false;
         }
-        bool own =
-            page == 0 ? is_text(json_object_get(meta, "image"), image) : lists(related, json);
+        bool own = page == 0 ? is_text(json_object_get(meta, "image"), image)
+                             : lists(related, json) && !is_other_atlas(store, json);
         if (own && !(SR_PUSH(arena, names, json) && SR_PUSH(arena, names, image))) {
             return false;
         }
@@ -143,26 +158,32 @@ sartor_status sr_atlas_store_own_files(sr_atlas_store *store, const sr_strings *
     return store->knows_own_names ? SARTOR_OK : SR_FAIL_MEMORY(error);
 }
 
-/* A second page must not replace an atlas that just happens to be called atlas-1.json. */
-static sartor_status refuse_other_atlas(sr_atlas_store *store, const char *name,
-                                        sartor_error *error)
+static bool is_later_page(sr_atlas_store *store, const char *json)
+{
+    const char *path = path_in(store, json);
+    return path && sr_os_info(path).kind == SR_FILE_REGULAR && !is_other_atlas(store, json);
+}
+
+sartor_status sr_atlas_store_adopt_pages(sr_atlas_store *store, sartor_error *error)
 {
     sr_arena *arena = &store->transaction.arena;
-    bool is_later_json =
-        strcmp(name, store->name) != 0 && !sr_text_ends_with_any_case(name, ".png");
-    json_t *meta =
-        is_later_json
-            ? sr_atlas_peek_meta(arena, sr_path_join(arena, store->transaction.folder, name))
-            : NULL;
-    bool is_other = meta && !lists(json_object_get(meta, "related_multi_packs"), store->name);
-    json_decref(meta);
-    if (is_other) {
-        return SR_FAIL(
-            error, SARTOR_ERROR_IO,
-            "%s: needs the name %s for a page, but that is another atlas; rename one of them",
-            store->path, name);
+    store->knows_own_names = true;
+    for (uint32_t page = 0;; page++) {
+        const char *json =
+            sr_atlas_page_name(arena, store->name, page, sr_path_extension(store->name));
+        const char *image = sr_atlas_page_name(arena, store->name, page, ".png");
+        const char *path = path_in(store, image);
+        if (!json || !path) {
+            return SR_FAIL_MEMORY(error);
+        }
+        if (!sr_is_written_by_sartor(&arena->host, path) ||
+            (page > 0 && !is_later_page(store, json))) {
+            return SARTOR_OK;
+        }
+        if (!SR_PUSH(arena, &store->own_names, json) || !SR_PUSH(arena, &store->own_names, image)) {
+            return SR_FAIL_MEMORY(error);
+        }
     }
-    return SARTOR_OK;
 }
 
 static bool was_read(const sr_atlas_store *store, const char *path)
@@ -178,22 +199,32 @@ static bool was_read(const sr_atlas_store *store, const char *path)
 }
 
 /* An edit names its pages after the JSON file, whatever they were called, and may add some. */
-static sartor_status refuse_other_image(sr_atlas_store *store, const char *name,
-                                        sartor_error *error)
+static sartor_status plan_if_read(sr_atlas_store *store, const char *name, sartor_error *error)
 {
-    if (!store->has_read_pages || !sr_text_ends_with_any_case(name, ".png")) {
+    const char *path = store->updates ? path_in(store, name) : NULL;
+    return path && was_read(store, path)
+               ? sr_transaction_plan(&store->transaction, name, SR_CLAIM_UPDATE, error)
+               : SARTOR_OK;
+}
+
+sartor_status sr_atlas_store_plan(sr_atlas_store *store, sr_claim claim, sartor_error *error)
+{
+    sr_transaction *files = &store->transaction;
+    const sr_strings *own;
+    store->updates = claim == SR_CLAIM_UPDATE;
+    SR_TRY(sr_guard_plan(files->guard, (sr_output){store->path, files->kind, claim}, error));
+    SR_TRY(sr_atlas_store_own_files(store, &own, error));
+    for (size_t i = 0; i < own->count; i++) {
+        SR_TRY(sr_transaction_plan(files, own->items[i], store->updates ? claim : SR_CLAIM_OWN,
+                                   error));
+    }
+    const char *page = sr_atlas_page_name(&files->arena, store->name, 0, ".png");
+    if (own->count > 0 && page && strcmp(own->items[1], page) == 0) {
         return SARTOR_OK;
     }
-    const char *path = sr_path_join(&store->transaction.arena, store->transaction.folder, name);
-    if (!path) {
-        return SR_FAIL_MEMORY(error);
-    }
-    if (sr_os_info(path).kind == SR_FILE_REGULAR && !was_read(store, path)) {
-        return SR_FAIL(error, SARTOR_ERROR_IO,
-                       "%s: needs the name %s for a page, but that is another image; move it away",
-                       store->path, name);
-    }
-    return SARTOR_OK;
+    SR_TRY(plan_if_read(store, page, error));
+    return sr_transaction_plan(files, page, sr_claim_on_image(files->guard, path_in(store, page)),
+                               error);
 }
 
 sartor_status sr_atlas_store_commit(sr_atlas_store *store, const sr_file_set *files,
@@ -204,8 +235,7 @@ sartor_status sr_atlas_store_commit(sr_atlas_store *store, const sr_file_set *fi
     sr_name_map written = {0};
     for (size_t i = 0; i < files->count; i++) {
         const sr_named_bytes *file = &files->items[i];
-        SR_TRY(refuse_other_atlas(store, file->name, error));
-        SR_TRY(refuse_other_image(store, file->name, error));
+        SR_TRY(plan_if_read(store, file->name, error));
         SR_TRY(sr_transaction_write(&store->transaction, file->name, file->bytes.data,
                                     file->bytes.size, error));
         if (!sr_name_map_put(&store->transaction.arena, &written, file->name, 0)) {
@@ -220,18 +250,26 @@ sartor_status sr_atlas_store_commit(sr_atlas_store *store, const sr_file_set *fi
     return sr_transaction_commit(&store->transaction, error);
 }
 
+static sartor_status save(sr_atlas_store *store, const sartor_atlas *atlas, sartor_error *error)
+{
+    sr_file_set files = {0};
+    /* A program may save the atlas that it loaded, whichever tool made that. */
+    SR_TRY(sr_atlas_store_plan(store, SR_CLAIM_OWN, error));
+    SR_TRY(sr_atlas_write(&store->transaction.arena, atlas, store->name, &files, error));
+    return sr_atlas_store_commit(store, &files, error);
+}
+
 sartor_status sartor_atlas_save(const sartor_host *host, const char *path,
                                 const sartor_atlas *atlas, sartor_error *error)
 {
+    sr_guard guard = {.arena = sr_arena_make(host)};
     sr_atlas_store store;
-    sr_file_set files = {0};
-    sartor_status status = sr_atlas_store_open(host, path, SR_TRANSACTION_DURABLE, &store, error);
+    sartor_status status =
+        sr_atlas_store_open(host, &guard, path, SR_TRANSACTION_DURABLE, &store, error);
     if (status == SARTOR_OK) {
-        status = sr_atlas_write(&store.transaction.arena, atlas, store.name, &files, error);
-    }
-    if (status == SARTOR_OK) {
-        status = sr_atlas_store_commit(&store, &files, error);
+        status = save(&store, atlas, error);
     }
     sr_atlas_store_close(&store);
+    sr_arena_clear(&guard.arena);
     return status;
 }

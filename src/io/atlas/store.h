@@ -15,11 +15,11 @@ typedef struct sr_atlas_store {
     sr_strings own_names;
     bool is_foreign; /* Another tool wrote it. Known along with `own_names`. */
     bool knows_own_names;
-    bool has_read_pages; /* So that it can tell them from other images. */
+    bool updates; /* It is planned as an edit of the atlas that is there. */
 } sr_atlas_store;
 
-/* Call sr_atlas_store_close whatever this returns. */
-sartor_status sr_atlas_store_open(const sartor_host *host, const char *path,
+/* Call sr_atlas_store_close whatever this returns. `guard` may be NULL only for reading. */
+sartor_status sr_atlas_store_open(const sartor_host *host, sr_guard *guard, const char *path,
                                   sr_transaction_mode mode, sr_atlas_store *out,
                                   sartor_error *error);
 void sr_atlas_store_close(sr_atlas_store *store);
@@ -31,6 +31,14 @@ sartor_status sr_atlas_store_read(sr_atlas_store *store, bool pixels, sartor_atl
 /* The names, in the store's folder, of the JSON files and images that the atlas on disk has. */
 sartor_status sr_atlas_store_own_files(sr_atlas_store *store, const sr_strings **names,
                                        sartor_error *error);
+
+/* For an atlas that is too damaged to list its files: takes for its own the pages of its name that
+ * Sartor wrote. */
+sartor_status sr_atlas_store_adopt_pages(sr_atlas_store *store, sartor_error *error);
+
+/* Plans the files that are known before the work. `claim` is on the first JSON file. With
+ * SR_CLAIM_UPDATE, every file in `read_paths` may be replaced too. */
+sartor_status sr_atlas_store_plan(sr_atlas_store *store, sr_claim claim, sartor_error *error);
 
 /* Commits the files from sr_atlas_write, and removes the atlas's own that are not among them. */
 sartor_status sr_atlas_store_commit(sr_atlas_store *store, const sr_file_set *files,

@@ -6,6 +6,7 @@
 #include "core/base/text.h"
 #include "io/atlas/store.h"
 #include "io/file/file.h"
+#include "io/file/link.h"
 #include "io/file/path.h"
 #include "io/json/json.h"
 #include "io/text/writer.h"
@@ -14,7 +15,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { RECEIPT_VERSION = 1 };
+enum { RECEIPT_VERSION = 2 };
 
 typedef struct digest {
     char text[17];
@@ -33,6 +34,17 @@ static const char *path_in(sr_export_folder *folder, const char *name)
     return sr_path_join(&folder->transaction.arena, folder->transaction.folder, name);
 }
 
+/* Git and Perforce give text the line ends of Windows, which changes nothing of worth. */
+static sartor_bytes without_carriage_returns(sartor_bytes text)
+{
+    size_t size = 0;
+    for (size_t i = 0; i < text.size; i++) {
+        text.data[size] = text.data[i];
+        size += text.data[i] != '\r';
+    }
+    return (sartor_bytes){text.data, size};
+}
+
 static bool is_unchanged(sr_export_folder *folder, const char *name, const char *hash)
 {
     sr_arena *arena = &folder->transaction.arena;
@@ -42,7 +54,8 @@ static bool is_unchanged(sr_export_folder *folder, const char *name, const char 
         sr_file_read(arena, path, SARTOR_MAX_FILE_BYTES, &bytes, NULL) != SARTOR_OK) {
         return false;
     }
-    bool same = strcmp(digest_of(bytes).text, hash) == 0;
+    bool same = strcmp(digest_of(bytes).text, hash) == 0 ||
+                strcmp(digest_of(without_carriage_returns(bytes)).text, hash) == 0;
     sr_arena_free(arena, bytes.data);
     return same;
 }
@@ -54,11 +67,21 @@ static sartor_status list_earlier(sr_export_folder *folder, const json_t *receip
     json_t *files = NULL;
     SR_TRY(sr_json_get_version(receipt, "export receipt", RECEIPT_VERSION, NULL, error));
     SR_TRY(sr_json_get_object(receipt, "files", &files, error));
+    const char *atlas = NULL;
+    SR_TRY(sr_json_get_string(receipt, "atlas", &atlas, error));
+    if (atlas && !(folder->earlier_atlas = sr_arena_string(arena, atlas))) {
+        return SR_FAIL_MEMORY(error);
+    }
     for (void *at = json_object_iter(files); at; at = json_object_iter_next(files, at)) {
         const char *name = sr_arena_string(arena, json_object_iter_key(at));
         if (!name || (is_unchanged(folder, name, json_string_value(json_object_iter_value(at))) &&
                       !SR_PUSH(arena, &folder->earlier, name))) {
             return SR_FAIL_MEMORY(error);
+        }
+        const char *path = sr_path_stays_inside(name) ? path_in(folder, name) : NULL;
+        if (path && !sr_text_ends_with_any_case(name, ".png") &&
+            sr_os_info(path).kind == SR_FILE_REGULAR) {
+            folder->earlier_index = path;
         }
     }
     return SARTOR_OK;
@@ -80,12 +103,13 @@ static sartor_status read_receipt(sr_export_folder *folder, const char *path, sa
     return sr_error_at(error, path, status);
 }
 
-sartor_status sr_export_folder_open(const sartor_host *host, const char *path, const char *stem,
-                                    sr_export_folder *out, sartor_error *error)
+sartor_status sr_export_folder_open(const sartor_host *host, sr_guard *guard, const char *path,
+                                    const char *stem, sr_export_folder *out, sartor_error *error)
 {
     *out = (sr_export_folder){.stem = stem};
-    SR_TRY(sr_transaction_begin(host, path, SR_TRANSACTION_WRITE, &out->transaction, error));
-    out->receipt_name = sr_arena_format(&out->transaction.arena, ".%s.sartor-export", stem);
+    SR_TRY(sr_transaction_begin(host, guard, path, SR_TRANSACTION_WRITE, &out->transaction, error));
+    out->transaction.kind = SR_KIND_EXPORT;
+    out->receipt_name = sr_arena_format(&out->transaction.arena, ".%s" SR_RECEIPT_ENDING, stem);
     const char *receipt = path_in(out, out->receipt_name);
     if (!receipt) {
         return SR_FAIL_MEMORY(error);
@@ -97,6 +121,78 @@ sartor_status sr_export_folder_open(const sartor_host *host, const char *path, c
 void sr_export_folder_close(sr_export_folder *folder)
 {
     sr_transaction_end(&folder->transaction);
+}
+
+/* Three formats have JSON files: Sartor's own, Phaser's, which has no "meta.image", and NGUI's. */
+static bool is_in_format(sr_arena *arena, const char *path, const sr_format *format)
+{
+    if (strcmp(sr_path_extension(path), format->extension) != 0) {
+        return false;
+    }
+    json_t *meta =
+        sr_text_ends_with_any_case(path, ".json") ? sr_atlas_peek_meta(arena, path) : NULL;
+    sr_format_id id = json_object_get(meta, "sartor")  ? SR_FORMAT_SARTOR
+                      : json_object_get(meta, "image") ? SR_FORMAT_NGUI
+                                                       : SR_FORMAT_PHASER;
+    bool same = !meta || SR_FORMATS[id].write == format->write;
+    json_decref(meta);
+    return same;
+}
+
+/* An atlas that is gone has most likely been moved. */
+static bool is_of_other_atlas(sr_export_folder *folder)
+{
+    const char *earlier = folder->earlier_atlas;
+    if (!earlier || !*folder->atlas || strcmp(earlier, folder->atlas) == 0) {
+        return false;
+    }
+    const char *path = path_in(folder, earlier);
+    return !*earlier || !path || sr_os_info(path).kind != SR_FILE_MISSING;
+}
+
+static sartor_status spare_other_export(sr_export_folder *folder, const sr_format *format,
+                                        sartor_error *error)
+{
+    sr_arena *arena = &folder->transaction.arena;
+    const char *index = folder->earlier_index, *cause;
+    if (index && !is_in_format(arena, index, format)) {
+        bool is_own_format = sr_kind_of_file(arena, index) == SR_KIND_ATLAS;
+        cause = sr_arena_format(arena, "is %s, whose files would be overwritten",
+                                is_own_format ? "a Sartor atlas" : "an export in another format");
+    } else if (index && is_of_other_atlas(folder)) {
+        cause =
+            sr_arena_format(arena, "is the export of another atlas%s%s, and would be overwritten",
+                            *folder->earlier_atlas ? ", " : "", folder->earlier_atlas);
+    } else {
+        return SARTOR_OK;
+    }
+    return sr_guard_object(folder->transaction.guard, index, cause,
+                           "give each export a folder of its own", error);
+}
+
+sartor_status sr_export_folder_plan(sr_export_folder *folder, const sr_format *format,
+                                    const char *atlas, sartor_error *error)
+{
+    sr_transaction *files = &folder->transaction;
+    sr_arena *arena = &files->arena;
+    folder->atlas = atlas ? sr_path_relative(arena, sr_resolve_path(arena, files->folder),
+                                             sr_resolve_path(arena, atlas))
+                          : "";
+    const char *page = sr_arena_format(arena, "%s.png", folder->stem);
+    if (!folder->atlas || !page) {
+        return SR_FAIL_MEMORY(error);
+    }
+    SR_TRY(spare_other_export(folder, format, error));
+    bool owns_page = false;
+    for (size_t i = 0; i < folder->earlier.count; i++) {
+        SR_TRY(sr_transaction_plan(files, folder->earlier.items[i], SR_CLAIM_OWN, error));
+        owns_page |= strcmp(folder->earlier.items[i], page) == 0;
+    }
+    SR_TRY(sr_transaction_plan(files, folder->receipt_name, SR_CLAIM_OWN, error));
+    return owns_page
+               ? SARTOR_OK
+               : sr_transaction_plan(files, page,
+                                     sr_claim_on_image(files->guard, path_in(folder, page)), error);
 }
 
 /* What a commit does to each name. */
@@ -131,13 +227,10 @@ static sartor_status refuse_atlas(sr_export_folder *folder, const char *name,
                   (sr_name_map_get(fates, name) != SARTOR_NONE ||
                    (image && sr_name_map_get(fates, image) != SARTOR_NONE));
     json_decref(meta);
-    if (harmed) {
-        return SR_FAIL(error, SARTOR_ERROR_ARGUMENT,
-                       "%s: is a Sartor atlas, whose files would be overwritten; choose another "
-                       "output, or delete it if its sprites are safe elsewhere",
-                       path);
-    }
-    return SARTOR_OK;
+    return harmed ? sr_guard_object(folder->transaction.guard, path,
+                                    "is a Sartor atlas, whose files would be overwritten",
+                                    "choose another output", error)
+                  : SARTOR_OK;
 }
 
 /* Looks at every JSON file, as one that was renamed still names its old pages. */
@@ -160,7 +253,13 @@ static sartor_status stage_receipt(sr_export_folder *folder, const sr_file_set *
                                    sartor_error *error)
 {
     sr_writer out = {.arena = &folder->transaction.arena};
-    sr_write_format(&out, "{\n  \"version\": %d,\n  \"files\": {", RECEIPT_VERSION);
+    bool names_atlas = folder->atlas && sr_is_utf8(folder->atlas);
+    sr_write_format(&out, "{\n  \"version\": %d", names_atlas ? RECEIPT_VERSION : 1);
+    if (names_atlas) {
+        sr_write_text(&out, ",\n  \"atlas\": ");
+        sr_write_json_string(&out, folder->atlas);
+    }
+    sr_write_text(&out, ",\n  \"files\": {");
     for (size_t i = 0; i < files->count; i++) {
         sr_write_text(&out, i > 0 ? ",\n    " : "\n    ");
         sr_write_json_string(&out, files->items[i].name);

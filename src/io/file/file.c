@@ -2,6 +2,7 @@
 
 #include "core/base/suggest.h"
 #include "core/base/text.h"
+#include "io/file/link.h"
 #include "io/file/locate.h"
 #include "io/file/path.h"
 
@@ -118,13 +119,6 @@ sartor_status sr_make_folders(sr_arena *arena, const char *folder, sr_strings *m
         return SR_FAIL_MEMORY(error);
     }
     return sr_os_make_folder(folder, error);
-}
-
-const char *sr_follow_link(sr_arena *arena, const char *path)
-{
-    bool leads_to_file = sr_os_is_link(path) && sr_os_info(path).kind == SR_FILE_REGULAR;
-    const char *real = leads_to_file && sr_os_is_inside(path) ? sr_os_real_path(arena, path) : NULL;
-    return real ? real : path;
 }
 
 static sartor_status write_and_rename(sr_arena *arena, const char *path, const void *data,

@@ -16,9 +16,6 @@ void sr_error_set_missing(sartor_error *error, const char *path);
 #define SR_FAIL_MISSING(error, path)                                                               \
     (sr_error_set_missing(error, path), (sartor_status)SARTOR_ERROR_NOT_FOUND)
 
-/* The file that `path` is a link to, or else `path`. Renaming onto a link would part the two. */
-const char *sr_follow_link(sr_arena *arena, const char *path);
-
 /* Makes a folder and its parents, and appends those that were missing to `made` unless it is NULL.
  */
 sartor_status sr_make_folders(sr_arena *arena, const char *folder, sr_strings *made,

@@ -2,9 +2,11 @@
 
 #include "core/base/error.h"
 #include "io/file/file.h"
+#include "io/file/link.h"
 #include "io/file/path.h"
 #include "io/text/writer.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 /* The journal is a list of entries, each a letter, a name and a zero byte. The nth WRITE entry's
@@ -29,6 +31,17 @@ static sartor_status check_name(const sr_transaction *transaction, const char *n
     return SARTOR_OK;
 }
 
+/* The file behind a link may be on another disk, which a rename cannot reach. */
+static sartor_status copy_through_link(sr_arena *arena, const char *staged, const char *link,
+                                       sartor_error *error)
+{
+    sartor_bytes bytes;
+    SR_TRY(sr_file_read(arena, staged, SIZE_MAX, &bytes, error));
+    SR_TRY(sartor_file_write(&arena->host, link, bytes.data, bytes.size, error));
+    sr_arena_free(arena, bytes.data);
+    return sr_os_remove(staged, error);
+}
+
 /* Does no harm when it has been done before. */
 static sartor_status apply_entry(sr_transaction *transaction, const char *entry, size_t number,
                                  sartor_error *error)
@@ -42,8 +55,11 @@ static sartor_status apply_entry(sr_transaction *transaction, const char *entry,
     if (entry[0] == REMOVE) {
         return sr_os_remove(path, error);
     }
-    bool moved = sr_os_info(staged).kind == SR_FILE_MISSING;
-    return moved ? SARTOR_OK : sr_os_rename(staged, path, error);
+    if (sr_os_info(staged).kind == SR_FILE_MISSING) {
+        return SARTOR_OK;
+    }
+    return sr_os_is_link(path) ? copy_through_link(&transaction->arena, staged, path, error)
+                               : sr_os_rename(staged, path, error);
 }
 
 static sartor_status apply_journal(sr_transaction *transaction, const char *path,
@@ -103,11 +119,11 @@ static sartor_status lock_folder(sr_transaction *transaction, sartor_error *erro
     return SARTOR_OK;
 }
 
-sartor_status sr_transaction_begin(const sartor_host *host, const char *folder,
+sartor_status sr_transaction_begin(const sartor_host *host, sr_guard *guard, const char *folder,
                                    sr_transaction_mode mode, sr_transaction *out,
                                    sartor_error *error)
 {
-    *out = (sr_transaction){.arena = sr_arena_make(host), .mode = mode, .lock = -1};
+    *out = (sr_transaction){.arena = sr_arena_make(host), .mode = mode, .guard = guard, .lock = -1};
     out->folder = folder ? sr_arena_string(&out->arena, folder) : NULL;
     out->staging = sr_path_join(&out->arena, out->folder, STAGING);
     if (!out->staging) {
@@ -117,15 +133,39 @@ sartor_status sr_transaction_begin(const sartor_host *host, const char *folder,
     return settle(out, error);
 }
 
-sartor_status sr_transaction_write(sr_transaction *transaction, const char *name, const void *data,
-                                   size_t size, sartor_error *error)
+static sartor_status output_named(sr_transaction *transaction, const char *name, sr_claim claim,
+                                  sr_output *out, sartor_error *error)
+{
+    *out = (sr_output){sr_path_join(&transaction->arena, transaction->folder, name),
+                       transaction->kind, claim};
+    return out->path ? check_name(transaction, name, error) : SR_FAIL_MEMORY(error);
+}
+
+sartor_status sr_transaction_plan(sr_transaction *transaction, const char *name, sr_claim claim,
+                                  sartor_error *error)
+{
+    sr_output output;
+    SR_TRY(output_named(transaction, name, claim, &output, error));
+    return sr_guard_plan(transaction->guard, output, error);
+}
+
+/* Tries whether the folder that a link leads to takes a new file. */
+static sartor_status probe_link(sr_arena *arena, const char *link, sartor_error *error)
+{
+    const char *folder = sr_path_folder(arena, sr_resolve_path(arena, link));
+    const char *name = sr_arena_format(arena, ".sartor-%" PRIx64 ".tmp", sr_os_unique_number());
+    const char *probe = sr_path_join(arena, folder, name);
+    SR_TRY(probe ? sr_os_write(probe, link, NULL, 0, false, error) : SR_FAIL_MEMORY(error));
+    return sr_os_remove(probe, error);
+}
+
+static sartor_status stage(sr_transaction *transaction, const char *name, const char *path,
+                           sartor_bytes bytes, sartor_error *error)
 {
     sr_arena *arena = &transaction->arena;
-    SR_TRY(check_name(transaction, name, error));
-    const char *path = sr_path_join(arena, transaction->folder, name);
     const char *staged = staged_path(transaction, transaction->written.count);
     const char *kept_name = sr_arena_string(arena, name);
-    if (!path || !staged || !kept_name || !SR_PUSH(arena, &transaction->written, kept_name)) {
+    if (!staged || !kept_name || !SR_PUSH(arena, &transaction->written, kept_name)) {
         return SR_FAIL_MEMORY(error);
     }
     /* Whatever could make the later rename fail must fail now, before the commit. */
@@ -133,15 +173,33 @@ sartor_status sr_transaction_write(sr_transaction *transaction, const char *name
     if (strlen(sr_path_name(name)) > 255) {
         return SR_FAIL(error, SARTOR_ERROR_IO, "%s: the name is too long for a file", path);
     }
+    SR_TRY(sr_os_is_link(path) ? probe_link(arena, path, error) : SARTOR_OK);
     SR_TRY(sr_os_make_folder(transaction->staging, error));
-    return sr_os_write(staged, path, data, size, transaction->mode == SR_TRANSACTION_DURABLE,
-                       error);
+    return sr_os_write(staged, path, bytes.data, bytes.size,
+                       transaction->mode == SR_TRANSACTION_DURABLE, error);
+}
+
+sartor_status sr_transaction_write(sr_transaction *transaction, const char *name, const void *data,
+                                   size_t size, sartor_error *error)
+{
+    sartor_bytes bytes = {(uint8_t *)data, size};
+    sr_output output;
+    bool acts;
+    SR_TRY(output_named(transaction, name, SR_CLAIM_SAME, &output, error));
+    SR_TRY(sr_guard_permit(transaction->guard, output, &bytes, &acts, error));
+    return acts ? stage(transaction, name, output.path, bytes, error) : SARTOR_OK;
 }
 
 sartor_status sr_transaction_remove(sr_transaction *transaction, const char *name,
                                     sartor_error *error)
 {
-    SR_TRY(check_name(transaction, name, error));
+    sr_output output;
+    bool acts;
+    SR_TRY(output_named(transaction, name, SR_CLAIM_SAME, &output, error));
+    SR_TRY(sr_guard_permit(transaction->guard, output, NULL, &acts, error));
+    if (!acts) {
+        return SARTOR_OK;
+    }
     const char *kept_name = sr_arena_string(&transaction->arena, name);
     bool kept = kept_name && SR_PUSH(&transaction->arena, &transaction->removed, kept_name);
     return kept ? SARTOR_OK : SR_FAIL_MEMORY(error);
@@ -166,6 +224,9 @@ static sartor_status add_entries(sr_transaction *transaction, sr_writer *journal
 
 sartor_status sr_transaction_commit(sr_transaction *transaction, sartor_error *error)
 {
+    if (transaction->written.count + transaction->removed.count == 0) {
+        return SARTOR_OK;
+    }
     sr_writer journal = {.arena = &transaction->arena};
     SR_TRY(add_entries(transaction, &journal, WRITE, &transaction->written, error));
     SR_TRY(add_entries(transaction, &journal, REMOVE, &transaction->removed, error));

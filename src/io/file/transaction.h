@@ -6,7 +6,7 @@
 #ifndef SR_FILE_TRANSACTION_H
 #define SR_FILE_TRANSACTION_H
 
-#include "io/os/os.h"
+#include "io/file/guard.h"
 
 typedef enum sr_transaction_mode {
     SR_TRANSACTION_READ,   /* Only holds the lock, so that the files belong together. */
@@ -17,6 +17,8 @@ typedef enum sr_transaction_mode {
 typedef struct sr_transaction {
     sr_arena arena;
     sr_transaction_mode mode;
+    sr_guard *guard;
+    sr_kind kind; /* Of its files. It starts as plain. */
     int lock;
     const char *folder, *staging;
     sr_strings written, removed;
@@ -24,13 +26,16 @@ typedef struct sr_transaction {
 } sr_transaction;
 
 /* Waits for the folder's lock, so a thread must not begin two on one folder. Call
- * sr_transaction_end whatever this returns. */
-sartor_status sr_transaction_begin(const sartor_host *host, const char *folder,
+ * sr_transaction_end whatever this returns. `guard` may be NULL only for reading. */
+sartor_status sr_transaction_begin(const sartor_host *host, sr_guard *guard, const char *folder,
                                    sr_transaction_mode mode, sr_transaction *out,
                                    sartor_error *error);
 
 /* Names are paths below the folder. Files take their names in the order given; then removals
- * follow. */
+ * follow. A file that is there is replaced only by the same bytes, unless it has been planned with
+ * another claim. */
+sartor_status sr_transaction_plan(sr_transaction *transaction, const char *name, sr_claim claim,
+                                  sartor_error *error);
 sartor_status sr_transaction_write(sr_transaction *transaction, const char *name, const void *data,
                                    size_t size, sartor_error *error);
 sartor_status sr_transaction_remove(sr_transaction *transaction, const char *name,

@@ -1,29 +1,12 @@
 /* From URIs to buffers to buffer views. */
 #include "core/base/text.h"
 #include "io/gltf/document.h"
+#include "io/gltf/uris.h"
 #include "io/text/base64.h"
 
-#include <ctype.h>
 #include <meshoptimizer.h>
 #include <stdlib.h>
 #include <string.h>
-
-/* A percent sign that starts no escape stands for itself, as exporters often leave it. */
-static void unescape(char *text)
-{
-    char *to = text;
-    for (const char *from = text; *from; from++, to++) {
-        *to = *from;
-        if (*from == '%' && isxdigit((unsigned char)from[1]) && isxdigit((unsigned char)from[2])) {
-            *to = (char)strtol((char[]){from[1], from[2], '\0'}, NULL, 16);
-            from += 2;
-        }
-        if (*to == '\\') {
-            *to = '/';
-        }
-    }
-    *to = '\0';
-}
 
 sartor_status sr_gltf_load_uri(sr_gltf *gltf, const char *uri, sartor_bytes *out)
 {
@@ -40,7 +23,7 @@ sartor_status sr_gltf_load_uri(sr_gltf *gltf, const char *uri, sartor_bytes *out
     if (!path) {
         return SR_FAIL_MEMORY(gltf->error);
     }
-    unescape(path);
+    sr_uri_unescape(path);
     if (!gltf->fetch) {
         return SR_FAIL(gltf->error, SARTOR_ERROR_UNSUPPORTED,
                        "it names the file \"%s\", but may name no other here; save it as one GLB",

@@ -17,6 +17,7 @@ typedef struct sr_file_info {
     uint64_t size;
     uint64_t device, inode;
     int64_t modified; /* Nanoseconds. */
+    bool read_only;   /* By its mode, whoever asks. */
 } sr_file_info;
 
 typedef SR_ARRAY(const char *) sr_strings;
@@ -38,6 +39,9 @@ sartor_status sr_os_random_bytes(void *bytes, size_t size, sartor_error *error);
 sr_file_info sr_os_info(const char *path);
 
 bool sr_os_is_link(const char *path);
+
+/* What a link holds. NULL if the path is no link, or memory runs out. */
+char *sr_os_read_link(sr_arena *arena, const char *path);
 
 static inline bool sr_same_file(sr_file_info a, sr_file_info b)
 {

@@ -113,15 +113,25 @@ sr_file_info sr_os_info(const char *path)
         return (sr_file_info){.kind = SR_FILE_MISSING};
     }
     sr_file_kind kind = S_ISDIR(facts.st_mode) ? SR_FILE_FOLDER : SR_FILE_OTHER;
-    return (sr_file_info){S_ISREG(facts.st_mode) ? SR_FILE_REGULAR : kind, (uint64_t)facts.st_size,
-                          facts.st_dev, facts.st_ino,
-                          (int64_t)facts.st_mtim.tv_sec * 1000000000 + facts.st_mtim.tv_nsec};
+    return (sr_file_info){S_ISREG(facts.st_mode) ? SR_FILE_REGULAR : kind,
+                          (uint64_t)facts.st_size,
+                          facts.st_dev,
+                          facts.st_ino,
+                          (int64_t)facts.st_mtim.tv_sec * 1000000000 + facts.st_mtim.tv_nsec,
+                          (facts.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH)) == 0};
 }
 
 bool sr_os_is_link(const char *path)
 {
     struct stat facts;
     return lstat(path, &facts) == 0 && S_ISLNK(facts.st_mode);
+}
+
+char *sr_os_read_link(sr_arena *arena, const char *path)
+{
+    char target[PATH_MAX];
+    ssize_t length = readlink(path, target, sizeof target);
+    return length > 0 ? sr_arena_substring(arena, target, (size_t)length) : NULL;
 }
 
 char *sr_os_real_path(sr_arena *arena, const char *path)

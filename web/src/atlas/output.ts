@@ -81,7 +81,7 @@ export function extractSprites({ draft, selected, packed }: Session): Promise<bo
   ] as const;
   const chooser = segments(choices, which, (key) => (which = key));
   const fields = [
-    el("p", "muted", "Each sprite becomes a PNG of its full size, replacing any of that name."),
+    el("p", "muted", "Each sprite becomes a PNG of its full size."),
     chosen.length > 0 && field("Sprites", chooser),
   ];
   const output = pathInput(`extracted/${stemOf(draft.atlas) || "atlas"}`);

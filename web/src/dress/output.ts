@@ -20,10 +20,16 @@ export function saveLook(character: Character): Promise<string | undefined> {
   );
 }
 
+/** What the character is made from, which no export may replace. */
+function sourcesOf({ wardrobe, skeleton, parts, attachments }: Character): object {
+  const models = [skeleton, ...[...parts, ...attachments].map(({ file }) => file)];
+  return wardrobe === null ? { models: models.filter(Boolean) } : wardrobeFields(wardrobe);
+}
+
 /** Writes the very bytes that the stage shows. */
 export function exportModel(character: Character, { glb }: Figure): Promise<unknown> {
-  return saveAs("Export the model", suggested(character, "glb"), (path) =>
-    call("files.write", { path, replace: true }, glb ? [glb] : []),
+  return saveAs("Export the model", suggested(character, "glb"), (output) =>
+    call("outfit.export", { ...sourcesOf(character), output }, glb ? [glb] : []),
   );
 }
 
@@ -31,7 +37,7 @@ export function exportPicture(character: Character, { glb }: Figure): Promise<un
   const fields = { ...wardrobeFields(character.wardrobe ?? ""), look: character.look };
   return saveAs("Export a picture", suggested(character, "png"), (output) =>
     glb
-      ? call("outfit.picture", { output }, [glb])
+      ? call("outfit.picture", { ...sourcesOf(character), output }, [glb])
       : call("wardrobe.picture", { ...fields, output }),
   );
 }

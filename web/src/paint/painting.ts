@@ -162,8 +162,9 @@ export class Painting {
     return inTurn(() => this.change("load", { path }).finally(() => this.change("seek")));
   }
 
-  save(path: string, pad: boolean): Promise<Answer> {
-    return inTurn(() => call("paint.save", { painting: this.opened.painting, path, pad }));
+  /** Saves nothing unless the `others`, which are saved next, could be saved too. */
+  save(path: string, pad: boolean, others: string[]): Promise<Answer> {
+    return inTurn(() => call("paint.save", { painting: this.opened.painting, path, pad, others }));
   }
 
   /** The strokes as a look holds them. */

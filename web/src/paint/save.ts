@@ -54,8 +54,9 @@ export async function saveDialog(
         source ? `${source} is what you paint on; choose another name.` : "Choose a file to save.",
       );
     }
-    for (const path of paths()) {
-      (await painting.save(path, settings.pad)).warnings.forEach((text) => toast(text, "warning"));
+    for (const [i, path] of paths().entries()) {
+      const { warnings } = await painting.save(path, settings.pad, paths().slice(i + 1));
+      warnings.forEach((text) => toast(text, "warning"));
     }
   };
   const copy = async (): Promise<void> => {
