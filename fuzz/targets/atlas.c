@@ -74,7 +74,8 @@ static void check_same_sprite(const sartor_sprite *a, const sartor_sprite *b)
     FUZZ_CHECK(a->source_width == b->source_width && a->source_height == b->source_height);
     FUZZ_CHECK(memcmp(&a->trim, &b->trim, sizeof a->trim) == 0);
     FUZZ_CHECK(memcmp(&a->borders, &b->borders, sizeof a->borders) == 0);
-    FUZZ_CHECK(memcmp(&a->content_marks, &b->content_marks, sizeof a->content_marks) == 0);
+    sartor_borders inner[] = {sartor_sprite_content_borders(a), sartor_sprite_content_borders(b)};
+    FUZZ_CHECK(memcmp(&inner[0], &inner[1], sizeof *inner) == 0);
     FUZZ_CHECK(a->pivot.x == b->pivot.x && a->pivot.y == b->pivot.y);
     FUZZ_CHECK(a->vertex_count == b->vertex_count && a->index_count == b->index_count);
     for (uint32_t i = 0; i < a->index_count; i++) {
