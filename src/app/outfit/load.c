@@ -1,4 +1,5 @@
 /* Reading the files of a recipe. */
+#include "app/model/image_pool.h"
 #include "app/model/model_files.h"
 #include "app/outfit/merge.h"
 #include "core/base/name_map.h"
@@ -10,6 +11,7 @@ typedef struct loader {
     SR_ARRAY(sr_model_request) requests; /* The skeleton's first, if it is to be read. */
     sr_name_map requests_by_file;
     uint32_t *request_of_item;
+    sr_file_pool images;
 } loader;
 
 /* One file may be reached by several paths. */
@@ -29,18 +31,26 @@ static sartor_status request_file(loader *self, const char *path,
     return added ? SARTOR_OK : SR_FAIL_MEMORY(&self->app->error);
 }
 
-static sartor_status read_requests(loader *self, size_t first, size_t end)
+static sartor_status read_batch(loader *self, sr_model_request *requests, uint32_t count)
 {
     sr_assembly *assembly = self->assembly;
-    if (first == end) {
-        return SARTOR_OK;
-    }
-    if (!SR_RESERVE(&assembly->arena, &assembly->loaded, end)) {
+    if (!SR_RESERVE(&assembly->arena, &assembly->loaded, assembly->loaded.count + count)) {
         return SR_FAIL_MEMORY(&self->app->error);
     }
-    SR_TRY(sr_app_read_models(self->app, &self->requests.items[first], (uint32_t)(end - first)));
-    for (size_t i = first; i < end; i++) {
-        assembly->loaded.items[assembly->loaded.count++] = self->requests.items[i].model;
+    SR_TRY(sr_app_read_models(self->app, requests, count));
+    bool pooled = true;
+    for (uint32_t i = 0; i < count; i++) {
+        assembly->loaded.items[assembly->loaded.count++] = requests[i].model;
+        pooled = pooled && sr_pool_images(&assembly->arena, &self->images, requests[i].model);
+    }
+    return pooled ? SARTOR_OK : SR_FAIL_MEMORY(&self->app->error);
+}
+
+static sartor_status read_requests(loader *self, size_t first, size_t end)
+{
+    for (; first < end; first += SR_MODELS_READ_AT_ONCE) {
+        uint32_t count = (uint32_t)SR_MIN(end - first, SR_MODELS_READ_AT_ONCE);
+        SR_TRY(read_batch(self, &self->requests.items[first], count));
     }
     return SARTOR_OK;
 }

@@ -6,15 +6,28 @@
 #include <sartor/io/image.h>
 #include <string.h>
 
+/* The first pictures stay. Random looks gain nothing from keeping the latest instead, and what all
+ * of them wear comes first. */
+enum { MOST_KEPT_BYTES = 256 << 20 };
+
 sartor_status sr_art_want(sr_app *app, sr_art *art, const sartor_layer *layer)
 {
-    if (sr_name_map_get(&art->files, layer->file) != SARTOR_NONE) {
-        return SARTOR_OK;
+    sr_arena *arena = &app->arena;
+    uint32_t index = sr_name_map_get(&art->files, layer->file);
+    if (index == SARTOR_NONE) {
+        index = (uint32_t)art->wanted.count;
+        if (!SR_RESERVE(arena, &art->pictures, (size_t)index + 1) ||
+            !SR_PUSH(arena, &art->wanted, layer) ||
+            !sr_name_map_put(arena, &art->files, layer->file, index)) {
+            return SR_FAIL_MEMORY(&app->error);
+        }
+        art->pictures.items[art->pictures.count++] = (sr_art_picture){0};
     }
-    bool added =
-        SR_PUSH(&app->arena, &art->wanted, layer) &&
-        sr_name_map_put(&app->arena, &art->files, layer->file, (uint32_t)art->wanted.count - 1);
-    return added ? SARTOR_OK : SR_FAIL_MEMORY(&app->error);
+    sr_art_picture *picture = &art->pictures.items[index];
+    bool is_missing = !picture->loaded && picture->last_wanted <= art->load_count;
+    picture->last_wanted = art->load_count + 1;
+    return !is_missing || SR_PUSH(arena, &art->missing, index) ? SARTOR_OK
+                                                               : SR_FAIL_MEMORY(&app->error);
 }
 
 sartor_status sr_art_want_look(sr_app *app, sr_art *art, const sartor_look *look)
@@ -36,7 +49,8 @@ static sartor_status trim(const sartor_host *host, const sartor_image *whole, sr
                           sartor_error *error)
 {
     sartor_box box = sr_image_visible_box(whole, 0);
-    *out = (sr_art_picture){{.x = box.x, .y = box.y}, whole->width, whole->height};
+    *out = (sr_art_picture){
+        .trimmed = {.x = box.x, .y = box.y}, .width = whole->width, .height = whole->height};
     if (box.width > 0) {
         sartor_image visible = sr_image_view(whole, box);
         SR_TRY(
@@ -77,27 +91,68 @@ static sartor_status decode_one(const sartor_host *host, void *context, uint32_t
     return status;
 }
 
+static void drop_passing(sr_app *app, sr_art *art)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < art->passing.count; i++) {
+        sr_art_picture *picture = &art->pictures.items[art->passing.items[i]];
+        if (picture->last_wanted == art->load_count) {
+            art->passing.items[count++] = art->passing.items[i];
+        } else {
+            sr_arena_free(&app->arena, picture->trimmed.image.pixels);
+            picture->trimmed.image.pixels = NULL;
+            picture->loaded = false;
+        }
+    }
+    art->passing.count = count;
+}
+
+/* `passing` has room. */
+static void keep(sr_art *art, uint32_t index, sr_art_picture picture)
+{
+    size_t bytes = picture.trimmed.image.stride * picture.trimmed.image.height;
+    picture.loaded = true;
+    art->pictures.items[index] = picture;
+    if (art->kept_bytes + bytes <= MOST_KEPT_BYTES) {
+        art->kept_bytes += bytes;
+    } else {
+        art->passing.items[art->passing.count++] = index;
+    }
+}
+
 sartor_status sr_art_load(sr_app *app, sr_art *art)
 {
-    size_t first = art->pictures.count;
-    size_t count = art->wanted.count - first;
+    sr_arena *arena = &app->arena;
+    size_t count = art->missing.count;
+    art->missing.count = 0;
+    art->load_count++;
     if (count == 0) {
         return SARTOR_OK;
     }
-    sartor_bytes *files = SR_NEW(&app->arena, sartor_bytes, count);
-    if (!files || !SR_RESERVE(&app->arena, &art->pictures, art->wanted.count)) {
+    drop_passing(app, art);
+    const sartor_layer **layers = SR_NEW(arena, const sartor_layer *, count);
+    sartor_bytes *files = SR_NEW(arena, sartor_bytes, count);
+    decoding job = {art->source, layers, files, SR_NEW(arena, sr_art_picture, count)};
+    if (!layers || !files || !job.pictures ||
+        !SR_RESERVE(arena, &art->passing, art->passing.count + count)) {
         return SR_FAIL_MEMORY(&app->error);
     }
-    decoding job = {art->source, art->wanted.items + first, files, art->pictures.items + first};
-    memset(job.pictures, 0, count * sizeof *job.pictures);
-    SR_TRY(art->source->fetch(app, art->source, job.layers, count, files));
+    for (size_t i = 0; i < count; i++) {
+        layers[i] = art->wanted.items[art->missing.items[i]];
+    }
+    SR_TRY(art->source->fetch(app, art->source, layers, count, files));
     sartor_status status =
         sr_parallel_tasks(&app->host, decode_one, &job, (uint32_t)count, &app->error);
     for (size_t i = 0; i < count; i++) {
-        sr_arena_free(&app->arena, files[i].data);
-        sr_arena_adopt(&app->arena, job.pictures[i].trimmed.image.pixels);
+        sr_arena_free(arena, files[i].data);
+        sr_arena_adopt(arena, job.pictures[i].trimmed.image.pixels);
+        if (status == SARTOR_OK) {
+            keep(art, art->missing.items[i], job.pictures[i]);
+        }
     }
-    art->pictures.count += status == SARTOR_OK ? count : 0;
+    sr_arena_free(arena, (void *)layers);
+    sr_arena_free(arena, files);
+    sr_arena_free(arena, job.pictures);
     return status;
 }
 
@@ -121,7 +176,7 @@ sartor_status sr_art_canvas(sr_app *app, const sr_art *art, uint32_t *width, uin
     for (size_t i = 0; i < art->pictures.count; i++) {
         const sr_art_picture *picture = &art->pictures.items[i];
         const char *file = art->wanted.items[i]->file;
-        bool visible = picture->trimmed.image.pixels != NULL;
+        bool visible = picture->trimmed.image.width > 0;
         if (!model) {
             *width = visible ? picture->width : SR_MAX(*width, picture->width);
             *height = visible ? picture->height : SR_MAX(*height, picture->height);

@@ -12,6 +12,8 @@
 #include <sartor/io/image.h>
 #include <string.h>
 
+enum { LAYERS_AT_ONCE = 16 }; /* Enough to keep the threads, or the downloads, busy. */
+
 typedef struct studio {
     sr_app *app;
     sr_crowd *crowd;
@@ -30,20 +32,37 @@ static sartor_status check_output(sr_app *app, const char *path)
     return SARTOR_OK;
 }
 
+/* All that the crowd wears is decoded before any look is drawn, to find the canvas. */
+static sartor_status survey(studio *self)
+{
+    sr_app *app = self->app;
+    sr_art *art = &self->art;
+    for (uint32_t i = 0; i < self->crowd->count; i++) {
+        SR_TRY(sr_crowd_select(app, self->crowd, i));
+        const sartor_worn_layer *worn;
+        for (uint32_t j = 0; (worn = sartor_look_layer_at(self->crowd->look, j)); j++) {
+            bool is_new = sr_name_map_get(&art->files, worn->layer->file) == SARTOR_NONE;
+            SR_TRY(is_new ? sr_art_want(app, art, worn->layer) : SARTOR_OK);
+        }
+        SR_TRY(art->missing.count >= LAYERS_AT_ONCE ? sr_art_load(app, art) : SARTOR_OK);
+    }
+    return art->wanted.count > 0 ? sr_art_load(app, art) : sr_wardrobe_fail_bare(app, art->source);
+}
+
+static sartor_status load_look(studio *self)
+{
+    SR_TRY(sr_art_want_look(self->app, &self->art, self->crowd->look));
+    return sr_art_load(self->app, &self->art);
+}
+
 static sartor_status load(studio *self)
 {
     sr_app *app = self->app;
-    app->stage = "Reading";
-    for (uint32_t i = 0; i < self->crowd->count; i++) {
-        SR_TRY(sr_crowd_select(app, self->crowd, i));
-        SR_TRY(sr_art_want_look(app, &self->art, self->crowd->look));
-    }
-    if (self->art.wanted.count == 0) {
-        return sr_wardrobe_fail_bare(app, self->art.source);
-    }
     uint32_t width;
     uint32_t height;
-    SR_TRY(sr_art_load(app, &self->art));
+    app->stage = "Reading";
+    SR_TRY(survey(self));
+    SR_TRY(load_look(self));
     SR_TRY(sr_art_canvas(app, &self->art, &width, &height));
     return sr_image_alloc(&app->arena, width, height, &self->canvas, &app->error);
 }
@@ -91,6 +110,7 @@ static void notify_of_lost_tints(const studio *self)
 static sartor_status draw(studio *self, uint32_t index)
 {
     SR_TRY(sr_crowd_select(self->app, self->crowd, index));
+    SR_TRY(load_look(self));
     return sr_art_draw(self->app, &self->art, self->crowd->look, &self->canvas);
 }
 

@@ -56,6 +56,26 @@ static void discard_stale(sr_dresser *dresser)
     dresser->garments.count = count;
 }
 
+static void discard_all(sr_dresser *dresser)
+{
+    while (dresser->garments.count > 0) {
+        discard(dresser, dresser->garments.items[--dresser->garments.count]);
+    }
+}
+
+static sartor_status load(sr_app *app, sr_dresser *dresser, const sr_wardrobe_source *source,
+                          const sartor_look *look)
+{
+    sr_shelf *shelf = &dresser->shelf;
+    SR_TRY(sr_shelf_want_look(app, shelf, look));
+    if (shelf->wanted.count > 0 && sr_shelf_is_full(shelf)) {
+        discard_all(dresser); /* They borrow from the models. */
+        sr_shelf_drop_items(shelf);
+        SR_TRY(sr_shelf_want_look(app, shelf, look));
+    }
+    return sr_shelf_load(app, shelf, source);
+}
+
 static sartor_status apply_paint(const dressing *self, const sr_garment_order *order,
                                  const sartor_look_paint *paint, sr_garment *garment)
 {
@@ -257,8 +277,7 @@ sartor_status sr_dresser_dress(sr_app *app, sr_dresser *dresser, const sr_wardro
     undress(dresser);
     dresser->use_count++;
     discard_stale(dresser);
-    SR_TRY(sr_shelf_want_look(app, &dresser->shelf, look));
-    SR_TRY(sr_shelf_load(app, &dresser->shelf, source));
+    SR_TRY(load(app, dresser, source, look));
     dressing self = {
         .app = app, .dresser = dresser, .source = source, .look = look, .recipe.options = *options};
     SR_TRY(assemble(&self));
@@ -273,9 +292,7 @@ sartor_status sr_dresser_dress(sr_app *app, sr_dresser *dresser, const sr_wardro
 void sr_dresser_clear(sr_dresser *dresser)
 {
     undress(dresser);
-    for (size_t i = 0; i < dresser->garments.count; i++) {
-        sr_garment_end(&dresser->garments.items[i]->garment);
-    }
+    discard_all(dresser);
     sr_pixel_cache_clear(&dresser->pixels);
     sr_shelf_clear(&dresser->shelf);
     sr_arena_clear(&dresser->arena);

@@ -4,10 +4,10 @@
  *     sr_dresser_dress(app, &dresser, source, look, &options, false, &dressed);   // on each change
  *     sr_dresser_clear(&dresser);
  *
- * A dresser keeps the files that it has read, their decoded images and the latest garments, so a
- * change of one item costs that item and a merge. It may outlive the app, the look and the
- * wardrobe, and must not move. Clear it when a model's file changes, or another becomes the
- * skeleton. */
+ * A dresser keeps the files that it has read, their decoded images and the latest garments, up to a
+ * limit for each, so a change of one item costs that item and a merge. It may outlive the app, the
+ * look and the wardrobe, and must not move. Clear it when a model's file changes, or another
+ * becomes the skeleton. */
 #ifndef SR_APP_WARDROBE_DRESSER_H
 #define SR_APP_WARDROBE_DRESSER_H
 

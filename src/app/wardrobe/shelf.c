@@ -1,8 +1,11 @@
 #include "app/wardrobe/shelf.h"
 
+#include "app/model/image_pool.h"
 #include "app/model/model_files.h"
 
 #include <string.h>
+
+enum { MOST_EXTRA_BYTES = 128 << 20 };
 
 const sartor_model *sr_shelf_get(const sr_shelf *shelf, const sartor_layer *layer)
 {
@@ -52,6 +55,38 @@ static sartor_status read_models(sr_app *app, sr_shelf *shelf, const sr_wardrobe
     return status;
 }
 
+static sartor_status pool_images(sr_app *app, sr_shelf *shelf, sartor_model *model)
+{
+    size_t file = shelf->images.files.count;
+    if (!sr_pool_images(&shelf->image_arena, &shelf->images, model)) {
+        return SR_FAIL_MEMORY(&app->error);
+    }
+    shelf->extra_bytes += sr_model_bytes(model);
+    for (; file < shelf->images.files.count; file++) {
+        shelf->extra_bytes += shelf->images.files.items[file].size;
+    }
+    return SARTOR_OK;
+}
+
+static sartor_status read_items(sr_app *app, sr_shelf *shelf, const sr_wardrobe_source *source,
+                                const sartor_layer *const *layers, size_t count)
+{
+    sartor_gltf_decode_opts opts = sr_part_decode_opts(shelf->skeleton);
+    bool is_first = shelf->models.count == 1;
+    /* A catalog forgets a texture with each batch that needs it, and would fetch it again. */
+    size_t batch = source->catalog ? count : SR_MODELS_READ_AT_ONCE;
+    for (size_t first = 0; first < count; first += batch) {
+        size_t index = shelf->models.count;
+        SR_TRY(read_models(app, shelf, source, layers + first,
+                           (uint32_t)SR_MIN(count - first, batch), &opts));
+        for (; index < shelf->models.count; index++) {
+            SR_TRY(pool_images(app, shelf, shelf->models.items[index].model));
+        }
+    }
+    shelf->extra_bytes = is_first ? 0 : shelf->extra_bytes;
+    return SARTOR_OK;
+}
+
 static sartor_status load(sr_app *app, sr_shelf *shelf, const sr_wardrobe_source *source)
 {
     const sartor_layer *rig = sartor_wardrobe_describe(source->wardrobe)->skeleton;
@@ -73,12 +108,9 @@ static sartor_status load(sr_app *app, sr_shelf *shelf, const sr_wardrobe_source
                            sartor_skeleton_create(&app->host, shelf->models.items[0].model,
                                                   &shelf->skeleton, &app->error)));
     }
-    sartor_gltf_decode_opts opts = sr_part_decode_opts(shelf->skeleton);
-    if (layers.count <= rigs) {
-        return SARTOR_OK;
-    }
-    return read_models(app, shelf, source, layers.items + rigs, (uint32_t)layers.count - rigs,
-                       &opts);
+    return layers.count > rigs
+               ? read_items(app, shelf, source, layers.items + rigs, layers.count - rigs)
+               : SARTOR_OK;
 }
 
 sartor_status sr_shelf_load(sr_app *app, sr_shelf *shelf, const sr_wardrobe_source *source)
@@ -92,11 +124,19 @@ sartor_status sr_shelf_load(sr_app *app, sr_shelf *shelf, const sr_wardrobe_sour
     return status;
 }
 
+bool sr_shelf_is_full(const sr_shelf *shelf)
+{
+    return shelf->extra_bytes > MOST_EXTRA_BYTES;
+}
+
 void sr_shelf_drop_items(sr_shelf *shelf)
 {
     while (shelf->models.count > 1) {
         sartor_model_destroy(shelf->models.items[--shelf->models.count].model);
     }
+    sr_arena_clear(&shelf->image_arena);
+    shelf->images = (sr_file_pool){0};
+    shelf->wanted.count = shelf->extra_bytes = 0;
 }
 
 void sr_shelf_clear(sr_shelf *shelf)
@@ -105,6 +145,7 @@ void sr_shelf_clear(sr_shelf *shelf)
     for (size_t i = 0; i < shelf->models.count; i++) {
         sartor_model_destroy(shelf->models.items[i].model);
     }
+    sr_arena_clear(&shelf->image_arena);
     sr_arena_clear(&shelf->arena);
     *shelf = (sr_shelf){0};
 }

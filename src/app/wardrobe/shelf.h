@@ -5,7 +5,7 @@
 #define SR_APP_WARDROBE_SHELF_H
 
 #include "app/wardrobe/source.h"
-#include "core/base/name_map.h"
+#include "core/base/duplicates.h"
 
 #include <sartor/outfit.h>
 
@@ -21,6 +21,9 @@ typedef struct sr_shelf {
     SR_ARRAY(sr_shelved) models; /* The first is the skeleton's. */
     SR_ARRAY(const sartor_layer *) wanted;
     sartor_skeleton *skeleton;
+    sr_arena image_arena; /* The items' image files, once each. */
+    sr_file_pool images;
+    size_t extra_bytes; /* What the items take, but for those that were loaded first. */
 } sr_shelf;
 
 sartor_status sr_shelf_want(sr_app *app, sr_shelf *shelf, const sartor_layer *layer);
@@ -33,7 +36,11 @@ sartor_status sr_shelf_load(sr_app *app, sr_shelf *shelf, const sr_wardrobe_sour
 /* NULL unless it is loaded. */
 const sartor_model *sr_shelf_get(const sr_shelf *shelf, const sartor_layer *layer);
 
-/* Frees all but the skeleton. */
+/* Whether it is time to drop the items, before more are loaded. What was loaded first does not
+ * count, so that one large look is not read again at each change. */
+bool sr_shelf_is_full(const sr_shelf *shelf);
+
+/* Frees all but the skeleton. Afterwards nothing is wanted. */
 void sr_shelf_drop_items(sr_shelf *shelf);
 void sr_shelf_clear(sr_shelf *shelf);
 
