@@ -1,8 +1,10 @@
 """`sartor split`, and merging what it writes."""
 
 import json
+from pathlib import Path
 
 import pytest
+from exporting import export_again
 from posing import Model, gaps
 from rigs import BONES, Rig
 
@@ -135,3 +137,93 @@ def test_splitting_again_keeps_the_rules(sartor, tmp_path):
     items = slots_of(tmp_path / "kit")["Body"]["items"]
     assert items["man"]["tags"] == ["mine"] and "cat" in items
     assert json.loads(index.read_text())["order"] == ["Body"]
+
+
+def characters(folder, **clips):
+    """A file for each name, with a body, a knife and those clips, which turn those bones."""
+    for seed, (name, moves) in enumerate(clips.items()):
+        rig = Rig({**BONES, "Tail": "Hips"} if name == "cat" else BONES, seed=seed)
+        rig.mesh("Body")
+        rig.mesh("Knife", rig.joints["Hand.R"], influences=0)
+        for clip, bone in moves.items():
+            rig.clip(clip, rig.joints[bone])
+        rig.save(folder / f"{name}.gltf")
+
+
+def files_of(folder):
+    files = filter(Path.is_file, folder.rglob("*"))
+    return {path.relative_to(folder): path.read_bytes() for path in files}
+
+
+def test_a_second_split_adds_to_the_skeleton_and_replaces_no_part(sartor, tmp_path):
+    characters(tmp_path, man={"Walk": "Spine", "Nod": "Head"}, cat={"Walk": "Hips", "Wag": "Tail"})
+    sartor("split", "man.gltf", "-o", "kit")
+    sartor("dress", "kit", "-o", "before.glb")
+    before = files_of(tmp_path / "kit")
+    report = sartor.json("split", "cat.gltf", "-o", "kit")
+    assert "Walk.cat" in report["notes"][0]
+    skeleton = Model(tmp_path / "kit" / "skeleton.glb")
+    assert skeleton.names("animations") == ["Walk", "Nod", "Walk.cat", "Wag"]
+    assert "Tail" in skeleton.names("nodes")
+    after = files_of(tmp_path / "kit")
+    assert all(after[path] == data for path, data in before.items() if len(path.parts) > 1)
+    assert {name: list(slot["items"]) for name, slot in slots_of(tmp_path / "kit").items()} == {
+        "Body": ["man", "cat"],
+        "Hand.R": ["Knife", "cat_Knife"],
+    }
+    sartor("dress", "kit", "-o", "after.glb")
+    worn = [Model(tmp_path / f"{name}.glb").points() for name in ("before", "after")]
+    assert gaps(*worn).max() < 1e-6
+    for name in "cat", "man", "cat":
+        sartor("split", f"{name}.gltf", "-o", "kit")
+        assert files_of(tmp_path / "kit") == after
+
+
+def test_splitting_a_changed_character_again_updates_its_clips(sartor, tmp_path):
+    characters(tmp_path, man={"Walk": "Spine"}, cat={"Wag": "Tail"})
+    sartor("split", "man.gltf", "cat.gltf", "-o", "kit")
+    characters(tmp_path, man={"Walk": "Hips"})
+    sartor("split", "man.gltf", "-o", "kit")
+    skeleton = Model(tmp_path / "kit" / "skeleton.glb")
+    assert {
+        clip["name"]: skeleton.names("nodes")[clip["channels"][0]["target"]["node"]]
+        for clip in skeleton.json["animations"]
+    } == {"Walk": "Hips", "Wag": "Tail"}
+
+
+def test_a_split_takes_over_the_skeleton_that_the_wardrobe_names(sartor, tmp_path):
+    (tmp_path / "kit").mkdir()
+    characters(tmp_path / "kit", man={"Nod": "Head"})
+    characters(tmp_path, cat={"Wag": "Tail"})
+    (tmp_path / "kit" / "wardrobe.json").write_text('{"version": 1, "skeleton": "man.gltf"}')
+    sartor("split", "cat.gltf", "-o", "kit")
+    assert Model(tmp_path / "kit" / "skeleton.glb").names("animations") == ["Nod", "Wag"]
+
+
+def test_a_skeleton_file_with_meshes_is_not_stripped_of_them(sartor, tmp_path):
+    characters(tmp_path, man={}, cat={})
+    sartor("merge", "--skeleton", "man.gltf", "--part", "man.gltf", "-o", "kit/skeleton.glb")
+    before = files_of(tmp_path / "kit")
+    assert "skeleton.glb" in sartor.error("split", "cat.gltf", "-o", "kit")
+    assert files_of(tmp_path / "kit") == before
+
+
+@pytest.mark.parametrize("at_once", [True, False])
+def test_a_character_from_another_exporter_joins_the_skeleton(sartor, tmp_path, at_once):
+    characters(tmp_path, man={}, cat={"Wag": "Tail", "Wave": "Hand.R", "Sit": "Hips"})
+    export_again(tmp_path / "cat.gltf", tmp_path / "other.gltf", prefix="mixamorig:")
+    for models in [["man.gltf", "other.gltf"]] if at_once else [["man.gltf"], ["other.gltf"]]:
+        report = sartor.json("split", *models, "-o", "kit")
+    assert any("reconciled its rig" in note for note in report["notes"])
+    assert not any("mixamorig:H" in name
+                   for name in Model(tmp_path / "kit" / "skeleton.glb").names("nodes"))
+    sartor("dress", "kit", "--wear", "Body=other", "--wear", "Hand.R=other_Knife", "-o", "look.glb")
+    assert moves_alike(Model(tmp_path / "look.glb"), Model(tmp_path / "cat.gltf"))
+
+
+def test_a_real_wardrobe_keeps_its_76_clips(sartor, shared, tmp_path):
+    for name in "Knight", "Mage":
+        model = shared / "data" / "characters" / "kaykit-adventurers" / f"{name}.glb"
+        assert sartor.json("split", model, "-o", "kit")["notes"] == []
+        assert len(Model(tmp_path / "kit" / "skeleton.glb").names("animations")) == 76
+    assert list(slots_of(tmp_path / "kit")["Head"]["items"]) == ["Knight", "Mage"]

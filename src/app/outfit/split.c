@@ -8,20 +8,41 @@
 #include "core/outfit/palette.h"
 #include "io/file/file.h"
 #include "io/file/path.h"
+#include "io/file/portable_name.h"
 #include "io/file/transaction.h"
 #include "io/wardrobe/document.h"
+
+#include <string.h>
 
 typedef struct splitter {
     sr_app *app;
     const sr_split_job *job;
+    /* Both have room for one more than the job's models: the skeleton that the wardrobe has. */
     sr_model_request *sources;
     sr_character *characters;
+    size_t character_count;
+    bool replaces_skeleton; /* Whatever is at skeleton.glb goes into the new one. */
+    bool extends;           /* The wardrobe was made from another character. */
+    sartor_model *skeleton;
     sr_split_plan plan;
     sr_json_document document; /* wardrobe.json */
     sr_transaction transaction;
 } splitter;
 
-static sartor_status load_and_plan(splitter *self)
+static sartor_status add_character(splitter *self)
+{
+    sr_app *app = self->app;
+    const sr_model_request *source = &self->sources[self->character_count];
+    sr_character *character = &self->characters[self->character_count++];
+    SR_TRY(sr_error_at(
+        &app->error, source->path,
+        sr_character_prepare(&app->arena, source->model, source->path, character, &app->error)));
+    character->title =
+        sr_portable_name(&app->arena, sr_path_stem(&app->arena, sr_path_name(source->path)));
+    return character->title ? SARTOR_OK : SR_FAIL_MEMORY(&app->error);
+}
+
+static sartor_status read_characters(splitter *self)
 {
     sr_app *app = self->app;
     const sr_strings *paths = &self->job->models;
@@ -31,24 +52,79 @@ static sartor_status load_and_plan(splitter *self)
     app->stage = "Reading";
     SR_TRY(sr_app_read_models(app, self->sources, (uint32_t)paths->count));
     for (size_t i = 0; i < paths->count; i++) {
-        SR_TRY(
-            sr_error_at(&app->error, paths->items[i],
-                        sr_character_prepare(&app->arena, self->sources[i].model, paths->items[i],
-                                             &self->characters[i], &app->error)));
+        SR_TRY(add_character(self));
         SR_TRY(sr_tell_of_loose_images(&app->arena, self->characters[i].model, paths->items[i],
                                        &app->error));
     }
-    return sr_split_plan_make(app, self->characters, paths->count, &self->plan);
+    return SARTOR_OK;
 }
 
-/* Destroys the model. */
-static sartor_status stage_model(splitter *self, const char *file, sartor_model *model)
+/* A wardrobe.json that is there may hold an artist's rules, so it is only added to. */
+static sartor_status read_index(splitter *self)
+{
+    sr_app *app = self->app;
+    const char *path = sr_path_join(&app->arena, self->job->folder, SR_WARDROBE_FILE);
+    SR_TRY(sr_transaction_plan(&self->transaction, SR_WARDROBE_FILE, SR_CLAIM_UPDATE, &app->error));
+    sartor_bytes bytes = {0};
+    if (!path || sr_os_info(path).kind != SR_FILE_MISSING) {
+        SR_TRY(path ? sr_file_read(&app->arena, path, SARTOR_MAX_JSON_BYTES, &bytes, &app->error)
+                    : SR_FAIL_MEMORY(&app->error));
+    }
+    return sr_error_at(
+        &app->error, path,
+        sr_wardrobe_document_open(bytes.data, bytes.size, &self->document, &app->error));
+}
+
+static bool is_given(const splitter *self, const char *path)
+{
+    sr_file_info there = sr_os_info(path);
+    for (size_t i = 0; i < self->job->models.count; i++) {
+        if (sr_same_file(there, sr_os_info(self->job->models.items[i]))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The skeleton that is there comes first, so that it stays as it is. But the character that it was
+ * made from comes before it, so that splitting that again brings it up to date. */
+static sartor_status read_skeleton(splitter *self)
+{
+    sr_app *app = self->app;
+    const json_t *root = self->document.root;
+    const char *named = json_string_value(json_object_get(root, "skeleton"));
+    const char *file = sr_wardrobe_path(&app->arena, named ? named : SR_SKELETON_FILE);
+    sr_model_request *source = &self->sources[self->character_count];
+    source->path = sr_path_join(&app->arena, self->job->folder, file);
+    if (!source->path) {
+        return SR_FAIL_MEMORY(&app->error);
+    }
+    bool is_usual = strcmp(file, SR_SKELETON_FILE) == 0;
+    if ((is_usual && sr_os_info(source->path).kind == SR_FILE_MISSING) ||
+        is_given(self, source->path)) {
+        return SARTOR_OK;
+    }
+    size_t inputs = app->inputs.count;
+    SR_TRY(sr_app_read_model(app, source->path, NULL, &source->model));
+    app->inputs.count = is_usual ? inputs : app->inputs.count; /* A depfile's output is no input. */
+    self->replaces_skeleton = is_usual && source->model->mesh_count == 0;
+    SR_TRY(add_character(self));
+    sr_character old = self->characters[self->character_count - 1];
+    old.is_outdated = sr_is_first_split(root, self->characters);
+    self->extends = !old.is_outdated;
+    sr_character *place = &self->characters[old.is_outdated];
+    memmove(place + 1, place, (self->character_count - 1 - old.is_outdated) * sizeof old);
+    *place = old;
+    place->is_skeleton = true;
+    return SARTOR_OK;
+}
+
+static sartor_status stage_model(splitter *self, const char *file, const sartor_model *model)
 {
     sr_app *app = self->app;
     sartor_bytes bytes;
     sartor_status status =
         sartor_gltf_encode(&app->host, model, SARTOR_GLTF_BINARY, &bytes, &app->error);
-    sartor_model_destroy(model);
     SR_TRY(sr_error_at(&app->error, file, status));
     status = sr_transaction_write(&self->transaction, file, bytes.data, bytes.size, &app->error);
     sartor_bytes_destroy(&app->host, &bytes);
@@ -57,20 +133,13 @@ static sartor_status stage_model(splitter *self, const char *file, sartor_model 
     return sr_app_note_output(app, path);
 }
 
-/* A wardrobe.json that is there may hold an artist's rules, so it is only added to. */
 static sartor_status stage_index(splitter *self)
 {
     sr_app *app = self->app;
-    const char *path = sr_path_join(&app->arena, self->job->folder, SR_WARDROBE_FILE);
-    SR_TRY(sr_app_note_output(app, path));
-    sartor_bytes bytes = {0};
-    if (sr_os_info(path).kind != SR_FILE_MISSING) {
-        SR_TRY(sr_file_read(&app->arena, path, SARTOR_MAX_JSON_BYTES, &bytes, &app->error));
-    }
-    SR_TRY(sr_error_at(
-        &app->error, path,
-        sr_wardrobe_document_open(bytes.data, bytes.size, &self->document, &app->error)));
-    SR_TRY(sr_split_plan_describe(app, &self->plan, self->job->models.count, self->document.root));
+    SR_TRY(sr_app_note_output(app, sr_path_join(&app->arena, self->job->folder, SR_WARDROBE_FILE)));
+    sartor_bytes bytes;
+    SR_TRY(sr_split_plan_describe(app, &self->plan, self->job->models.count, self->extends,
+                                  self->document.root));
     SR_TRY(sr_json_dump(&app->arena, self->document.root, &bytes, &app->error));
     return sr_transaction_write(&self->transaction, SR_WARDROBE_FILE, bytes.data, bytes.size,
                                 &app->error);
@@ -78,53 +147,64 @@ static sartor_status stage_index(splitter *self)
 
 /* The job exists to update the wardrobe, but not a model that it was given, and not a part that
  * another program has saved. */
-static sartor_status plan_model(splitter *self, const char *file, bool is_part)
+static sartor_status plan_part(splitter *self, const sr_planned_part *part)
 {
     sr_app *app = self->app;
-    const char *path = sr_path_join(&app->arena, self->job->folder, file);
+    const char *path = sr_path_join(&app->arena, self->job->folder, part->file);
     if (!path) {
         return SR_FAIL_MEMORY(&app->error);
     }
-    bool updates = !is_part || sr_is_written_by_sartor(&app->host, path);
-    sr_file_info there = sr_os_info(path);
-    for (size_t i = 0; updates && i < self->job->models.count; i++) {
-        updates = !sr_same_file(there, sr_os_info(self->job->models.items[i]));
-    }
-    return sr_transaction_plan(&self->transaction, file, updates ? SR_CLAIM_UPDATE : SR_CLAIM_NONE,
+    sr_claim claim = part->is_listed ? SR_CLAIM_UPDATE : SR_CLAIM_SAME;
+    bool is_foreign = !sr_is_written_by_sartor(&app->host, path) || is_given(self, path);
+    return sr_transaction_plan(&self->transaction, part->file, is_foreign ? SR_CLAIM_NONE : claim,
                                &app->error);
 }
 
 static sartor_status plan_files(splitter *self)
 {
-    self->transaction.kind = SR_KIND_WARDROBE;
-    SR_TRY(sr_transaction_plan(&self->transaction, SR_WARDROBE_FILE, SR_CLAIM_UPDATE,
-                               &self->app->error));
-    SR_TRY(plan_model(self, SR_SKELETON_FILE, false));
+    sr_app *app = self->app;
+    SR_TRY(sr_split_plan_make(app, self->characters, self->character_count, self->document.root,
+                              &self->plan));
+    SR_TRY(sr_transaction_plan(&self->transaction, SR_SKELETON_FILE,
+                               self->replaces_skeleton ? SR_CLAIM_UPDATE : SR_CLAIM_NONE,
+                               &app->error));
     for (size_t i = 0; i < self->plan.parts.count; i++) {
-        SR_TRY(plan_model(self, self->plan.parts.items[i].file, true));
+        SR_TRY(plan_part(self, &self->plan.parts.items[i]));
     }
-    return sr_wardrobe_keep_at(self->app, self->job->folder);
+    return sr_wardrobe_keep_at(app, self->job->folder);
 }
 
 static sartor_status write_files(splitter *self)
 {
     sr_app *app = self->app;
-    sartor_model *model;
     app->stage = "Writing";
-    SR_TRY(sr_transaction_begin(&app->host, &app->guard, self->job->folder, SR_TRANSACTION_WRITE,
-                                &self->transaction, &app->error));
-    SR_TRY(plan_files(self));
-    SR_TRY(sr_split_skeleton(&app->host, self->characters, self->job->models.count, &model,
-                             &app->error));
-    SR_TRY(stage_model(self, SR_SKELETON_FILE, model));
+    SR_TRY(stage_model(self, SR_SKELETON_FILE, self->skeleton));
     for (size_t i = 0; i < self->plan.parts.count; i++) {
         const sr_planned_part *plan = &self->plan.parts.items[i];
+        sartor_model *model;
         SR_TRY(sr_progress(&app->host, (float)i / (float)self->plan.parts.count, &app->error));
         SR_TRY(sr_split_part(&app->arena, plan->character, plan->node, &model, &app->error));
-        SR_TRY(stage_model(self, plan->file, model));
+        sartor_status status = stage_model(self, plan->file, model);
+        sartor_model_destroy(model);
+        SR_TRY(status);
     }
     SR_TRY(stage_index(self));
     return sr_transaction_commit(&self->transaction, &app->error);
+}
+
+/* The folder is locked before it is read, so that two splits into it both count. */
+static sartor_status update_wardrobe(splitter *self)
+{
+    sr_app *app = self->app;
+    SR_TRY(sr_transaction_begin(&app->host, &app->guard, self->job->folder, SR_TRANSACTION_WRITE,
+                                &self->transaction, &app->error));
+    self->transaction.kind = SR_KIND_WARDROBE;
+    SR_TRY(read_index(self));
+    SR_TRY(read_skeleton(self));
+    SR_TRY(sr_split_skeleton(&app->arena, self->characters, self->character_count, &self->skeleton,
+                             &app->error));
+    SR_TRY(plan_files(self));
+    return write_files(self);
 }
 
 static void list_slot(const splitter *self, size_t slot)
@@ -158,7 +238,9 @@ static sartor_status report(const splitter *self)
     sr_app_say(app, "%s: " SR_WARDROBE_FILE ", " SR_SKELETON_FILE " and %zu part%s",
                self->job->folder, count, SR_PLURAL(count));
     for (size_t i = 0; i < self->plan.slots.count; i++) {
-        list_slot(self, i);
+        if (self->plan.slots.items[i].item_count > 0) {
+            list_slot(self, i);
+        }
     }
     return sr_app_report(app,
                          json_pack("{s:o, s:o, s:o}", "wardrobe", sr_json_path(paths[count + 1]),
@@ -167,7 +249,7 @@ static sartor_status report(const splitter *self)
 
 sartor_status sr_split_run(sr_app *app, const sr_split_job *job)
 {
-    size_t count = job->models.count;
+    size_t count = job->models.count + 1;
     splitter self = {.app = app,
                      .job = job,
                      .sources = SR_NEW(&app->arena, sr_model_request, count),
@@ -175,17 +257,20 @@ sartor_status sr_split_run(sr_app *app, const sr_split_job *job)
     if (!self.sources || !self.characters) {
         return SR_FAIL_MEMORY(&app->error);
     }
-    sartor_status status = load_and_plan(&self);
+    sartor_status status = read_characters(&self);
     if (status == SARTOR_OK) {
-        status = write_files(&self);
+        status = update_wardrobe(&self);
         sr_transaction_end(&self.transaction);
     }
     if (status == SARTOR_OK) {
         status = report(&self);
     }
     sr_json_close(&self.document);
+    sartor_model_destroy(self.skeleton);
     for (size_t i = 0; i < count; i++) {
         sartor_model_destroy(self.characters[i].model);
+    }
+    for (size_t i = 0; i < count; i++) {
         sartor_model_destroy(self.sources[i].model);
     }
     return status;

@@ -14,18 +14,16 @@ typedef struct planner {
     sr_arena *arena;
     sr_split_plan *plan;
     sr_name_map slots_by_name, slots_by_bone;
-    sr_namer paths; /* In lower case, as many file systems know no difference. */
+    sr_namer paths;        /* In lower case, as many file systems know no difference. */
+    json_t *listed;        /* The "slots" of the wardrobe that is there, or NULL. */
+    sr_name_map rewritten; /* Its files that the plan has taken. */
+    sr_name_map mounts;    /* The names of the slots that have one. */
 } planner;
 
-static const char *title_of(const planner *self, const sr_character *character)
-{
-    return sr_portable_name(self->arena, sr_path_stem(self->arena, sr_path_name(character->name)));
-}
-
-static const char *mesh_name(const planner *self, const sr_planned_part *part)
+static const char *mesh_name(const sr_planned_part *part)
 {
     const char *name = sr_mesh_node_name(part->character->model, part->node);
-    return sr_is_named(name) ? name : title_of(self, part->character);
+    return sr_is_named(name) ? name : part->character->title;
 }
 
 static bool is_free(const planner *self, const char *path)
@@ -55,12 +53,12 @@ static const char *mount_of(const sr_planned_part *part)
 
 /* The length of the words, with their separator, that all of a character's several unmounted
  * meshes start with: "SK_Orc_". */
-static size_t shared_prefix(const planner *self, const sr_planned_part *parts, size_t count)
+static size_t shared_prefix(const sr_planned_part *parts, size_t count)
 {
     const char *first = NULL;
     size_t length = 0, seen = 0;
     for (size_t i = 0; i < count; i++) {
-        const char *name = mount_of(&parts[i]) ? NULL : mesh_name(self, &parts[i]);
+        const char *name = mount_of(&parts[i]) ? NULL : mesh_name(&parts[i]);
         if (name && seen++ == 0) {
             first = name;
             length = strlen(name);
@@ -111,6 +109,15 @@ static const char *slot_name(const planner *self, const char *mesh, const char *
     return sr_portable_name(self->arena, name.text.count > 0 ? name.text.items : "Body");
 }
 
+static bool push_slot(planner *self, sr_planned_slot slot)
+{
+    uint32_t index = (uint32_t)self->plan->slots.count;
+    return SR_PUSH(self->arena, &self->plan->slots, slot) &&
+           sr_name_map_put(self->arena, &self->slots_by_name, slot.name, index) &&
+           (!slot.mount || (sr_name_map_put(self->arena, &self->slots_by_bone, slot.mount, index) &&
+                            sr_name_map_put(self->arena, &self->mounts, slot.name, index)));
+}
+
 /* A bone "head" and a mesh "Head" cannot share a folder everywhere, nor a slot. */
 static bool add_slot(planner *self, const char *name, const char *mount)
 {
@@ -121,42 +128,130 @@ static bool add_slot(planner *self, const char *name, const char *mount)
     folder = take_path(self, folder);
     bool is_new = sr_name_map_get(&self->slots_by_name, name) == SARTOR_NONE;
     sr_planned_slot slot = {.name = is_new ? name : folder, .folder = folder, .mount = mount};
-    uint32_t index = (uint32_t)self->plan->slots.count;
-    return folder && SR_PUSH(self->arena, &self->plan->slots, slot) &&
-           sr_name_map_put(self->arena, &self->slots_by_name, slot.name, index) &&
-           (!mount || sr_name_map_put(self->arena, &self->slots_by_bone, mount, index));
+    return folder && push_slot(self, slot);
 }
 
+/* What the wardrobe has already ------------------------------------------------------------- */
+
+static json_t *listed_items(const planner *self, const char *slot)
+{
+    return json_object_get(json_object_get(self->listed, slot), "items");
+}
+
+/* NULL unless it is one that a split could have written. */
+static const char *file_of(const json_t *item)
+{
+    const char *file = json_string_value(json_object_get(item, "file"));
+    return file && sr_path_stays_inside(file) && strcmp(sr_path_extension(file), ".glb") == 0
+               ? file
+               : NULL;
+}
+
+static bool take_listed_slot(planner *self, const char *name, const json_t *json)
+{
+    sr_planned_slot slot = {.name = name,
+                            .mount = json_string_value(json_object_get(json, "mount"))};
+    const char *item_name;
+    json_t *item;
+    json_object_foreach(json_object_get(json, "items"), item_name, item)
+    {
+        const char *file = file_of(item);
+        slot.folder = slot.folder || !file || !strchr(file, '/')
+                          ? slot.folder
+                          : sr_path_folder(self->arena, file);
+        if (!sr_namer_take(self->arena, &slot.items, item_name) ||
+            (file && !take_path(self, sr_path_stem(self->arena, file)))) {
+            return false;
+        }
+    }
+    slot.folder = slot.folder ? slot.folder : sr_portable_name(self->arena, name);
+    return take_path(self, slot.folder) && push_slot(self, slot);
+}
+
+static bool take_listed_slots(planner *self)
+{
+    const char *name;
+    json_t *slot;
+    json_object_foreach(self->listed, name, slot)
+    {
+        if (!take_listed_slot(self, name, slot)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* A prop's name does not tell whose it is, so it counts as a character's own only if that has been
+ * split here before, or has nothing but props. */
+static bool may_own_props(const planner *self, const sr_character *character)
+{
+    bool has_others = false;
+    for (size_t i = 0; i < self->plan->parts.count; i++) {
+        const sr_planned_part *part = &self->plan->parts.items[i];
+        if (part->character == character && !mount_of(part)) {
+            has_others = true;
+            if (part->is_listed) {
+                return true;
+            }
+        }
+    }
+    return !has_others;
+}
+
+/* Gives the part the file that an earlier split gave it, if there was one. */
+static bool place_as_listed(planner *self, sr_planned_part *part, const char *item)
+{
+    const char *file = file_of(
+        json_object_get(listed_items(self, self->plan->slots.items[part->slot].name), item));
+    if (file && sr_name_map_get(&self->rewritten, file) == SARTOR_NONE) {
+        part->item = item;
+        part->file = file;
+        part->is_listed = true;
+    }
+    return !part->is_listed || sr_name_map_put(self->arena, &self->rewritten, file, 0);
+}
+
+/* Parts -------------------------------------------------------------------------------------- */
+
+/* `item` is NULL for a prop, which is named after its file. */
 static bool place(planner *self, sr_planned_part *part, const char *item)
 {
     sr_planned_slot *slot = &self->plan->slots.items[part->slot];
-    const char *stem = sr_portable_name(self->arena, mesh_name(self, part));
-    const char *title = title_of(self, part->character);
-    const char *path = sr_path_join(self->arena, slot->folder, stem);
-    if (path && title && !is_free(self, path)) {
-        stem = sr_portable_name(self->arena, sr_arena_format(self->arena, "%s_%s", title, stem));
-        path = sr_path_join(self->arena, slot->folder, stem);
+    const char *stem = sr_portable_name(self->arena, mesh_name(part));
+    const char *titled =
+        stem ? sr_portable_name(self->arena,
+                                sr_arena_format(self->arena, "%s_%s", part->character->title, stem))
+             : NULL;
+    slot->item_count++;
+    if (!titled || !place_as_listed(self, part, item ? item : titled) ||
+        (!item && !part->is_listed && may_own_props(self, part->character) &&
+         !place_as_listed(self, part, stem))) {
+        return false;
     }
-    path = take_path(self, path);
+    if (part->is_listed) {
+        return true;
+    }
+    const char *path = sr_path_join(self->arena, slot->folder, stem);
+    path = take_path(self,
+                     is_free(self, path) ? path : sr_path_join(self->arena, slot->folder, titled));
     part->file = path ? sr_arena_format(self->arena, "%s.glb", path) : NULL;
     part->item =
         path ? sr_namer_take(self->arena, &slot->items, item ? item : sr_path_name(path)) : NULL;
-    slot->item_count++;
     return part->file && part->item;
 }
 
 /* A character wears all its unmounted meshes at once, so each has a slot of its own. */
 static bool place_unmounted(planner *self, sr_planned_part *parts, size_t count)
 {
-    const char *title = title_of(self, parts->character);
-    size_t prefix = shared_prefix(self, parts, count);
-    sr_namer taken = {0};
+    const char *title = parts->character->title;
+    size_t prefix = shared_prefix(parts, count);
+    sr_namer taken = {.reserved = &self->mounts};
     for (size_t i = 0; i < count; i++) {
         if (mount_of(&parts[i])) {
             continue;
         }
-        const char *mesh = mesh_name(self, &parts[i]);
-        const char *name = mesh && title ? slot_name(self, mesh + prefix, title) : NULL;
+        const char *mesh = mesh_name(&parts[i]);
+        const char *name = mesh ? slot_name(self, mesh + prefix, title) : NULL;
         name = name ? sr_namer_take(self->arena, &taken, name) : NULL;
         if (!name || (sr_name_map_get(&self->slots_by_name, name) == SARTOR_NONE &&
                       !add_slot(self, name, NULL))) {
@@ -205,13 +300,17 @@ static bool add_character(planner *self, const sr_character *character)
 }
 
 sartor_status sr_split_plan_make(sr_app *app, const sr_character *characters, size_t count,
-                                 sr_split_plan *out)
+                                 const json_t *document, sr_split_plan *out)
 {
     *out = (sr_split_plan){0};
-    planner self = {.app = app, .arena = &app->arena, .plan = out};
-    bool good = take_path(&self, SR_SKELETON_FILE) && take_path(&self, SR_WARDROBE_FILE);
+    planner self = {.app = app,
+                    .arena = &app->arena,
+                    .plan = out,
+                    .listed = json_object_get(document, "slots")};
+    bool good = take_path(&self, SR_SKELETON_FILE) && take_path(&self, SR_WARDROBE_FILE) &&
+                take_listed_slots(&self);
     for (size_t i = 0; good && i < count; i++) {
-        good = add_character(&self, &characters[i]);
+        good = characters[i].is_skeleton || add_character(&self, &characters[i]);
     }
     for (size_t i = 0; good && i < out->parts.count; i++) {
         good = place_mounted(&self, &out->parts.items[i]);

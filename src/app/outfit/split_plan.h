@@ -17,6 +17,7 @@ typedef struct sr_planned_part {
     const sr_character *character;
     uint32_t node, slot;
     const char *item, *file;
+    bool is_listed; /* The wardrobe has this item, in this file, from an earlier split. */
 } sr_planned_part;
 
 /* The app's arena owns it all. */
@@ -25,11 +26,17 @@ typedef struct sr_split_plan {
     SR_ARRAY(sr_planned_part) parts; /* By character, and then by node. */
 } sr_split_plan;
 
+/* `document` is the tree of the wardrobe.json that is there. Its slots are used again, and the
+ * files and names of its other items are avoided. */
 sartor_status sr_split_plan_make(sr_app *app, const sr_character *characters, size_t count,
-                                 sr_split_plan *out);
+                                 const json_t *document, sr_split_plan *out);
 
-/* Adds the plan to the tree of a wardrobe.json. What the tree says already, it keeps. */
+/* Whether the wardrobe was first split from this character. */
+bool sr_is_first_split(const json_t *document, const sr_character *character);
+
+/* Adds the plan to the tree of a wardrobe.json. What the tree says already, it keeps. If the
+ * plan `extends` another character's wardrobe, the default look stays as it is. */
 sartor_status sr_split_plan_describe(sr_app *app, const sr_split_plan *plan, size_t character_count,
-                                     json_t *document);
+                                     bool extends, json_t *document);
 
 #endif

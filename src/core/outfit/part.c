@@ -65,7 +65,6 @@ static sartor_status fit_worn(sr_fitting *fitting)
     SR_TRY(sr_fitting_fit_rig(fitting));
     SR_TRY(sr_fitting_trace_lineages(fitting));
     SR_TRY(sr_fitting_fit_pieces(fitting));
-    SR_TRY(sr_fitting_check_joints(fitting));
     return sr_fitting_complete_limbs(fitting);
 }
 
@@ -111,6 +110,33 @@ sartor_status sr_part_create(const sartor_host *host, const sartor_skeleton *ske
     } else {
         sartor_part_destroy(part);
     }
+    return status;
+}
+
+static sartor_status match_whole_rig(sr_fitting *fitting)
+{
+    SR_TRY(allocate_maps(fitting));
+    SR_TRY(sr_bones_survey(&fitting->scratch, fitting->part->model, &fitting->own, fitting->error));
+    SR_TRY(sr_fitting_fit_rig(fitting));
+    sr_fitting_tell_of_rig(fitting);
+    return SARTOR_OK;
+}
+
+sartor_status sr_match_rig(sr_arena *arena, const sartor_skeleton *skeleton,
+                           const sartor_model *model, const char *name, sr_rig_match *out,
+                           sartor_error *error)
+{
+    sartor_part part = {
+        .arena = sr_arena_make(&arena->host), .skeleton = skeleton, .model = model, .name = name};
+    sr_fitting fitting = {.part = &part,
+                          .opts = SARTOR_PART_OPTS_DEFAULT,
+                          .scratch = sr_arena_make(&arena->host),
+                          .error = error,
+                          .whole_scene = true};
+    sartor_status status = match_whole_rig(&fitting);
+    *out = (sr_rig_match){fitting.shared, fitting.corrections};
+    sr_arena_merge(arena, &fitting.scratch);
+    sr_arena_clear(&part.arena);
     return status;
 }
 

@@ -53,4 +53,17 @@ sartor_status sr_part_create(const sartor_host *host, const sartor_skeleton *ske
                              const sartor_model *model, const sartor_part_opts *opts,
                              sartor_part **out, bool *unanchored, sartor_error *error);
 
+/* How a whole model's rig stands to a skeleton. Both arrays have an element for each node. */
+typedef struct sr_rig_match {
+    const uint32_t *bones; /* The skeleton's, or SARTOR_NONE. */
+    /* From a node's space to its bone's, and last from the model's scene to the skeleton's. NULL if
+     * the rigs agree. */
+    const sartor_mat4 *corrections;
+} sr_rig_match;
+
+/* Matches and reconciles as sartor_part_create does, and fails as it does. `arena` gets `out`. */
+sartor_status sr_match_rig(sr_arena *arena, const sartor_skeleton *skeleton,
+                           const sartor_model *model, const char *name, sr_rig_match *out,
+                           sartor_error *error);
+
 #endif

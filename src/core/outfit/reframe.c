@@ -53,14 +53,22 @@ static sartor_vec3 new_scale(const reframer *self, sartor_vec3 scale)
                     self->parent.scale * self->own.scale);
 }
 
-bool sr_reframe_transform(const sr_reframing *how, sartor_transform *transform)
+static sartor_status check_finite(const float *values, size_t count, sartor_error *error)
+{
+    return sr_first_not_finite(values, count) == count
+               ? SARTOR_OK
+               : SR_FAIL(error, SARTOR_ERROR_DATA,
+                         "in place, its bones are NaN or infinite; check its scale");
+}
+
+sartor_status sr_reframe_transform(const sr_reframing *how, sartor_transform *transform,
+                                   sartor_error *error)
 {
     reframer self = prepare(how);
     *transform = (sartor_transform){sr_mat4_point(&how->parent, transform->translation),
                                     sr_quat_normalize(new_rotation(&self, transform->rotation)),
                                     new_scale(&self, transform->scale)};
-    size_t count = sizeof *transform / sizeof(float);
-    return sr_first_not_finite((const float *)transform, count) == count;
+    return check_finite((const float *)transform, sizeof *transform / sizeof(float), error);
 }
 
 /* Each change is linear but for the shift, so it holds for a spline's tangents too. */
@@ -97,8 +105,5 @@ sartor_status sr_reframe_channel(sr_arena *arena, const sr_reframing *how, sarto
         reframe_value(&self, channel->property, cubic && i % 3 != 1, &values[i * width]);
     }
     channel->values = values;
-    return sr_first_not_finite(values, count * width) == count * width
-               ? SARTOR_OK
-               : SR_FAIL(error, SARTOR_ERROR_DATA,
-                         "in place, its keys are NaN or infinite; check its scale");
+    return check_finite(values, count * width, error);
 }

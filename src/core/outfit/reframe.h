@@ -12,8 +12,9 @@ typedef struct sr_reframing {
     sartor_mat4 parent, own;
 } sr_reframing;
 
-/* False if the result overflows. */
-bool sr_reframe_transform(const sr_reframing *how, sartor_transform *transform);
+/* Both fail if the result overflows. */
+sartor_status sr_reframe_transform(const sr_reframing *how, sartor_transform *transform,
+                                   sartor_error *error);
 
 /* Gives a channel that moves a node new values from `arena`. */
 sartor_status sr_reframe_channel(sr_arena *arena, const sr_reframing *how, sartor_channel *channel,

@@ -106,7 +106,8 @@ static sartor_animation *follow_meshes(const preparer *self)
 sartor_status sr_character_prepare(sr_arena *arena, const sartor_model *source, const char *name,
                                    sr_character *out, sartor_error *error)
 {
-    *out = (sr_character){.name = name, .image_keys = sr_image_keys_create(arena, source)};
+    *out = (sr_character){
+        .name = name, .title = name, .image_keys = sr_image_keys_create(arena, source)};
     preparer self = {.arena = arena,
                      .source = source,
                      .nodes = SR_NEW(arena, sartor_node, 2 * (size_t)source->node_count),

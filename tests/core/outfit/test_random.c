@@ -114,14 +114,14 @@ static sartor_status split_all(sr_arena *arena, const sartor_model *const *model
     for (size_t i = 0; i < CAST; i++) {
         SR_TRY(sr_character_prepare(arena, models[i], "model", &characters[i], NULL));
     }
+    SR_TRY(sr_split_skeleton(arena, characters, CAST, &piece, NULL));
+    sartor_model_destroy(piece);
     for (uint32_t node = 0; node < characters->model->node_count; node++) {
         if (sr_is_split_part(characters->model, node)) {
             SR_TRY(sr_split_part(arena, characters, node, &piece, NULL));
             sartor_model_destroy(piece);
         }
     }
-    SR_TRY(sr_split_skeleton(&arena->host, characters, CAST, &piece, NULL));
-    sartor_model_destroy(piece);
     return SARTOR_OK;
 }
 

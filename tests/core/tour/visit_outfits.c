@@ -84,7 +84,7 @@ static sartor_status split_apart(sr_arena *arena, const props *given, sr_charact
     SR_TRY(sr_character_prepare(arena, given->outfit->model, "outfit", &characters[0], error));
     SR_TRY(sr_character_prepare(arena, given->cast[COAT], "coat", &characters[1], error));
     sartor_model *piece;
-    SR_TRY(sr_split_skeleton(&arena->host, characters, 2, &piece, error));
+    SR_TRY(sr_split_skeleton(arena, characters, 2, &piece, error));
     uint64_t hash = digest_model(piece);
     sartor_model_destroy(piece);
     for (uint32_t node = 0; node < characters->model->node_count; node++) {

@@ -42,6 +42,8 @@ typedef struct sr_fitting {
     sr_arena scratch;
     sartor_error *error;
     sr_bones own;
+    /* Every mesh counts, and so does the way that the scene faces, which the model's clips keep. */
+    bool whole_scene;
     uint32_t *shared;  /* The skeleton's bone that the node is, or SARTOR_NONE. */
     uint32_t *grafted; /* The bone that the node became by grafting, or SARTOR_NONE. */
     /* From the space of a shared node to its bone's, and last from the part's scene to the
@@ -81,14 +83,13 @@ sartor_status sr_fitting_match_bones(sr_fitting *fitting);
 
 /* rig.c */
 
-/* Matches the part's bones, and reconciles its rig with the skeleton. */
+/* Matches the part's bones, and reconciles its rig with the skeleton. Fails if its pieces hang on
+ * joints that are misplaced. */
 sartor_status sr_fitting_fit_rig(sr_fitting *fitting);
 /* Makes `corrections`, if there are none yet. */
 sartor_status sr_fitting_begin_corrections(sr_fitting *fitting);
 /* For a node, or SARTOR_NONE for the scene. */
 sartor_mat4 sr_fitting_correction(const sr_fitting *fitting, uint32_t node);
-/* Once the meshes are bound: fails if they hang on joints that are misplaced. */
-sartor_status sr_fitting_check_joints(const sr_fitting *fitting);
 
 /* reconcile.c: fills in `corrections` and `misplaced`. */
 sartor_status sr_fitting_reconcile(sr_fitting *fitting, const sr_joints *joints);

@@ -79,10 +79,8 @@ static sartor_status graft(sr_fitting *fitting, uint32_t node)
     sartor_part *part = fitting->part;
     sartor_node bone = sr_bare_node(&part->model->nodes[node], SARTOR_NONE);
     sr_reframing how;
-    if (find_stock(fitting, node, &bone.parent, &how) &&
-        !sr_reframe_transform(&how, &bone.transform)) {
-        return SR_FAIL(fitting->error, SARTOR_ERROR_DATA,
-                       "in place, a bone of its own is NaN or infinite; check its scale");
+    if (find_stock(fitting, node, &bone.parent, &how)) {
+        SR_TRY(sr_reframe_transform(&how, &bone.transform, fitting->error));
     }
     bool mirrored =
         sr_fitting_bone_mirrored(fitting, bone.parent) != sr_transform_mirrors(&bone.transform);

@@ -314,6 +314,13 @@ static bool all_axes_agree(const reconciler *self)
 
 /* Going by the joints ------------------------------------------------------------------------ */
 
+/* Exporters turn the rig upright on different nodes: on the "Armature", or on the first bone. */
+static bool faces_away(const reconciler *self, const sartor_mat4 *turn)
+{
+    return self->facing_known && sr_mat4_determinant(turn) > 0 &&
+           sr_angle_between_rotations(turn, &self->facing) > TWIST_ANGLE;
+}
+
 static void choose_turn(reconciler *self, uint32_t index)
 {
     const sr_joints *joints = self->joints;
@@ -453,10 +460,17 @@ sartor_status sr_fitting_reconcile(sr_fitting *fitting, const sr_joints *joints)
     read_axes(&self);
     find_facing(&self);
     bool by_joints = !all_axes_agree(&self);
-    for (uint32_t i = 0; by_joints && i < joints->count; i++) {
-        choose_turn(&self, i);
+    /* No turn of the whole rig gives its mirror image. */
+    self.facing_known &= by_joints || !is_mirror_image(&self);
+    bool turned = by_joints || (fitting->whole_scene && faces_away(&self, &SR_MAT4_IDENTITY));
+    for (uint32_t i = 0; i < joints->count; i++) {
+        if (by_joints ||
+            (joints->items[i].is_wrapper && faces_away(&self, &self.turns[i].by_axes))) {
+            choose_turn(&self, i);
+            turned = true;
+        }
     }
-    if (by_joints || joints->bone_scale != 1) {
+    if (turned || joints->bone_scale != 1) {
         SR_TRY(correct_bones(&self, by_joints));
         describe(&self);
     }

@@ -3,21 +3,6 @@
 
 enum { MOST_NAMED = 4 };
 
-sartor_status sr_fitting_fit_rig(sr_fitting *fitting)
-{
-    const sartor_part *part = fitting->part;
-    fitting->reconciled = (sr_reconciled){.renamed_node = SARTOR_NONE, .heir = SARTOR_NONE};
-    fitting->heirs = sr_new_index_map(&fitting->scratch, part->skeleton->model->node_count);
-    SR_TRY(fitting->heirs ? sr_fitting_match_bones(fitting) : SR_FAIL_MEMORY(fitting->error));
-    if (part->model == part->skeleton->source && fitting->opts.bone_pair_count == 0) {
-        return SARTOR_OK;
-    }
-    sr_joints joints;
-    SR_TRY(sr_joints_compare(fitting, &joints));
-    SR_TRY(sr_fitting_reconcile(fitting, &joints));
-    return sr_fitting_join_chains(fitting, &joints);
-}
-
 sartor_status sr_fitting_begin_corrections(sr_fitting *fitting)
 {
     if (fitting->corrections) {
@@ -37,20 +22,45 @@ sartor_mat4 sr_fitting_correction(const sr_fitting *fitting, uint32_t node)
     return fitting->corrections ? fitting->corrections[SR_MIN(node, scene)] : SR_MAT4_IDENTITY;
 }
 
-static bool moves_vertices(const sr_fitting *fitting, uint32_t node)
+static void mark_weighted(const sartor_primitive *primitive, const sartor_skin *skin,
+                          bool *weighted)
 {
-    return fitting->first_binding[fitting->shared[node] + 1] != SARTOR_NONE;
+    for (size_t i = 0; i < (size_t)primitive->vertex_count * primitive->influence_count; i++) {
+        if (primitive->weights[i] > 0) {
+            weighted[skin->joints[primitive->joints[i]]] = true;
+        }
+    }
 }
 
-sartor_status sr_fitting_check_joints(const sr_fitting *fitting)
+/* For each node, whether it moves vertices that are worn. */
+static bool *find_weighted(sr_fitting *fitting)
+{
+    const sartor_model *model = fitting->own.model;
+    bool *weighted = SR_NEW(&fitting->scratch, bool, model->node_count);
+    for (uint32_t i = 0; weighted && i < model->node_count; i++) {
+        const sartor_node *node = &model->nodes[i];
+        bool worn = fitting->whole_scene ? sr_shows_mesh(node) : fitting->pieces[i] != SARTOR_NONE;
+        const sartor_mesh *mesh =
+            worn && node->skin != SARTOR_NONE ? &model->meshes[node->mesh] : NULL;
+        for (uint32_t j = 0; mesh && j < mesh->primitive_count; j++) {
+            mark_weighted(&mesh->primitives[j], &model->skins[node->skin], weighted);
+        }
+    }
+    return weighted;
+}
+
+static sartor_status check_joints(sr_fitting *fitting)
 {
     const sartor_node *nodes = fitting->own.model->nodes;
     sartor_error *error = fitting->error;
+    const bool *weighted = find_weighted(fitting);
+    if (!weighted) {
+        return SR_FAIL_MEMORY(error);
+    }
     uint32_t count = 0;
     for (size_t i = 0; i < fitting->misplaced.count; i++) {
         const sr_misplaced_joint *joint = &fitting->misplaced.items[i];
-        if (!moves_vertices(fitting, joint->parent) ||
-            (joint->is_end && !moves_vertices(fitting, joint->node))) {
+        if (!weighted[joint->parent] || (joint->is_end && !weighted[joint->node])) {
             continue;
         }
         if (count == 0) {
@@ -71,4 +81,20 @@ sartor_status sr_fitting_check_joints(const sr_fitting *fitting)
         sr_error_append(error, "; correct the bones' names, or bind it to this skeleton");
     }
     return count > 0 ? SARTOR_ERROR_DATA : SARTOR_OK;
+}
+
+sartor_status sr_fitting_fit_rig(sr_fitting *fitting)
+{
+    const sartor_part *part = fitting->part;
+    fitting->reconciled = (sr_reconciled){.renamed_node = SARTOR_NONE, .heir = SARTOR_NONE};
+    fitting->heirs = sr_new_index_map(&fitting->scratch, part->skeleton->model->node_count);
+    SR_TRY(fitting->heirs ? sr_fitting_match_bones(fitting) : SR_FAIL_MEMORY(fitting->error));
+    if (part->model == part->skeleton->source && fitting->opts.bone_pair_count == 0) {
+        return SARTOR_OK;
+    }
+    sr_joints joints;
+    SR_TRY(sr_joints_compare(fitting, &joints));
+    SR_TRY(sr_fitting_reconcile(fitting, &joints));
+    SR_TRY(fitting->misplaced.count > 0 ? check_joints(fitting) : SARTOR_OK);
+    return sr_fitting_join_chains(fitting, &joints);
 }
