@@ -1,9 +1,9 @@
 #include "editor/server.h"
 
 #include "core/base/text.h"
+#include "editor/access.h"
 #include "editor/editor.h"
 #include "editor/embedded.h"
-#include "editor/guard.h"
 #include "io/file/file.h"
 #include "io/os/process.h"
 #include "io/text/hex.h"
@@ -57,7 +57,7 @@ static bool is_admitted(const server *self, const struct mg_connection *connecti
         query && mg_get_var(query, strlen(query), "token", in_query, sizeof in_query) > 0;
     sr_credentials credentials = {mg_get_header(connection, "Host"),
                                   mg_get_header(connection, "Origin"), has_query ? in_query : NULL};
-    return sr_guard_admits(credentials, self->token, self->port);
+    return sr_access_admits(credentials, self->token, self->port);
 }
 
 typedef struct answering {

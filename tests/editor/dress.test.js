@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { cpSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import test from "node:test";
 import { drag, drop, openEditor, pixelsIn, press, SARTOR } from "./harness.js";
 
@@ -160,4 +160,22 @@ test("a folder of models becomes a wardrobe with one click", async (t) => {
   await press(editor.page, "Make it a wardrobe");
   await editor.page.locator(".slot .worn").getByText("tunic").waitFor();
   assert.deepEqual(editor.readJson("kit/wardrobe.json").order, ["body", "top"]);
+});
+
+test("an export spares the wardrobe, and a saved look keeps an item that is away", async (t) => {
+  const editor = await openEditor(t, { kit: "samples/adventurer" }, SMALL);
+  const { page } = editor;
+  await wear(page, "top", "robe");
+  await press(page, "Export GLB");
+  await page.getByLabel("Save as").fill("kit/hat/crown.glb");
+  await press(page, "Save");
+  await page.locator("dialog").getByText("is an input").waitFor();
+  await press(page, "Cancel");
+
+  rmSync(editor.path("kit/top/robe.glb"));
+  await page.getByText("robe (missing)").waitFor();
+  await wear(page, "hat", "crown");
+  await save(page, "Save look", "look.json");
+  const { top, hat } = editor.readJson("look.json").wear;
+  assert.deepEqual([top, hat], ["robe", "crown"]);
 });

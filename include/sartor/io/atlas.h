@@ -32,7 +32,8 @@ SARTOR_API sartor_status sartor_atlas_load(const sartor_host *host, const char *
                                            sartor_error *error);
 
 /* Writes `path` and its further pages, and removes pages that are no longer needed: all of that or
- * none, wherever the process dies. */
+ * none, wherever the process dies. Fails with SARTOR_ERROR_IO, and writes nothing, if a file is
+ * read-only or a page would replace a file that is not the atlas's own. */
 SARTOR_API sartor_status sartor_atlas_save(const sartor_host *host, const char *path,
                                            const sartor_atlas *atlas, sartor_error *error);
 

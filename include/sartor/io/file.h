@@ -17,7 +17,8 @@ typedef sartor_status sartor_fetch_fn(void *user, const sartor_host *host, const
 SARTOR_API sartor_status sartor_file_read(const sartor_host *host, const char *path,
                                           sartor_bytes *out, sartor_error *error);
 
-/* Creates missing folders. An earlier file stays as it was unless the new one is whole. */
+/* Creates missing folders, and writes through a symbolic link. An earlier file stays as it was
+ * unless the new one is whole. */
 SARTOR_API sartor_status sartor_file_write(const sartor_host *host, const char *path,
                                            const void *data, size_t size, sartor_error *error);
 

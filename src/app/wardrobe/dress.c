@@ -6,7 +6,7 @@
 #include "app/wardrobe/series.h"
 #include "io/file/model_name.h"
 #include "io/file/path.h"
-#include "io/wardrobe/look_file.h"
+#include "io/wardrobe/look_update.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -16,6 +16,8 @@ typedef struct dressing {
     const sr_dress_job *job;
     sr_wardrobe_source source;
     sr_crowd crowd;
+    sartor_bytes start; /* The file of --look, if the look is saved. */
+    sr_strings chosen;  /* Slots that this job fills, whatever that file has in them. */
 } dressing;
 
 static sartor_status require_order(const dressing *self)
@@ -121,7 +123,32 @@ static sartor_status make_look_file(void *context, uint32_t index, sartor_bytes 
 {
     dressing *self = context;
     SR_TRY(sr_crowd_select(self->app, &self->crowd, index));
-    return sartor_look_encode(&self->app->host, self->crowd.look, out, &self->app->error);
+    sr_app *app = self->app;
+    if (!self->start.data) {
+        return sartor_look_encode(&app->host, self->crowd.look, out, &app->error);
+    }
+    json_t *look;
+    sartor_names chosen = {self->chosen.items, (uint32_t)self->chosen.count};
+    SR_TRY(sr_look_update(self->crowd.look, self->start, chosen, &look, &app->error));
+    return sr_json_encode(&app->host, look, out, &app->error);
+}
+
+/* A random look in a file of its own is the one in its picture, so all of its slots are chosen. */
+static sartor_status read_start(dressing *self)
+{
+    sr_app *app = self->app;
+    const sr_crowd_request *request = &self->job->request;
+    const sartor_wardrobe_desc *desc = sartor_wardrobe_describe(self->source.wardrobe);
+    bool in_place = request->count == 1 &&
+                    sr_same_file(sr_os_info(request->look_path), sr_os_info(self->job->save_look));
+    bool is_new = request->random && !in_place;
+    for (size_t i = 0; i < (is_new ? desc->slot_count : request->wears.count); i++) {
+        if (!SR_PUSH(&app->arena, &self->chosen,
+                     is_new ? desc->slots[i].name : request->wears.items[i].slot)) {
+            return SR_FAIL_MEMORY(&app->error);
+        }
+    }
+    return sr_app_read(app, request->look_path, &self->start);
 }
 
 static sartor_status plan_outputs(const dressing *self)
@@ -148,6 +175,7 @@ static sartor_status dress(dressing *self)
     SR_TRY(require_order(self));
     SR_TRY(plan_outputs(self));
     SR_TRY(sr_crowd_begin(app, self->source.wardrobe, &job->request, &self->crowd));
+    SR_TRY(job->save_look && job->request.look_path ? read_start(self) : SARTOR_OK);
     SR_TRY(report_looks(self));
     if (job->output) {
         SR_TRY(sartor_wardrobe_describe(self->source.wardrobe)->skeleton

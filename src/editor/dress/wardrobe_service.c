@@ -11,28 +11,38 @@
 #include "editor/dress/figure.h"
 #include "io/file/path.h"
 #include "io/wardrobe/document.h"
-#include "io/wardrobe/look_file.h"
+#include "io/wardrobe/look_update.h"
 
 #include <sartor/io/image.h>
+#include <string.h>
 
 enum { THUMBNAIL_SIDE = 144 };
 
 typedef sartor_status look_fn(sr_call *call, sr_open_wardrobe *open, sartor_look *look);
 
-/* From the file at "path", or else from "look"; without either, all is open. */
+/* From the file at "path", or else from "look". No data if there is neither. */
+static sartor_status read_look_file(sr_call *call, const char **name, sartor_bytes *out)
+{
+    sr_app *app = call->app;
+    json_t *given = NULL;
+    *name = "the look";
+    *out = (sartor_bytes){0};
+    SR_TRY(sr_json_get_object(call->arguments, "look", &given, &app->error));
+    if (json_object_get(call->arguments, "path")) {
+        SR_TRY(sr_call_path(call, "path", name));
+        return sr_app_read(app, *name, out);
+    }
+    return given ? sr_json_dump(&app->arena, given, out, &app->error) : SARTOR_OK;
+}
+
+/* Without a file, all is open. */
 static sartor_status read_look(sr_call *call, const sartor_wardrobe *wardrobe, sartor_look **out)
 {
     sr_app *app = call->app;
-    const char *name = "the look";
-    json_t *given = NULL;
+    const char *name;
     sartor_bytes bytes;
-    SR_TRY(sr_json_get_object(call->arguments, "look", &given, &app->error));
-    if (json_object_get(call->arguments, "path")) {
-        SR_TRY(sr_call_path(call, "path", &name));
-        SR_TRY(sr_app_read(app, name, &bytes));
-    } else if (given) {
-        SR_TRY(sr_json_dump(&app->arena, given, &bytes, &app->error));
-    } else {
+    SR_TRY(read_look_file(call, &name, &bytes));
+    if (!bytes.data) {
         return sartor_look_create(&app->host, wardrobe, out, &app->error);
     }
     return sr_error_at(
@@ -103,10 +113,42 @@ static sartor_status require_doll(sr_call *call, const sr_open_wardrobe *open)
                        : SARTOR_OK;
 }
 
+/* The slot that the call empties, or gives its only item; or NULL. */
+static const char *chosen_slot(const sr_call *call, const sartor_wardrobe_desc *desc)
+{
+    const json_t *worn = json_object_get(call->arguments, "wear");
+    const json_t *choice = worn ? worn : json_object_get(call->arguments, "take_off");
+    const char *slot = json_string_value(json_object_get(choice, "slot"));
+    bool names_item = json_is_string(json_object_get(choice, "item"));
+    for (uint32_t i = 0; slot && names_item && i < desc->slot_count; i++) {
+        if (desc->slots[i].multiple && strcmp(desc->slots[i].name, slot) == 0) {
+            return NULL;
+        }
+    }
+    return slot;
+}
+
+/* With all that the look came with and the wardrobe cannot use, which the page holds on to. */
+static sartor_status whole_look(sr_call *call, const sartor_look *look, json_t **out)
+{
+    const char *name;
+    sartor_bytes earlier;
+    SR_TRY(read_look_file(call, &name, &earlier));
+    if (!earlier.data || json_object_get(call->arguments, "seed")) {
+        *out = sr_look_to_json(look);
+        return SARTOR_OK;
+    }
+    const char *slot = chosen_slot(call, sartor_wardrobe_describe(sartor_look_wardrobe(look)));
+    return sr_look_update(look, earlier, (sartor_names){&slot, slot != NULL}, out,
+                          &call->app->error);
+}
+
 static sartor_status report_look(sr_call *call, sr_open_wardrobe *open, sartor_look *look)
 {
     (void)open;
-    return sr_app_report(call->app, json_pack("{s:o}", "look", sr_look_to_json(look)));
+    json_t *json;
+    SR_TRY(whole_look(call, look, &json));
+    return sr_app_report(call->app, json_pack("{s:o}", "look", json));
 }
 
 static sartor_status send_figure(sr_call *call, sr_open_wardrobe *open, sartor_look *look)
@@ -156,7 +198,9 @@ static sartor_status write_look(sr_call *call, sr_open_wardrobe *open, sartor_lo
     sr_output output;
     sartor_bytes bytes;
     SR_TRY(plan_output(call, open, SR_KIND_LOOK, &output));
-    SR_TRY(sartor_look_encode(&app->host, look, &bytes, &app->error));
+    json_t *json;
+    SR_TRY(whole_look(call, look, &json));
+    SR_TRY(sr_json_encode(&app->host, json, &bytes, &app->error));
     sr_arena_adopt(&app->arena, bytes.data);
     return sr_app_write(app, output, bytes.data, bytes.size);
 }

@@ -35,7 +35,10 @@ static sartor_status read_look(fitting *self, json_t *request)
     SR_TRY(sr_json_dump(&app->arena, look, &text, &app->error));
     SR_TRY(sartor_look_decode(&app->host, self->source.wardrobe, text.data, text.size, &self->look,
                               &app->error));
-    return sartor_look_complete(self->look, NULL, &app->error);
+    /* As in Dress, since the look may name items that are away. */
+    sartor_look_opts opts = SARTOR_LOOK_OPTS_DEFAULT;
+    opts.repair = true;
+    return sartor_look_complete(self->look, &opts, &app->error);
 }
 
 static sartor_status wear_alone(fitting *self)

@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-static const char *const PAINT_FIELDS[] = {"slot", "item", "material", "strokes", "decals", NULL};
+const char *const SR_LOOK_PAINT_FIELDS[] = {"slot", "item", "material", "strokes", "decals", NULL};
 
 bool sr_look_has_details(const json_t *document)
 {
@@ -77,7 +77,7 @@ static sartor_status read_paint(sr_arena *arena, const json_t *json, sartor_look
     SR_TRY(sr_json_get_string(json, "slot", &slot, error));
     SR_TRY(sr_json_get_string(json, "item", &name, error));
     SR_TRY(sr_json_get_string(json, "material", &material, error));
-    sr_json_warn_unknown(&arena->host, json, PAINT_FIELDS, "the look's paint");
+    sr_json_warn_unknown(&arena->host, json, SR_LOOK_PAINT_FIELDS, "the look's paint");
     const sartor_item *item = sartor_wardrobe_find(sartor_look_wardrobe(look), slot, name);
     if (!item) {
         sr_json_notify(&arena->host, SARTOR_NOTICE_SKIPPED, json, "item",

@@ -4,6 +4,9 @@
 
 #include "io/wardrobe/fields.h"
 
+/* Of an entry of "paint". Ends with NULL. */
+extern const char *const SR_LOOK_PAINT_FIELDS[];
+
 #define SR_DETAIL_FIELDS "materials", "morphs", "paint"
 
 bool sr_look_has_details(const json_t *document);

@@ -6,7 +6,7 @@
 
 enum { LOOK_VERSION = 1 };
 
-static const char *const FIELDS[] = {"version", "wear", "tints", "order", SR_DETAIL_FIELDS, NULL};
+const char *const SR_LOOK_FIELDS[] = {"version", "wear", "tints", "order", SR_DETAIL_FIELDS, NULL};
 
 typedef struct reader {
     sr_arena *arena;
@@ -111,7 +111,7 @@ static sartor_status read_tints(const reader *self, const json_t *document)
 static sartor_status read_document(reader *self, const json_t *document)
 {
     SR_TRY(sr_json_get_version(document, "look", LOOK_VERSION, NULL, self->error));
-    sr_json_warn_unknown(&self->arena->host, document, FIELDS, "the look");
+    sr_json_warn_unknown(&self->arena->host, document, SR_LOOK_FIELDS, "the look");
     if (!json_object_get(document, "wear") && !json_object_get(document, "tints") &&
         !sr_look_has_details(document)) {
         return SR_JSON_FAIL(self->error, document, "wear",

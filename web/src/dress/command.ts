@@ -42,10 +42,27 @@ function lookWords(look: Look): string[] {
   return [...wear, ...pairs("--tint", look.tints)];
 }
 
-/** Flags cannot hold paint, nor tint a material that has the name of a slot or a named colour. */
+/** Whether the look names a slot, an item or a colour that the wardrobe lacks for now. */
+function namesWhatIsAway(look: Look, { slots }: Wardrobe, tintNames: string[]): boolean {
+  const lacks = (slot: string): boolean => {
+    const items = slots.find(({ name }) => name === slot)?.items;
+    return !items || wornIn(look, slot).some((worn) => !items.some(({ name }) => name === worn));
+  };
+  const tints = Object.keys(look.tints ?? {});
+  return Object.keys(look.wear).some(lacks) || tints.some((name) => !tintNames.includes(name));
+}
+
+/**
+ * Flags cannot hold paint or what is away, nor tint a material that has the name of a slot or a
+ * named colour.
+ */
 export function needsLookFile({ look }: Character, wardrobe: Wardrobe): boolean {
   const taken = [...wardrobe.slots, ...wardrobe.colors].map(({ name }) => name);
-  return Boolean(look.paint?.length) || Object.keys(inUse(look.materials, taken)).length > 0;
+  return (
+    Boolean(look.paint?.length) ||
+    Object.keys(inUse(look.materials, taken)).length > 0 ||
+    namesWhatIsAway(look, wardrobe, taken)
+  );
 }
 
 export function commandFor(

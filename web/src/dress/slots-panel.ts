@@ -103,7 +103,9 @@ export class SlotsPanel {
 
   private layer(wardrobe: Wardrobe, character: Character, name: string): HTMLElement {
     const slot = wardrobe.slots.find((known) => known.name === name);
-    const worn = wornIn(character.look, name);
+    const worn = wornIn(character.look, name).map((item) =>
+      slot?.items.some((known) => known.name === item) ? item : `${item} (missing)`,
+    );
     const open = slot !== undefined && slot === this.openSlot();
     const title = el(
       "button",

@@ -1,6 +1,6 @@
 /* Whether a request comes from the editor's own page. */
-#ifndef SR_EDITOR_GUARD_H
-#define SR_EDITOR_GUARD_H
+#ifndef SR_EDITOR_ACCESS_H
+#define SR_EDITOR_ACCESS_H
 
 #include <stdbool.h>
 
@@ -13,6 +13,6 @@ typedef struct sr_credentials {
 
 /* The token keeps out other users and programs. `Host` keeps out a site whose name has been bound
  * to loopback, and `Origin` any other page. */
-bool sr_guard_admits(sr_credentials request, const char *token, int port);
+bool sr_access_admits(sr_credentials request, const char *token, int port);
 
 #endif

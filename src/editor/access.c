@@ -1,4 +1,4 @@
-#include "editor/guard.h"
+#include "editor/access.h"
 
 #include "core/base/text.h"
 
@@ -26,7 +26,7 @@ static bool is_token(const char *given, const char *token)
     return difference == 0;
 }
 
-bool sr_guard_admits(sr_credentials request, const char *token, int port)
+bool sr_access_admits(sr_credentials request, const char *token, int port)
 {
     return is_own_address(request.host, "", port) &&
            (!request.origin || is_own_address(request.origin, "http://", port)) &&
