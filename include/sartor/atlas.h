@@ -104,11 +104,19 @@ typedef struct sartor_atlas_desc {
      * besides the layout: "animations", and other tools' fields in "frames" and "meta". It stays as
      * it was read, and saving fits it to the sprites that are left. */
     const char *extras;
+    /* In pairs: a spelling, and the sprite's name that it stands for unless a sprite is spelled so.
+     * Names are otherwise compared by their bytes. Sartor's readers put each name's Unicode forms
+     * here, so that NFC, which keyboards type, finds NFD, which macOS saves. */
+    sartor_names aliases;
 } sartor_atlas_desc;
 
 #define SARTOR_ATLAS_DESC_DEFAULT                                                                  \
     {                                                                                              \
-        sizeof(sartor_atlas_desc), 0, sizeof(sartor_sprite), 0, NULL, NULL, NULL, NULL, 1, 0, NULL \
+        sizeof(sartor_atlas_desc), 0, sizeof(sartor_sprite), 0, NULL, NULL, NULL, NULL, 1, 0,      \
+            NULL,                                                                                  \
+        {                                                                                          \
+            NULL, 0                                                                                \
+        }                                                                                          \
     }
 
 /* Checks and copies all that `desc` points to. */

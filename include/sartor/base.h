@@ -103,6 +103,11 @@ typedef struct sartor_host {
         sizeof(sartor_host), 0, NULL, NULL, NULL, NULL, NULL, NULL                                 \
     }
 
+typedef struct sartor_names {
+    const char *const *names;
+    uint32_t count;
+} sartor_names;
+
 /* Bytes that Sartor allocated for the caller. */
 typedef struct sartor_bytes {
     uint8_t *data;

@@ -24,11 +24,6 @@ SARTOR_BEGIN_DECLS
 
 /* Wardrobes ---------------------------------------------------------------------------------- */
 
-typedef struct sartor_names {
-    const char *const *names;
-    uint32_t count;
-} sartor_names;
-
 /* How a tint reaches a layer. A member that is 0 is taken from the item, and then the slot. */
 typedef struct sartor_tinting {
     const char *color; /* The named colour that tints it. */
@@ -97,13 +92,21 @@ typedef struct sartor_wardrobe_desc {
     /* The model with the bones, which makes the wardrobe a 3D one. `order` then runs from the skin
      * outwards. */
     const sartor_layer *skeleton;
+    /* In pairs: a spelling, and the name that it stands for wherever no slot, item, colour, depth
+     * or tag is spelled so. Names are otherwise compared by their bytes. Sartor's readers put each
+     * name's Unicode forms here, so that NFC, which keyboards type, finds NFD, which macOS saves.
+     */
+    sartor_names aliases;
 } sartor_wardrobe_desc;
 
 #define SARTOR_WARDROBE_DESC_DEFAULT                                                               \
     {                                                                                              \
         sizeof(sartor_wardrobe_desc), sizeof(sartor_slot), sizeof(sartor_item),                    \
             sizeof(sartor_layer), sizeof(sartor_named_color), 0, 0, 0, NULL, NULL, NULL,           \
-            {NULL, 0}, NULL                                                                        \
+            {NULL, 0}, NULL,                                                                       \
+        {                                                                                          \
+            NULL, 0                                                                                \
+        }                                                                                          \
     }
 
 typedef struct sartor_wardrobe sartor_wardrobe;

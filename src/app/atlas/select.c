@@ -3,19 +3,32 @@
 #include "core/atlas/atlas.h"
 #include "core/base/pattern.h"
 #include "io/file/path.h"
+#include "io/text/spelling.h"
 
 #include <string.h>
 
-static bool mark_matches(const sr_atlas_content *content, const char *word, bool *chosen)
+/* In NFC, where ? stands for a letter with its accents. */
+static bool matches(const char *pattern, const char *name)
 {
-    uint32_t exact = sr_name_map_get(&content->names, word);
+    sr_arena arena = sr_arena_make(NULL);
+    pattern = sr_composed(&arena, pattern);
+    name = sr_composed(&arena, name);
+    bool found = pattern && name && sr_pattern_matches(pattern, name);
+    sr_arena_clear(&arena);
+    return found;
+}
+
+static bool mark_matches(const sartor_atlas *atlas, const char *word, bool *chosen)
+{
+    const sr_atlas_content *content = &atlas->content;
+    uint32_t exact = sr_atlas_look_up(atlas, word);
     if (exact != SARTOR_NONE) {
         chosen[exact] = true;
         return true;
     }
     bool found = false;
     for (uint32_t i = 0; strpbrk(word, "*?") && i < content->sprite_count; i++) {
-        if (sr_pattern_matches(word, content->sprites[i].name)) {
+        if (matches(word, content->sprites[i].name)) {
             chosen[i] = found = true;
         }
     }
@@ -29,8 +42,7 @@ static sartor_status mark_word(sr_app *app, const sartor_atlas *atlas, const cha
     if (!with_slashes) {
         return SR_FAIL_MEMORY(&app->error);
     }
-    if (mark_matches(&atlas->content, word, chosen) ||
-        mark_matches(&atlas->content, with_slashes, chosen)) {
+    if (mark_matches(atlas, word, chosen) || mark_matches(atlas, with_slashes, chosen)) {
         return SARTOR_OK;
     }
     uint32_t none;

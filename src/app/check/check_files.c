@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "io/file/model_name.h"
 #include "io/file/portable_name.h"
+#include "io/text/spelling.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -11,7 +12,7 @@
 static void tell_missing(sr_inspector *self, const sr_name_map *by_lower_case,
                          const sartor_item *item)
 {
-    const char *key = sr_arena_lower_case(&self->app->arena, self->file);
+    const char *key = sr_folded(&self->app->arena, self->file);
     uint32_t other = key ? sr_name_map_get(by_lower_case, key) : SARTOR_NONE;
     if (other != SARTOR_NONE) {
         sr_breach_add(self, SR_ERROR, "names", "is spelt \"%s\" on disk; give %s the same case",
@@ -26,26 +27,47 @@ static void tell_missing(sr_inspector *self, const sr_name_map *by_lower_case,
     }
 }
 
+/* `other` is a path that has much the same as `part` after so many slashes. */
+static sartor_status compare_spellings(sr_inspector *self, const char *part, const char *other,
+                                       size_t depth)
+{
+    const char *start = other;
+    while (depth-- > 0) {
+        start += strcspn(start, "/") + 1;
+    }
+    size_t length = strcspn(start, "/");
+    const char *twin = sr_arena_substring(&self->app->arena, start, length);
+    if (!twin) {
+        return SR_FAIL_MEMORY(&self->app->error);
+    }
+    if (strcmp(twin, part) != 0) {
+        bool by_form = sr_same_name(twin, part);
+        sr_breach_add(self, SR_ERROR, "names",
+                      "differs only in %s from %.*s, which %s for the same; rename one",
+                      by_form ? "its Unicode form" : "case", (int)(start + length - other), other,
+                      by_form ? "macOS takes" : "Windows and macOS take");
+    }
+    return SARTOR_OK;
+}
+
 /* `spellings` maps each start of a path, in lower case, to the first file that has it. */
 static sartor_status check_name(sr_inspector *self, uint32_t index, sr_name_map *spellings)
 {
     sr_arena *arena = &self->app->arena;
     const char *const *files = self->folder.files.names, *file = files[index];
-    for (size_t start = 0, end; file[start]; start = end + (file[end] != '\0')) {
+    for (size_t start = 0, end, depth = 0; file[start];
+         start = end + (file[end] != '\0'), depth++) {
         end = start + strcspn(file + start, "/");
         const char *part = sr_arena_substring(arena, file + start, end - start);
         const char *portable = sr_portable_name(arena, part);
-        const char *key = sr_arena_lower_case(arena, sr_arena_substring(arena, file, end));
+        const char *key = sr_folded(arena, sr_arena_substring(arena, file, end));
         uint32_t first = key ? sr_name_map_get(spellings, key) : SARTOR_NONE;
         if (!portable || !key ||
             (first == SARTOR_NONE && !sr_name_map_put(arena, spellings, key, index))) {
             return SR_FAIL_MEMORY(&self->app->error);
         }
-        if (first != SARTOR_NONE && strncmp(files[first] + start, part, end - start) != 0) {
-            sr_breach_add(self, SR_ERROR, "names",
-                          "differs only in case from %.*s, which Windows and macOS take for the "
-                          "same; rename one",
-                          (int)end, files[first]);
+        if (first != SARTOR_NONE) {
+            SR_TRY(compare_spellings(self, part, files[first], depth));
         }
         if (strcmp(part, portable) != 0) {
             sr_breach_add(self, SR_WARNING, "names",

@@ -5,6 +5,7 @@
 #include "core/base/text.h"
 #include "core/wardrobe/wardrobe.h"
 #include "io/file/path.h"
+#include "io/text/spelling.h"
 
 #include <sartor/io/wardrobe.h>
 #include <string.h>
@@ -50,6 +51,22 @@ static bool is_file_name_of(const char *file, const char *slot, const char *item
     return false;
 }
 
+/* `typed` is in NFC. */
+static bool answers_to(sr_arena *arena, const sartor_item *item, const char *typed)
+{
+    const char *file =
+        sr_composed(arena, item->layer_count == 1 ? sr_path_name(item->layers->file) : "");
+    const char *slot = sr_composed(arena, item->slot), *name = sr_composed(arena, item->name);
+    if (!file || !slot || !name) {
+        return false;
+    }
+    size_t length = strlen(typed);
+    bool is_its_file = sr_text_starts_with(file, typed) &&
+                       (!file[length] || file + length == sr_path_extension(file));
+    /* A catalog's files are named by their content, so there it goes by the usual naming. */
+    return is_its_file || (item->thumbnail && is_file_name_of(typed, slot, name));
+}
+
 /* An item may also be called by the name of its file, as a shell completes it. */
 static const char *item_called(const dresser *self, uint32_t slot, const char *name)
 {
@@ -58,19 +75,17 @@ static const char *item_called(const dresser *self, uint32_t slot, const char *n
     if (sartor_wardrobe_find(wardrobe, wardrobe->desc.slots[slot].name, name)) {
         return name;
     }
-    const char *found = name;
-    size_t length = strlen(name), matches = 0;
-    for (size_t i = 0; i < items->count; i++) {
+    sr_arena scratch = sr_arena_make(NULL);
+    const char *found = name, *wanted = sr_composed(&scratch, name);
+    size_t matches = 0;
+    for (size_t i = 0; wanted && i < items->count; i++) {
         const sartor_item *item = &wardrobe->desc.items[items->items[i]];
-        const char *file = item->layer_count == 1 ? sr_path_name(item->layers->file) : "";
-        bool is_its_file = sr_text_starts_with(file, name) &&
-                           (!file[length] || file + length == sr_path_extension(file));
-        /* A catalog's files are named by their content, so there it goes by the usual naming. */
-        if (is_its_file || (item->thumbnail && is_file_name_of(name, item->slot, item->name))) {
+        if (answers_to(&scratch, item, wanted)) {
             found = item->name;
             matches++;
         }
     }
+    sr_arena_clear(&scratch);
     return matches == 1 ? found : name;
 }
 
@@ -83,7 +98,7 @@ static sartor_status wear_one(const dresser *self, uint32_t index, const char *t
         SR_TRY(sartor_look_take_off(self->look, slot->name, NULL, &self->app->error));
     }
     SR_TRY(sartor_look_wear(self->look, slot->name, item, &self->app->error));
-    if (!slot->multiple && earlier && strcmp(earlier, item) != 0) {
+    if (!slot->multiple && earlier && !sr_same_name(earlier, item)) {
         sr_notify(&self->app->host, SARTOR_NOTICE_SKIPPED,
                   "slot \"%s\" holds one item, so \"%s\" replaces \"%s\"; to wear both, mark the "
                   "slot as \"multiple\" in wardrobe.json",

@@ -3,6 +3,7 @@
 #include "app/wardrobe/art.h"
 #include "app/wardrobe/slot_guess.h"
 #include "core/wardrobe/wardrobe.h"
+#include "io/text/spelling.h"
 
 #include <string.h>
 
@@ -20,15 +21,31 @@ static bool is_slot(const ordering *self, const char *name)
     return sr_wardrobe_slot(self->wardrobe, name, &slot, NULL) == SARTOR_OK;
 }
 
+/* The spelling that the wardrobe has for a slot or a depth. */
+static const char *own_spelling(const ordering *self, const char *name)
+{
+    const sartor_wardrobe_desc *desc = &self->wardrobe->desc;
+    uint32_t slot;
+    if (sr_wardrobe_slot(self->wardrobe, name, &slot, NULL) == SARTOR_OK) {
+        return desc->slots[slot].name;
+    }
+    for (uint32_t i = 0; i < desc->order.count; i++) {
+        if (sr_same_name(desc->order.names[i], name)) {
+            return desc->order.names[i];
+        }
+    }
+    return name;
+}
+
 static bool is_placed(const ordering *self, const char *name)
 {
-    return sr_name_map_get(&self->placed, name) != SARTOR_NONE;
+    return sr_name_map_get(&self->placed, own_spelling(self, name)) != SARTOR_NONE;
 }
 
 static size_t position_of(const char *const *names, size_t count, const char *name)
 {
     size_t at = 0;
-    while (at < count && strcmp(names[at], name) != 0) {
+    while (at < count && !sr_same_name(names[at], name)) {
         at++;
     }
     return at;
@@ -38,7 +55,7 @@ static sartor_status insert(ordering *self, size_t at, const char *name)
 {
     sr_strings *names = &self->names;
     if (!SR_PUSH(&self->app->arena, names, name) ||
-        !sr_name_map_put(&self->app->arena, &self->placed, name, 0)) {
+        !sr_name_map_put(&self->app->arena, &self->placed, own_spelling(self, name), 0)) {
         return SR_FAIL_MEMORY(&self->app->error);
     }
     memmove(names->items + at + 1, names->items + at, (names->count - 1 - at) * sizeof name);

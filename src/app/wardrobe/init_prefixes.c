@@ -6,6 +6,7 @@
 #include "core/base/text.h"
 #include "io/file/model_name.h"
 #include "io/file/path.h"
+#include "io/text/spelling.h"
 #include "io/wardrobe/document.h"
 
 #include <string.h>
@@ -46,7 +47,7 @@ static sartor_status set_asked_skeleton(const sorter *self, const char *typed)
     for (uint32_t i = 0; inside && i < self->folder->files.count; i++) {
         const char *file = self->folder->files.names[i];
         if (sr_is_model_name(file)) {
-            if (strcmp(file, inside) == 0 || (from_here && strcmp(file, from_here) == 0)) {
+            if (sr_same_name(file, inside) || (from_here && strcmp(file, from_here) == 0)) {
                 return set_skeleton(self, file);
             }
             sr_suggest(&nearest, file);
@@ -158,12 +159,15 @@ sartor_status sr_init_top_models(sr_app *app, const sr_init_job *job,
     }
     SR_TRY(job->skeleton ? set_asked_skeleton(&self, job->skeleton) : SARTOR_OK);
     sr_name_map used = {0};
-    SR_TRY(sr_wardrobe_used_files(&app->arena, document, &used, &app->error));
+    SR_TRY(sr_wardrobe_used_files(&app->arena, document, &folder->files, &used, &app->error));
     /* A skeleton that is a character is worn only if it is an item too, which a first run sees to.
      */
     const char *skeleton = json_string_value(json_object_get(document, "skeleton"));
-    if (folder->index.data && skeleton && !sr_name_map_put(&app->arena, &used, skeleton, 0)) {
-        return SR_FAIL_MEMORY(&app->error);
+    for (uint32_t i = 0; folder->index.data && skeleton && i < folder->files.count; i++) {
+        const char *file = folder->files.names[i];
+        if (sr_same_name(file, skeleton) && !sr_name_map_put(&app->arena, &used, file, 0)) {
+            return SR_FAIL_MEMORY(&app->error);
+        }
     }
     SR_TRY(find_loose_models(&self, true, &used));
     SR_TRY(find_loose_models(&self, false, &used));

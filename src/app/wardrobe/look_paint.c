@@ -99,7 +99,7 @@ sartor_status sr_look_paint_slot(sr_app *app, sartor_look *look, const char *slo
     bool any = false;
     const sartor_item *item;
     for (uint32_t i = 0; (item = sartor_look_item_at(look, i)); i++) {
-        if (strcmp(item->slot, slot) == 0) {
+        if (strcmp(item->slot, sartor_look_wardrobe(look)->desc.slots[index].name) == 0) {
             any = true;
             SR_TRY(*path ? add_file(app, look, item, path) : wash(app, look, item));
         }

@@ -75,7 +75,7 @@ sartor_status sr_wardrobe_require_skeleton(sr_app *app, const sr_wardrobe_folder
                                            const json_t *document)
 {
     sr_name_map used = {0};
-    SR_TRY(sr_wardrobe_used_files(&app->arena, document, &used, &app->error));
+    SR_TRY(sr_wardrobe_used_files(&app->arena, document, &folder->files, &used, &app->error));
     bool names_models = false, has_skeleton = json_object_get(document, "skeleton") != NULL;
     for (uint32_t i = 0; i < folder->files.count; i++) {
         const char *file = folder->files.names[i];

@@ -122,16 +122,16 @@ const sartor_atlas *sr_atlas_resolve(const sartor_atlas *atlas)
 
 const sartor_sprite *sartor_atlas_find(const sartor_atlas *atlas, const char *name)
 {
-    const sr_atlas_content *content = &sr_atlas_resolve(atlas)->content;
-    uint32_t index = name ? sr_name_map_get(&content->names, name) : SARTOR_NONE;
-    return index == SARTOR_NONE ? NULL : &content->sprites[index];
+    atlas = sr_atlas_resolve(atlas);
+    uint32_t index = name ? sr_atlas_look_up(atlas, name) : SARTOR_NONE;
+    return index == SARTOR_NONE ? NULL : &atlas->content.sprites[index];
 }
 
 sartor_status sr_atlas_index_of(const sartor_atlas *atlas, const char *name, uint32_t *out,
                                 sartor_error *error)
 {
     sr_suggester nearest = {.wanted = name ? name : ""};
-    *out = sr_name_map_get(&atlas->content.names, nearest.wanted);
+    *out = sr_atlas_look_up(atlas, nearest.wanted);
     if (*out != SARTOR_NONE) {
         return SARTOR_OK;
     }

@@ -2,7 +2,7 @@
 #ifndef SR_ATLAS_ATLAS_H
 #define SR_ATLAS_ATLAS_H
 
-#include "core/base/name_map.h"
+#include "core/base/aliases.h"
 #include "core/sprite/metrics.h"
 
 #include <sartor/atlas.h>
@@ -30,6 +30,7 @@ struct sartor_atlas {
     sr_arena arena; /* Holds the atlas itself, and its host. */
     sr_atlas_content content;
     sartor_atlas_desc desc; /* A view of the content, with the pixel size and the revision. */
+    sr_aliases aliases;
     sartor_atlas *replacement;
     bool owns_replacement;
 };
@@ -44,7 +45,13 @@ sartor_status sr_atlas_install(sartor_atlas *atlas, sr_atlas_content *content, s
 /* The atlas that answers look-ups. */
 const sartor_atlas *sr_atlas_resolve(const sartor_atlas *atlas);
 
-/* The index of one of the atlas's own sprites, or an error with the nearest names. */
+/* The index of one of the atlas's own sprites, by its name or an alias; or SARTOR_NONE. */
+static inline uint32_t sr_atlas_look_up(const sartor_atlas *atlas, const char *name)
+{
+    return sr_aliases_look_up(&atlas->aliases, &atlas->content.names, name);
+}
+
+/* The same, with an error that gives the nearest names. */
 sartor_status sr_atlas_index_of(const sartor_atlas *atlas, const char *name, uint32_t *out,
                                 sartor_error *error);
 

@@ -172,6 +172,8 @@ static sartor_status fill(sartor_atlas *atlas, const sartor_atlas_desc *given, s
     SR_TRY(sartor_atlas_set_pixel_size(atlas, desc.pixel_size, error));
     SR_TRY(sr_atlas_set_replacement_file(atlas, desc.replacement_file, error));
     SR_TRY(sr_atlas_set_extras(atlas, desc.extras, error));
+    SR_TRY(sr_aliases_copy(&atlas->arena, desc.aliases, &atlas->aliases, error));
+    atlas->desc.aliases = atlas->aliases.pairs;
     sr_atlas_content content = {.arena = sr_arena_make(&atlas->arena.host)};
     sartor_status status = copy_content(&desc, &content, error);
     if (status != SARTOR_OK) {

@@ -264,7 +264,7 @@ static sartor_status lay_out_change(edit *self, const sr_atlas_change *change, s
     SR_TRY(enter_sources(self, change->sources, change->source_count, sizeof(sartor_source),
                          content->sprite_count > 0, error));
     for (size_t i = 0; i < change->removed_count; i++) {
-        uint32_t index = sr_name_map_get(&content->names, change->removed[i]);
+        uint32_t index = sr_atlas_look_up(self->atlas, change->removed[i]);
         if (index != SARTOR_NONE) {
             self->chosen[index] = moves = true;
         }

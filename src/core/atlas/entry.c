@@ -86,11 +86,12 @@ static void inherit(const sartor_host *host, sr_entry *entry, const sartor_atlas
                     float scale)
 {
     sartor_sprite *sprite = &entry->sprite;
-    uint32_t index = sr_name_map_get(&earlier->content.names, sprite->name);
+    uint32_t index = sr_atlas_look_up(earlier, sprite->name);
     if (index == SARTOR_NONE) {
         return;
     }
     entry->former = &earlier->content.sprites[index];
+    sprite->name = entry->former->name; /* Games know it by that spelling. */
     if (!sprite->has_pivot) {
         sprite->pivot = entry->former->pivot;
         sprite->has_pivot = entry->former->has_pivot;

@@ -218,7 +218,8 @@ static void fill_tints(const completion *self)
     const sartor_wardrobe *wardrobe = self->wardrobe;
     for (uint32_t i = 0; i < wardrobe->desc.color_count; i++) {
         const sartor_named_color *color = &wardrobe->desc.colors[i];
-        sr_tint *tint = &self->look->tints[sr_name_map_get(&wardrobe->tint_map, color->name)];
+        uint32_t index = sr_aliases_look_up(&wardrobe->aliases, &wardrobe->tint_map, color->name);
+        sr_tint *tint = &self->look->tints[index];
         if (tint->chosen) {
             continue;
         }

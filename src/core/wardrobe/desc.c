@@ -119,6 +119,7 @@ static void copy_desc(copier *self, const sartor_wardrobe_desc *from, sartor_war
     to->item_count = from->item_count;
     to->color_count = from->color_count;
     to->order = from->order;
+    to->aliases = from->aliases;
     copy_names(self, &to->order);
     sartor_slot *slots =
         copy_array(self, from->slots, &to->slot_count, from->slot_stride, sizeof *slots);

@@ -4,7 +4,7 @@
 
 static uint32_t slot_index(const sartor_wardrobe *wardrobe, const char *name)
 {
-    uint32_t index = sr_name_map_get(&wardrobe->tint_map, name);
+    uint32_t index = sr_aliases_look_up(&wardrobe->aliases, &wardrobe->tint_map, name);
     return index < wardrobe->desc.slot_count ? index : SARTOR_NONE;
 }
 
@@ -33,7 +33,7 @@ sartor_status sr_wardrobe_tint(const sartor_wardrobe *wardrobe, const char *name
                                sartor_error *error)
 {
     name = name ? name : "";
-    *tint = sr_name_map_get(&wardrobe->tint_map, name);
+    *tint = sr_aliases_look_up(&wardrobe->aliases, &wardrobe->tint_map, name);
     return *tint != SARTOR_NONE
                ? SARTOR_OK
                : fail_unknown(wardrobe, "slot or colour", name, wardrobe->tints.count, error);
@@ -44,7 +44,7 @@ sartor_status sr_wardrobe_item(const sartor_wardrobe *wardrobe, uint32_t slot, c
 {
     const sr_slot_links *links = &wardrobe->slots[slot];
     sr_suggester nearest = {.wanted = name ? name : ""};
-    *item = sr_name_map_get(&links->item_map, nearest.wanted);
+    *item = sr_aliases_look_up(&wardrobe->aliases, &links->item_map, nearest.wanted);
     if (*item != SARTOR_NONE) {
         return SARTOR_OK;
     }
@@ -62,7 +62,7 @@ const sartor_item *sartor_wardrobe_find(const sartor_wardrobe *wardrobe, const c
 {
     uint32_t at = slot && item ? slot_index(wardrobe, slot) : SARTOR_NONE;
     if (at != SARTOR_NONE) {
-        at = sr_name_map_get(&wardrobe->slots[at].item_map, item);
+        at = sr_aliases_look_up(&wardrobe->aliases, &wardrobe->slots[at].item_map, item);
     }
     return at == SARTOR_NONE ? NULL : &wardrobe->desc.items[at];
 }

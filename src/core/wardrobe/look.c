@@ -177,10 +177,12 @@ const sartor_item *sartor_look_item_at(const sartor_look *look, uint32_t index)
 
 const sartor_item *sartor_look_find(const sartor_look *look, const char *slot)
 {
-    const sartor_item *item;
-    for (uint32_t i = 0; slot && (item = sartor_look_item_at(look, i)); i++) {
-        if (strcmp(item->slot, slot) == 0) {
-            return item;
+    const sartor_wardrobe *wardrobe = look->wardrobe;
+    uint32_t index =
+        slot ? sr_aliases_look_up(&wardrobe->aliases, &wardrobe->tint_map, slot) : SARTOR_NONE;
+    for (uint32_t i = 0; i < look->worn_count; i++) {
+        if (wardrobe->items[look->worn[i].item].slot == index) {
+            return sartor_look_item_at(look, i);
         }
     }
     return NULL;
@@ -188,7 +190,9 @@ const sartor_item *sartor_look_find(const sartor_look *look, const char *slot)
 
 sartor_color sartor_look_tint(const sartor_look *look, const char *name)
 {
-    uint32_t index = name ? sr_name_map_get(&look->wardrobe->tint_map, name) : SARTOR_NONE;
+    uint32_t index =
+        name ? sr_aliases_look_up(&look->wardrobe->aliases, &look->wardrobe->tint_map, name)
+             : SARTOR_NONE;
     return index == SARTOR_NONE ? (sartor_color){0} : look->tints[index].color;
 }
 

@@ -28,7 +28,7 @@ static sartor_status put_new(const linker *self, sr_name_map *map, const char *n
 static sartor_status intern_tint(const linker *self, const char *name, uint32_t *tint)
 {
     sartor_wardrobe *wardrobe = self->wardrobe;
-    *tint = sr_name_map_get(&wardrobe->tint_map, name);
+    *tint = sr_aliases_look_up(&wardrobe->aliases, &wardrobe->tint_map, name);
     if (*tint != SARTOR_NONE) {
         return SARTOR_OK;
     }
@@ -42,7 +42,7 @@ static sartor_status link_tags(const linker *self, sartor_names names, sr_indice
 {
     sartor_wardrobe *wardrobe = self->wardrobe;
     for (uint32_t i = 0; i < names.count; i++) {
-        uint32_t tag = sr_name_map_get(&wardrobe->tag_map, names.names[i]);
+        uint32_t tag = sr_aliases_look_up(&wardrobe->aliases, &wardrobe->tag_map, names.names[i]);
         if (tag == SARTOR_NONE) {
             tag = (uint32_t)wardrobe->tags.count;
             if (!SR_PUSH(self->arena, &wardrobe->tags, (sr_tag){.name = names.names[i]}) ||
@@ -86,7 +86,7 @@ static sartor_status link_depths(linker *self)
     }
     for (uint32_t i = 0; i < desc->slot_count; i++) {
         const char *name = desc->slots[i].name;
-        if (sr_name_map_get(&self->depths, name) == SARTOR_NONE) {
+        if (sr_aliases_look_up(&self->wardrobe->aliases, &self->depths, name) == SARTOR_NONE) {
             uint32_t depth = desc->order.count ? desc->order.count + i : 0;
             SR_TRY(put_new(self, &self->depths, name, depth, "slot"));
         }
@@ -96,7 +96,7 @@ static sartor_status link_depths(linker *self)
 
 static sartor_status find_depth(const linker *self, const char *name, uint32_t *depth)
 {
-    *depth = sr_name_map_get(&self->depths, name);
+    *depth = sr_aliases_look_up(&self->wardrobe->aliases, &self->depths, name);
     if (*depth != SARTOR_NONE) {
         return SARTOR_OK;
     }
@@ -259,6 +259,8 @@ static sartor_status build(sartor_wardrobe *wardrobe, const sartor_wardrobe_desc
     if (!wardrobe->slots || !wardrobe->items) {
         return SR_FAIL_MEMORY(error);
     }
+    SR_TRY(sr_aliases_copy(self.arena, desc->aliases, &wardrobe->aliases, error));
+    wardrobe->desc.aliases = wardrobe->aliases.pairs;
     SR_TRY(link_slots_and_colors(&self));
     SR_TRY(link_depths(&self));
     size_t listed_tints = wardrobe->tints.count;

@@ -2,7 +2,7 @@
 #ifndef SR_WARDROBE_WARDROBE_H
 #define SR_WARDROBE_WARDROBE_H
 
-#include "core/base/name_map.h"
+#include "core/base/aliases.h"
 
 #include <sartor/wardrobe.h>
 
@@ -42,10 +42,11 @@ struct sartor_wardrobe {
     SR_ARRAY(sr_tag) tags;
     SR_ARRAY(const char *) tints; /* Names: each slot, at its own index, and then other colours. */
     sr_name_map tag_map, tint_map;
+    sr_aliases aliases;
     uint32_t most_items, most_layers; /* In one look. */
 };
 
-/* Checks a caller's description, and copies it deeply into the arena. */
+/* Checks a caller's description, and copies all but its aliases into the arena. */
 sartor_status sr_wardrobe_desc_copy(sr_arena *arena, const sartor_wardrobe_desc *given,
                                     sartor_wardrobe_desc *out, sartor_error *error);
 

@@ -7,6 +7,7 @@
 #include "core/base/host.h"
 #include "core/base/text.h"
 #include "io/file/path.h"
+#include "io/text/spelling.h"
 
 #include <sartor/io/atlas.h>
 #include <sartor/io/image.h>
@@ -280,6 +281,13 @@ static sartor_status read_atlas(reader *self, sartor_atlas **out, sartor_error *
                           &self->desc.extras)) {
         return SR_FAIL_MEMORY(error);
     }
+    sr_alias_pairs aliases = {0};
+    for (size_t i = 0; i < self->sprites.count; i++) {
+        if (!sr_add_aliases(&self->arena, &aliases, self->sprites.items[i].name)) {
+            return SR_FAIL_MEMORY(error);
+        }
+    }
+    self->desc.aliases = (sartor_names){aliases.items, (uint32_t)aliases.count};
     self->desc.sprites = self->sprites.items;
     self->desc.sprite_count = (uint32_t)self->sprites.count;
     self->desc.pages = self->pages.items;

@@ -14,10 +14,8 @@ static const sr_spellings *names_in(sr_locator *locator, const char *folder)
     }
     sr_strings names = {0};
     sr_spellings listing = {.any_case = locator->any_case};
-    bool good = sr_os_list(arena, *folder ? folder : ".", &names, NULL) != SARTOR_ERROR_MEMORY;
-    for (size_t i = 0; good && i < names.count; i++) {
-        good = sr_spellings_add(arena, &listing, names.items[i]);
-    }
+    bool good = sr_os_list(arena, *folder ? folder : ".", &names, NULL) != SARTOR_ERROR_MEMORY &&
+                sr_spellings_add_all(arena, &listing, names.items, names.count);
     index = (uint32_t)locator->listings.count;
     good = good && SR_PUSH(arena, &locator->listings, listing) &&
            sr_name_map_put(arena, &locator->listed, folder, index);

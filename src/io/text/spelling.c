@@ -57,6 +57,16 @@ bool sr_same_name(const char *a, const char *b)
     return same;
 }
 
+bool sr_add_aliases(sr_arena *arena, sr_alias_pairs *pairs, const char *name)
+{
+    const char *const forms[] = {sr_composed(arena, name), sr_decomposed(arena, name)};
+    bool good = forms[0] && forms[1];
+    for (size_t i = 0; good && i < SR_COUNT_OF(forms); i++) {
+        good = forms[i] == name || (SR_PUSH(arena, pairs, forms[i]) && SR_PUSH(arena, pairs, name));
+    }
+    return good;
+}
+
 static bool keep_first(sr_arena *arena, sr_name_map *map, const char *key, uint32_t index)
 {
     return key &&
@@ -69,6 +79,16 @@ bool sr_spellings_add(sr_arena *arena, sr_spellings *known, const char *name)
     return SR_PUSH(arena, &known->names, name) && keep_first(arena, &known->exact, name, index) &&
            keep_first(arena, &known->composed, sr_composed(arena, name), index) &&
            (!known->any_case || keep_first(arena, &known->folded, sr_folded(arena, name), index));
+}
+
+bool sr_spellings_add_all(sr_arena *arena, sr_spellings *known, const char *const *names,
+                          size_t count)
+{
+    bool good = true;
+    for (size_t i = 0; good && i < count; i++) {
+        good = sr_spellings_add(arena, known, names[i]);
+    }
+    return good;
 }
 
 const char *sr_respell(sr_arena *arena, const sr_spellings *known, const char *typed)
@@ -86,4 +106,13 @@ const char *sr_respell(sr_arena *arena, const sr_spellings *known, const char *t
         return NULL;
     }
     return index == SARTOR_NONE ? typed : known->names.items[index];
+}
+
+bool sr_is_known(const sr_spellings *known, const char *typed)
+{
+    sr_arena arena = sr_arena_make(NULL);
+    const char *name = sr_respell(&arena, known, typed);
+    bool found = name && sr_name_map_get(&known->exact, name) != SARTOR_NONE;
+    sr_arena_clear(&arena);
+    return found;
 }

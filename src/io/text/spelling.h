@@ -15,6 +15,12 @@ const char *sr_folded(sr_arena *arena, const char *text);     /* NFC, without le
 /* Whether they are equal in NFC. */
 bool sr_same_name(const char *a, const char *b);
 
+typedef SR_ARRAY(const char *) sr_alias_pairs;
+
+/* For the `aliases` of an atlas or a wardrobe: adds the name's NFC and NFD, where they differ from
+ * it. False when memory runs out. */
+bool sr_add_aliases(sr_arena *arena, sr_alias_pairs *pairs, const char *name);
+
 /* Known names. Starts as {0}, or with `any_case` set, and borrows them. */
 typedef struct sr_spellings {
     bool any_case;
@@ -25,8 +31,14 @@ typedef struct sr_spellings {
 /* False when memory runs out. */
 bool sr_spellings_add(sr_arena *arena, sr_spellings *known, const char *name);
 
+bool sr_spellings_add_all(sr_arena *arena, sr_spellings *known, const char *const *names,
+                          size_t count);
+
 /* The known name with the same bytes; or else the first that is equal in NFC, and then in any case;
  * or else `typed`. NULL if `typed` is, or memory runs out. */
 const char *sr_respell(sr_arena *arena, const sr_spellings *known, const char *typed);
+
+/* Whether sr_respell finds a name. */
+bool sr_is_known(const sr_spellings *known, const char *typed);
 
 #endif

@@ -28,14 +28,20 @@ sartor_status sr_wardrobe_add_files(const sartor_host *host, json_t *document,
 sartor_status sr_wardrobe_add_item(const sartor_host *host, json_t *slots, const char *slot,
                                    const char *name, const char *file, sartor_error *error);
 
-/* Adds the files that the tree's items name to `out`. */
-sartor_status sr_wardrobe_used_files(sr_arena *arena, const json_t *document, sr_name_map *out,
+/* Adds the files that the tree's items name to `out`, as `files` spells them. */
+sartor_status sr_wardrobe_used_files(sr_arena *arena, const json_t *document,
+                                     const sartor_names *files, sr_name_map *out,
                                      sartor_error *error);
 
 /* `files` is as in sartor_wardrobe_decode. */
 sartor_status sr_wardrobe_from_json(const sartor_host *host, const json_t *document,
                                     const sartor_names *files, sartor_wardrobe **out,
                                     sartor_error *error);
+
+/* The same, but it keeps the items whose files are missing. */
+sartor_status sr_wardrobe_from_json_whole(const sartor_host *host, const json_t *document,
+                                          const sartor_names *files, sartor_wardrobe **out,
+                                          sartor_error *error);
 
 /* NULL when memory runs out. */
 json_t *sr_wardrobe_to_json(const sartor_wardrobe *wardrobe);

@@ -6,6 +6,7 @@
 #include "core/base/text.h"
 #include "io/file/path.h"
 #include "io/image/codecs.h"
+#include "io/text/spelling.h"
 #include "io/wardrobe/model_fields.h"
 
 #include <string.h>
@@ -14,7 +15,10 @@ typedef struct scan {
     sr_arena *arena;
     json_t *slots;
     bool every_folder, of_models;
-    sr_name_map used_files, order, left_out;
+    sr_spellings files, folders; /* As the disk has them. */
+    sr_spellings slot_names, order;
+    sr_spellings bare_items; /* "SLOT/ITEM" of those that name no file. */
+    sr_name_map used_files, left_out;
     uint32_t rank;           /* Of the files whose turn it is. */
     const char *first_other; /* Of the files in slots that cannot be items. */
     size_t other_count;
@@ -24,6 +28,12 @@ typedef struct scan {
 static sartor_status put(scan *self, sr_name_map *map, const char *name)
 {
     return name && sr_name_map_put(self->arena, map, name, 0) ? SARTOR_OK
+                                                              : SR_FAIL_MEMORY(self->error);
+}
+
+static sartor_status learn(scan *self, sr_spellings *known, const char *name)
+{
+    return name && sr_spellings_add(self->arena, known, name) ? SARTOR_OK
                                                               : SR_FAIL_MEMORY(self->error);
 }
 
@@ -37,7 +47,8 @@ static sartor_status mark_used(scan *self, const json_t *item_or_layer)
     const char *file = json_string_value(json_object_get(item_or_layer, "file"));
     if (file) {
         file = sr_arena_substring(self->arena, file, sr_selection_start(file));
-        SR_TRY(put(self, &self->used_files, sr_wardrobe_path(self->arena, file)));
+        file = sr_respell(self->arena, &self->files, sr_wardrobe_path(self->arena, file));
+        SR_TRY(put(self, &self->used_files, file));
     }
     const json_t *layers = json_object_get(item_or_layer, "layers");
     for (size_t i = 0; i < json_array_size(layers); i++) {
@@ -46,26 +57,51 @@ static sartor_status mark_used(scan *self, const json_t *item_or_layer)
     return SARTOR_OK;
 }
 
-static sartor_status mark_all_used(scan *self)
+static bool names_a_file(const json_t *item)
 {
-    for (void *slot = json_object_iter(self->slots); slot;
-         slot = json_object_iter_next(self->slots, slot)) {
-        json_t *items = json_object_get(json_object_iter_value(slot), "items");
-        for (void *at = json_object_iter(items); at; at = json_object_iter_next(items, at)) {
-            SR_TRY(mark_used(self, json_object_iter_value(at)));
+    return json_object_get(item, "file") || json_object_get(item, "layers");
+}
+
+static sartor_status survey_slot(scan *self, const char *slot, json_t *items)
+{
+    for (void *at = json_object_iter(items); at; at = json_object_iter_next(items, at)) {
+        const json_t *item = json_object_iter_value(at);
+        SR_TRY(names_a_file(item)
+                   ? mark_used(self, item)
+                   : learn(self, &self->bare_items,
+                           sr_arena_format(self->arena, "%s/%s", slot, json_object_iter_key(at))));
+    }
+    return learn(self, &self->slot_names, slot);
+}
+
+/* Notes what the tree and the disk have, and which files the tree uses. */
+static sartor_status survey(scan *self, const sartor_names *files)
+{
+    for (uint32_t i = 0; i < files->count; i++) {
+        const char *file = files->names[i];
+        size_t length = strcspn(file, "/");
+        SR_TRY(learn(self, &self->files, file));
+        if (file[length] && (i == 0 || strncmp(file, files->names[i - 1], length + 1) != 0)) {
+            SR_TRY(learn(self, &self->folders, sr_arena_substring(self->arena, file, length)));
         }
+    }
+    for (void *at = json_object_iter(self->slots); at;
+         at = json_object_iter_next(self->slots, at)) {
+        SR_TRY(survey_slot(self, json_object_iter_key(at),
+                           json_object_get(json_object_iter_value(at), "items")));
     }
     return SARTOR_OK;
 }
 
-sartor_status sr_wardrobe_used_files(sr_arena *arena, const json_t *document, sr_name_map *out,
+sartor_status sr_wardrobe_used_files(sr_arena *arena, const json_t *document,
+                                     const sartor_names *files, sr_name_map *out,
                                      sartor_error *error)
 {
     scan self = {.arena = arena,
                  .slots = json_object_get(document, "slots"),
                  .used_files = *out,
                  .error = error};
-    sartor_status status = mark_all_used(&self);
+    sartor_status status = survey(&self, files);
     *out = self.used_files;
     return status;
 }
@@ -80,7 +116,7 @@ sartor_status sr_wardrobe_add_item(const sartor_host *host, json_t *slots, const
     }
     json_t *items = sr_json_ensure_object(sr_json_ensure_object(slots, slot), "items");
     json_t *item = sr_json_ensure_object(items, name);
-    if (json_object_get(item, "file") || json_object_get(item, "layers")) {
+    if (names_a_file(item)) {
         sr_notify(host, SARTOR_NOTICE_SKIPPED,
                   "%s: is left out, as the item \"%s/%s\" has another file; rename it", file, slot,
                   name);
@@ -97,12 +133,37 @@ static bool is_format_folder(const scan *self, const char *slot)
     return extension && !strchr(slot, '.') && sr_is_model_name(extension);
 }
 
+/* The slot of a folder, as wardrobe.json spells it unless another folder is spelled so. */
+static const char *slot_for(const scan *self, const char *folder)
+{
+    bool is_slot = sr_is_known(&self->slot_names, folder);
+    const char *slot = sr_respell(self->arena, is_slot ? &self->slot_names : &self->order, folder);
+    return slot && has(&self->folders.exact, slot) ? folder : slot;
+}
+
+/* The item of a file, likewise. */
+static const char *item_for(const scan *self, const char *slot, const char *file)
+{
+    sr_arena *arena = self->arena;
+    const char *below = strchr(file, '/') + 1, *stem = sr_path_stem(arena, below);
+    const char *key = sr_respell(arena, &self->bare_items,
+                                 stem ? sr_arena_format(arena, "%s/%s", slot, stem) : NULL);
+    const char *name = key ? strchr(key, '/') + 1 : NULL;
+    const char *twin = name ? sr_arena_format(arena, "%.*s%s%s", (int)(below - file), file, name,
+                                              sr_path_extension(file))
+                            : NULL;
+    if (!twin) {
+        return NULL;
+    }
+    return has(&self->files.exact, twin) ? stem : name;
+}
+
 static sartor_status add_file(scan *self, const char *slot, const char *file)
 {
     bool is_copy = is_format_folder(self, slot);
-    if ((self->every_folder && !is_copy) || has(&self->order, slot) ||
+    if ((self->every_folder && !is_copy) || has(&self->order.exact, slot) ||
         json_object_get(self->slots, slot)) {
-        const char *name = sr_path_stem(self->arena, file + strlen(slot) + 1);
+        const char *name = item_for(self, slot, file);
         return name ? sr_wardrobe_add_item(&self->arena->host, self->slots, slot, name, file,
                                            self->error)
                     : SR_FAIL_MEMORY(self->error);
@@ -131,7 +192,7 @@ static sartor_status for_each_loose_file(scan *self, const sartor_names *files, 
         const char *file = files->names[i];
         size_t length = strcspn(file, "/");
         if (file[length] && !has(&self->used_files, file)) {
-            const char *slot = sr_arena_substring(self->arena, file, length);
+            const char *slot = slot_for(self, sr_arena_substring(self->arena, file, length));
             SR_TRY(slot ? visit(self, slot, file) : SR_FAIL_MEMORY(self->error));
         }
     }
@@ -165,7 +226,7 @@ static sartor_status visit_file(scan *self, const char *slot, const char *file)
     /* Beside models lie their buffers and textures. */
     bool is_missed =
         json_object_get(self->slots, slot) ||
-        (sr_is_unread_image_name(file) && (self->every_folder || has(&self->order, slot)));
+        (sr_is_unread_image_name(file) && (self->every_folder || has(&self->order.exact, slot)));
     if (!self->of_models && is_missed && self->other_count++ == 0) {
         self->first_other = file;
     }
@@ -190,12 +251,12 @@ static sartor_status add_files(scan *self, json_t *document, const sartor_names 
     sartor_names order;
     SR_TRY(sr_json_get_names(self->arena, document, "order", &order, self->error));
     for (uint32_t i = 0; i < order.count; i++) {
-        SR_TRY(put(self, &self->order, order.names[i]));
+        SR_TRY(learn(self, &self->order, order.names[i]));
     }
     self->every_folder |= order.count == 0;
     SR_TRY(add_skeleton(self, document, files));
     self->slots = sr_json_ensure_object(document, "slots");
-    SR_TRY(mark_all_used(self));
+    SR_TRY(survey(self, files));
     for (self->rank = 0; self->rank <= RANKS; self->rank++) {
         SR_TRY(for_each_loose_file(self, files, visit_file));
     }

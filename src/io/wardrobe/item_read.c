@@ -27,7 +27,7 @@ sartor_status sr_wardrobe_read_tinting(const sr_wardrobe_reader *self, const jso
 
 sartor_status sr_wardrobe_note_depth(sr_wardrobe_reader *self, const char *depth)
 {
-    return !depth || sr_name_map_put(self->arena, &self->depths, depth, 0)
+    return !depth || sr_spellings_add(self->arena, &self->depths, depth)
                ? SARTOR_OK
                : SR_FAIL_MEMORY(self->error);
 }
@@ -38,7 +38,7 @@ static sartor_status read_place(sr_wardrobe_reader *self, const json_t *json, sa
     SR_TRY(sr_json_get_string(json, "file", &out->file, self->error));
     SR_TRY(sr_json_get_string(json, "depth", &out->depth, self->error));
     SR_TRY(sr_placing_read(self->arena, json, out, self->error));
-    out->file = sr_wardrobe_path(self->arena, out->file);
+    out->file = sr_respell(self->arena, &self->files, sr_wardrobe_path(self->arena, out->file));
     if (!out->file) {
         return SR_FAIL_MEMORY(self->error);
     }
@@ -48,8 +48,8 @@ static sartor_status read_place(sr_wardrobe_reader *self, const json_t *json, sa
                        "wardrobe's folder",
                        out->file);
     }
-    if (sr_path_has_escape(out->file) && self->knows_files &&
-        sr_name_map_get(&self->files, out->file) == SARTOR_NONE) {
+    if (sr_path_has_escape(out->file) && self->drops_missing &&
+        sr_name_map_get(&self->files.exact, out->file) == SARTOR_NONE) {
         return SR_JSON_FAIL(self->error, json, "file", "there is no file \"%s\"" SR_ESCAPE_CURE,
                             out->file);
     }

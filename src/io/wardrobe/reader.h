@@ -2,7 +2,7 @@
 #ifndef SR_WARDROBE_READER_H
 #define SR_WARDROBE_READER_H
 
-#include "core/base/name_map.h"
+#include "io/text/spelling.h"
 #include "io/wardrobe/fields.h"
 
 #define SR_TINTING_FIELDS "color", "key", "fixed", "materials"
@@ -10,9 +10,9 @@
 typedef struct sr_wardrobe_reader {
     sr_arena *arena;
     const sartor_host *host;
-    bool knows_files;
-    sr_name_map files;
-    sr_name_map depths; /* That a slot or a layer has. */
+    bool drops_missing; /* Items that lack one of `files`. */
+    sr_spellings files;
+    sr_spellings depths; /* That a slot or a layer has. */
     SR_ARRAY(sartor_item) items;
     sartor_layer skeleton;
     sartor_wardrobe_desc desc;

@@ -1,6 +1,5 @@
 /* From the tree of wardrobe.json to a wardrobe. */
 #include "core/base/error.h"
-#include "core/base/name_map.h"
 #include "core/base/text.h"
 #include "io/wardrobe/document.h"
 #include "io/wardrobe/reader.h"
@@ -12,8 +11,8 @@ static const char *const SLOT_FIELDS[] = {"items", "default",         "optional"
                                           "mount", SR_TINTING_FIELDS, NULL};
 static const char *missing_file(const sr_wardrobe_reader *self, const sartor_item *item)
 {
-    for (uint32_t i = 0; self->knows_files && i < item->layer_count; i++) {
-        if (sr_name_map_get(&self->files, item->layers[i].file) == SARTOR_NONE) {
+    for (uint32_t i = 0; self->drops_missing && i < item->layer_count; i++) {
+        if (sr_name_map_get(&self->files.exact, item->layers[i].file) == SARTOR_NONE) {
             return item->layers[i].file;
         }
     }
@@ -22,7 +21,7 @@ static const char *missing_file(const sr_wardrobe_reader *self, const sartor_ite
 
 /* `gone` receives the names of items that lack a file. */
 static sartor_status read_items(sr_wardrobe_reader *self, const json_t *items, const char *slot,
-                                sr_name_map *gone)
+                                sr_spellings *gone)
 {
     sartor_names names;
     SR_TRY(sr_json_sorted_keys(self->arena, items, &names, self->error));
@@ -44,7 +43,7 @@ static sartor_status read_items(sr_wardrobe_reader *self, const json_t *items, c
                 "item from " SR_WARDROBE_FILE,
                 place, missing);
         }
-        if (missing ? !sr_name_map_put(self->arena, gone, item.name, 0)
+        if (missing ? !sr_spellings_add(self->arena, gone, item.name)
                     : !SR_PUSH(self->arena, &self->items, item)) {
             return SR_FAIL_MEMORY(self->error);
         }
@@ -54,7 +53,7 @@ static sartor_status read_items(sr_wardrobe_reader *self, const json_t *items, c
 
 /* A slot that must be filled takes its first item in place of a default whose file has gone. */
 static sartor_status drop_gone_defaults(sr_wardrobe_reader *self, sartor_slot *slot,
-                                        const sr_name_map *gone, size_t first_item)
+                                        const sr_spellings *gone, size_t first_item)
 {
     const char **kept = SR_NEW(self->arena, const char *, slot->defaults.count);
     if (!kept) {
@@ -62,7 +61,7 @@ static sartor_status drop_gone_defaults(sr_wardrobe_reader *self, sartor_slot *s
     }
     uint32_t count = 0;
     for (uint32_t i = 0; i < slot->defaults.count; i++) {
-        if (sr_name_map_get(gone, slot->defaults.names[i]) == SARTOR_NONE) {
+        if (!sr_is_known(gone, slot->defaults.names[i])) {
             kept[count++] = slot->defaults.names[i];
         }
     }
@@ -98,7 +97,7 @@ static sartor_status read_slot(sr_wardrobe_reader *self, const json_t *json, sar
                        sr_json_at(self->error, json, read_slot_fields(self, json, slot))));
     SR_TRY(sr_wardrobe_note_depth(self, slot->name));
     size_t first_item = self->items.count;
-    sr_name_map gone = {0};
+    sr_spellings gone = {0};
     SR_TRY(read_items(self, json_object_get(json, "items"), slot->name, &gone));
     return drop_gone_defaults(self, slot, &gone, first_item);
 }
@@ -174,19 +173,19 @@ static sartor_status read_order(sr_wardrobe_reader *self, const json_t *document
 {
     sartor_names *order = &self->desc.order;
     SR_TRY(sr_json_get_names(self->arena, document, "order", order, self->error));
-    sr_name_map ordered = {0};
+    sr_spellings ordered = {0};
     for (uint32_t i = 0; i < order->count; i++) {
-        if (!sr_name_map_put(self->arena, &ordered, order->names[i], i)) {
+        if (!sr_spellings_add(self->arena, &ordered, order->names[i])) {
             return SR_FAIL_MEMORY(self->error);
         }
-        if (sr_name_map_get(&self->depths, order->names[i]) == SARTOR_NONE) {
+        if (!sr_is_known(&self->depths, order->names[i])) {
             sr_json_notify(self->host, SARTOR_NOTICE_SKIPPED, document, "order",
                            "\"order\" names \"%s\", which is no slot, and no layer's depth",
                            order->names[i]);
         }
     }
     for (uint32_t i = 0; order->count > 0 && i < self->desc.slot_count; i++) {
-        if (sr_name_map_get(&ordered, self->desc.slots[i].name) == SARTOR_NONE) {
+        if (!sr_is_known(&ordered, self->desc.slots[i].name)) {
             sr_json_notify(self->host, SARTOR_NOTICE_REPAIRED, document, "order",
                            "slot \"%s\" is not in \"order\", so it goes in front; add it there",
                            self->desc.slots[i].name);
@@ -195,14 +194,29 @@ static sartor_status read_order(sr_wardrobe_reader *self, const json_t *document
     return SARTOR_OK;
 }
 
+/* Of every key and text, so that no kind of name is forgotten. */
+static bool gather_aliases(sr_arena *arena, sr_alias_pairs *pairs, json_t *json)
+{
+    bool good = !json_is_string(json) || sr_add_aliases(arena, pairs, json_string_value(json));
+    for (size_t i = 0; good && i < json_array_size(json); i++) {
+        good = gather_aliases(arena, pairs, json_array_get(json, i));
+    }
+    for (void *at = json_object_iter(json); good && at; at = json_object_iter_next(json, at)) {
+        good = sr_add_aliases(arena, pairs, json_object_iter_key(at)) &&
+               gather_aliases(arena, pairs, json_object_iter_value(at));
+    }
+    return good;
+}
+
 static sartor_status read_document(sr_wardrobe_reader *self, const json_t *document,
                                    const sartor_names *files)
 {
-    for (uint32_t i = 0; files && i < files->count; i++) {
-        if (!sr_name_map_put(self->arena, &self->files, files->names[i], i)) {
-            return SR_FAIL_MEMORY(self->error);
-        }
+    sr_alias_pairs aliases = {0};
+    if ((files && !sr_spellings_add_all(self->arena, &self->files, files->names, files->count)) ||
+        !gather_aliases(self->arena, &aliases, (json_t *)document)) {
+        return SR_FAIL_MEMORY(self->error);
     }
+    self->desc.aliases = (sartor_names){aliases.items, (uint32_t)aliases.count};
     sr_json_warn_unknown(self->host, document, TOP_FIELDS, SR_WARDROBE_FILE);
     sartor_status status = sr_wardrobe_read_skeleton(self, json_object_get(document, "skeleton"));
     SR_TRY(sr_error_at(self->error, "skeleton",
@@ -244,15 +258,15 @@ static sartor_status add_line(const sr_wardrobe_reader *self, const json_t *docu
                : sr_json_at_field(self->error, document, "slots", status);
 }
 
-sartor_status sr_wardrobe_from_json(const sartor_host *host, const json_t *document,
-                                    const sartor_names *files, sartor_wardrobe **out,
-                                    sartor_error *error)
+static sartor_status from_json(const sartor_host *host, const json_t *document,
+                               const sartor_names *files, bool drops_missing, sartor_wardrobe **out,
+                               sartor_error *error)
 {
     *out = NULL;
     sr_arena arena = sr_arena_make(host);
     sr_wardrobe_reader self = {.arena = &arena,
                                .host = host,
-                               .knows_files = files != NULL,
+                               .drops_missing = drops_missing,
                                .desc = SARTOR_WARDROBE_DESC_DEFAULT,
                                .error = error};
     sartor_status status = read_document(&self, document, files);
@@ -261,4 +275,18 @@ sartor_status sr_wardrobe_from_json(const sartor_host *host, const json_t *docum
     }
     sr_arena_clear(&arena);
     return status;
+}
+
+sartor_status sr_wardrobe_from_json(const sartor_host *host, const json_t *document,
+                                    const sartor_names *files, sartor_wardrobe **out,
+                                    sartor_error *error)
+{
+    return from_json(host, document, files, files != NULL, out, error);
+}
+
+sartor_status sr_wardrobe_from_json_whole(const sartor_host *host, const json_t *document,
+                                          const sartor_names *files, sartor_wardrobe **out,
+                                          sartor_error *error)
+{
+    return from_json(host, document, files, false, out, error);
 }

@@ -18,8 +18,18 @@ const BATCH_BYTES = 32 << 20;
 /** "long.png" updates "hair/long.png", if no other sprite could be meant. */
 function nameLooseFiles(files: string[], known: string[]): string[] {
   const meant = new Map<string, string | undefined>();
-  known.forEach((name) => meant.set(nameOf(name), meant.has(nameOf(name)) ? undefined : name));
-  return files.map((file) => meant.get(file) ?? file);
+  for (const name of known) {
+    const file = nameOf(name).normalize();
+    meant.set(file, meant.has(file) ? undefined : name);
+  }
+  return files.map((file) => meant.get(file.normalize()) ?? file);
+}
+
+/** A file that macOS names in NFD updates the sprite in NFC, and the other way round. */
+function spelledAsKnown(names: string[], known: string[]): string[] {
+  const spellings = new Map(known.map((name) => [name.normalize(), name]));
+  const exact = new Set(known);
+  return names.map((name) => (exact.has(name) ? name : (spellings.get(name.normalize()) ?? name)));
 }
 
 /**
@@ -35,8 +45,9 @@ function nameSprites(paths: string[], known: string[]): string[] {
     return paths;
   }
   const below = paths.map((path) => path.slice(top.length));
-  const taken = new Set(known);
-  const fits = (names: string[]): number => names.filter((name) => taken.has(name)).length;
+  const taken = new Set(known.map((name) => name.normalize()));
+  const fits = (names: string[]): number =>
+    names.filter((name) => taken.has(name.normalize())).length;
   return known.length === 0 || fits(below) > fits(paths) ? below : paths;
 }
 
@@ -60,7 +71,8 @@ async function offerToDeleteTheRest(session: Session, names: string[]): Promise<
 /** Each source's name is still its path as it came. */
 async function take(session: Session, sources: Source[]): Promise<void> {
   const paths = sources.map(({ name }) => name);
-  const names = nameSprites(paths, [...(session.packed?.sprites.keys() ?? [])]);
+  const known = [...(session.packed?.sprites.keys() ?? [])];
+  const names = spelledAsKnown(nameSprites(paths, known), known);
   const images = sources.map(({ path }, i) => ({ name: names[i], path }));
   await session.change((draft) => addImages(draft, images));
   const marks = session.packed?.marks;

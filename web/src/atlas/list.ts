@@ -1,5 +1,6 @@
 // The sprites by name, each with what saving would do to it. Only the rows in view exist.
 
+import { folded } from "../core/words";
 import { iconButton } from "../ui/controls";
 import { el, fill } from "../ui/dom";
 import { ICONS } from "../ui/icons";
@@ -77,13 +78,12 @@ export class SpriteList {
     );
     packed?.marks.forEach((mark, name) => mark !== "same" && this.badges.set(name, mark));
     this.showFilters();
-    const words = this.search.value
-      .toLowerCase()
+    const words = folded(this.search.value)
       .split(/[\s*]+/)
       .filter(Boolean);
     const all = new Set([...(packed?.sprites.keys() ?? []), ...this.badges.keys()]);
     this.names = [...all]
-      .filter((name) => words.every((word) => name.toLowerCase().includes(word)))
+      .filter((name) => words.every((word) => folded(name).includes(word)))
       .filter((name) => !this.filter || this.badges.get(name) === this.filter)
       .sort(new Intl.Collator("en", { numeric: true }).compare);
     this.found(this.names.length < all.size ? new Set(this.names) : undefined);

@@ -1,5 +1,6 @@
 // Dialogs that choose from a long list: files, and bones from their tree.
 
+import { folded } from "../core/words";
 import { dialog } from "../ui/dialog";
 import { el } from "../ui/dom";
 import type { ModelFacts } from "./types";
@@ -24,8 +25,8 @@ export async function choose(
   });
   const search = el("input", { type: "search", placeholder: "Search", ariaLabel: "Search" });
   search.oninput = () => {
-    const wanted = search.value.toLowerCase();
-    rows.forEach(({ name, element }) => (element.hidden = !name.toLowerCase().includes(wanted)));
+    const wanted = folded(search.value);
+    rows.forEach(({ name, element }) => (element.hidden = !folded(name).includes(wanted)));
   };
   const empty = rows.length === 0 && el("p", "muted", "There are none. Drop files on the page.");
   const list = el("div", "choices", empty, ...rows.map(({ element }) => element));

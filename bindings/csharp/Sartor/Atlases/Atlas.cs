@@ -74,7 +74,9 @@ namespace Sartor
         /// <param name="readImage">Decodes a page. Without it the atlas draws, but has no pixels to edit.</param>
         public static Atlas Load(
             string path, Func<string, string> readText = null, Func<string, RgbaImage> readImage = null) =>
-            AtlasReader.Load(Require.NotNull(path, nameof(path)), readText ?? File.ReadAllText, readImage);
+            AtlasReader.Load(
+                Require.NotNull(path, nameof(path)), readText ?? (file => File.ReadAllText(Spelling.OnDisk(file))),
+                readImage);
 
         /// <summary>Packs images, whose order does not matter. Those with equal pixels share their place.</summary>
         public static Atlas Pack(
@@ -100,15 +102,9 @@ namespace Sartor
         /// <summary>The sprites whose names match, where * stands for any text and ? for one character.</summary>
         public IReadOnlyList<AtlasSprite> FindAll(string pattern) => Ask(_ =>
         {
-            using (var scope = new Scope())
-            {
-                var found = (Native.sartor_sprite**)scope.Allocate(Sprites.Count, sizeof(void*));
-                var sprites = new AtlasSprite[
-                    Native.sartor_atlas_list(Handle, scope.Text(pattern, nameof(pattern)), found, (uint)Sprites.Count)];
-                for (int i = 0; i < sprites.Length; i++)
-                    sprites[i] = Find(Utf8.Read(found[i]->name));
-                return sprites;
-            }
+            var forms = new[] { Require.NotNull(pattern, nameof(pattern)) }.Concat(Spelling.OtherForms(pattern));
+            var found = new HashSet<AtlasSprite>(forms.SelectMany(Matches));
+            return Sprites.Where(found.Contains).ToArray();
         });
 
         /// <summary>A copy of a page's pixels, or null if the atlas was loaded without them.</summary>
@@ -149,6 +145,20 @@ namespace Sartor
         {
             using (HeldHandle.Take())
                 return replacement == null ? lookUp(first) : replacement.Ask(first, lookUp);
+        }
+
+        // The caller has its turn at the atlas.
+        private AtlasSprite[] Matches(string pattern)
+        {
+            using (var scope = new Scope())
+            {
+                var found = (Native.sartor_sprite**)scope.Allocate(Sprites.Count, sizeof(void*));
+                var sprites =
+                    new AtlasSprite[Native.sartor_atlas_list(Handle, scope.Text(pattern), found, (uint)Sprites.Count)];
+                for (int i = 0; i < sprites.Length; i++)
+                    sprites[i] = Find(Utf8.Read(found[i]->name));
+                return sprites;
+            }
         }
 
         private AtlasContent OwnContent() => content ?? (content = new AtlasContent(HeldHandle, pageFiles));

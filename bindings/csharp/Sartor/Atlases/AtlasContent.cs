@@ -16,7 +16,7 @@ namespace Sartor
             Pages = new AtlasPage[desc->page_count];
             for (int i = 0; i < Pages.Length; i++)
                 Pages[i] = new AtlasPage(desc->pages[i], pageFiles?[i]);
-            ByName = Sprites.ToDictionary(sprite => sprite.Name);
+            ByName = Spelling.WithOtherForms(Sprites.ToDictionary(sprite => sprite.Name));
         }
 
         public AtlasSprite[] Sprites { get; }

@@ -102,6 +102,7 @@ namespace Sartor
                 InFile(other, () => ReadPages(Open(other)));
             desc.sprites = (Native.sartor_sprite*)scope.Pin(sprites.ToArray());
             desc.sprite_count = (uint)sprites.Count;
+            desc.aliases = scope.Names(Spelling.Aliases(sprites.Select(sprite => Utf8.Read(sprite.name))));
             desc.pages = (Native.sartor_image*)scope.Pin(pages.ToArray());
             desc.page_count = (uint)pages.Count;
             desc.opts = options.Lend(scope);

@@ -1,5 +1,6 @@
 using System.Collections.Generic;
 using System.Linq;
+using Newtonsoft.Json.Linq;
 
 namespace Sartor
 {
@@ -48,8 +49,13 @@ namespace Sartor
                 colors = (Native.sartor_named_color*)scope.Pin(colors),
                 order = scope.Names(ReadOrder(json)),
                 skeleton = ReadSkeleton(json["skeleton"]),
+                aliases = scope.Names(Spelling.Aliases(KeysAndTexts((JContainer)json.Token))),
             };
         }
+
+        private static IEnumerable<string> KeysAndTexts(JContainer tree) => tree.Descendants()
+            .Select(token => (token as JProperty)?.Name ?? (token as JValue)?.Value as string)
+            .Where(name => name != null);
 
         // A path, or an object like a layer's.
         private Native.sartor_layer* ReadSkeleton(Field json)
@@ -78,7 +84,7 @@ namespace Sartor
         private Native.sartor_slot ReadSlot(Field json)
         {
             json.WarnOfUnknown(SlotFields);
-            depths.Add(json.Key);
+            depths.Add(Spelling.Composed(json.Key));
             items.AddRange(json["items"].SortedMembers.Select(item => ReadItem(item, json.Key)));
             return new Native.sartor_slot
             {
@@ -96,7 +102,7 @@ namespace Sartor
             json.WarnOfUnknown(ItemFields);
             var layers = ReadLayers(json, slot);
             foreach (var layer in layers)
-                depths.Add(Utf8.Read(layer.depth));
+                depths.Add(Spelling.Composed(Utf8.Read(layer.depth) ?? slot));
             var thumbnail = json["thumbnail"];
             return new Native.sartor_item
             {
@@ -134,11 +140,12 @@ namespace Sartor
             if (json["order"].IsText)
                 throw json["order"].Wrong("a list, in [ ]");
             string[] order = json["order"].Names();
-            foreach (string name in order.Where(name => !depths.Contains(name)))
+            foreach (string name in order.Where(name => !depths.Contains(Spelling.Composed(name))))
                 json["order"].Notify(NoticeKind.Skipped, $"\"{name}\" is no slot, and no layer's depth");
             if (order.Length == 0)
                 return order;
-            foreach (string slot in json["slots"].Members.Select(slot => slot.Key).Except(order))
+            var slots = json["slots"].Members.Select(slot => Spelling.Composed(slot.Key));
+            foreach (string slot in slots.Except(order.Select(Spelling.Composed)))
                 json["order"].Notify(NoticeKind.Repaired, $"slot \"{slot}\" is not here, so it goes in front; add it");
             return order;
         }

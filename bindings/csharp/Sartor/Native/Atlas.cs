@@ -41,6 +41,7 @@ namespace Sartor
             public float pixel_size;
             public uint revision;
             public byte* extras;
+            public sartor_names aliases;
         }
 
         [DllImport(Name, CallingConvention = Cdecl)]

@@ -65,6 +65,7 @@ namespace Sartor
             public sartor_named_color* colors;
             public sartor_names order;
             public sartor_layer* skeleton;
+            public sartor_names aliases;
         }
 
         public struct sartor_look_opts

@@ -22,7 +22,8 @@ namespace Sartor
             Colors = colors;
             Order = Utf8.Read(desc->order);
             Skeleton = desc->skeleton != null ? new WardrobeLayer(desc->skeleton) : null;
-            byName = Slots.ToDictionary(slot => slot.Name, slot => slot.Items.ToDictionary(item => item.Name));
+            byName = Spelling.WithOtherForms(Slots.ToDictionary(
+                slot => slot.Name, slot => Spelling.WithOtherForms(slot.Items.ToDictionary(item => item.Name))));
         }
 
         /// <summary>By name.</summary>

@@ -1,0 +1,127 @@
+"""A name that is typed in one Unicode form finds what was saved in the other."""
+
+import json
+import shutil
+from functools import partial
+from unicodedata import normalize
+
+import numpy as np
+import pytest
+from atlas_helpers import frames
+from dolls import draw, pixels, read_json, stack, write_json
+
+NFC, NFD = partial(normalize, "NFC"), partial(normalize, "NFD")
+both_ways = pytest.mark.parametrize("saved, typed", [(NFD, NFC), (NFC, NFD)], ids=["NFD", "NFC"])
+
+BODY, HAIR, HAT = "corps/élancé", "머리/がっこう", "tête/béret"
+WARDROBE = {
+    "order": ["corps", "머리", "tête"],
+    "colors": {"blé": {"palette": ["#ffffff"]}},
+    "slots": {
+        "corps": {"default": "élancé", "items": {"élancé": {"file": f"{BODY}.png"}}},
+        "머리": {"default": "がっこう"},
+        "tête": {"optional": True, "color": "blé", "items": {"béret": {"hides": "머리"}}},
+    },
+}
+
+
+def write_typed(path, value, typed):
+    path.write_text(typed(json.dumps(value, ensure_ascii=False)), encoding="utf-8")
+
+
+@pytest.fixture
+def doll(tmp_path, saved, typed):
+    folder = draw(tmp_path / "doll", *map(saved, (BODY, HAIR, HAT)))
+    write_typed(folder / "wardrobe.json", WARDROBE, typed)
+    return folder
+
+
+def assert_shows(sartor, doll, names, *words):
+    assert sartor("dress", *words, "-o", "look.png").stderr == ""
+    assert np.array_equal(pixels(sartor.folder / "look.png"), stack(doll, *names))
+
+
+@both_ways
+def test_a_wardrobe_finds_its_folders_and_files(sartor, doll, saved, typed):
+    assert_shows(sartor, doll, map(saved, [BODY, HAIR]), doll)
+    report = sartor.json("check", doll)
+    assert report["ok"] and not report["warnings"]
+    assert sartor.json("publish", doll, "-o", "site")["items"] == 3
+    for wardrobe in doll, "site":
+        for wear in saved("tête=béret"), typed("tête=béret"), typed("tête=béret.png"):
+            assert_shows(sartor, doll, map(saved, [BODY, HAT]), wardrobe, "--wear", wear)
+
+
+@both_ways
+def test_init_adds_no_second_spelling(sartor, doll, saved, typed):
+    sartor("init", doll)
+    index = read_json(doll / "wardrobe.json")
+    assert index["order"] == [typed(name) for name in WARDROBE["order"]]
+    assert [len(slot["items"]) for slot in index["slots"].values()] == [1, 1, 1]
+    assert_shows(sartor, doll, map(saved, [BODY, HAIR]), doll)
+    assert sartor("init", doll, "--order", saved("tête,머리,corps")).stderr == ""
+    assert_shows(sartor, doll, map(saved, [HAIR, BODY]), doll)
+
+
+@both_ways
+def test_a_look_finds_items_and_colours(sartor, tmp_path, doll, saved):
+    look = {"wear": {"tête": "béret", "corps": None}, "tints": {"blé": "#ff0000"}}
+    write_typed(tmp_path / "look.json", look, saved)
+    assert sartor("dress", doll, "--look", "look.json", "-o", "a.png").stderr == ""
+    flags = saved("--wear tête=béret corps= --tint blé=#ff0000").split()
+    sartor("dress", doll, *flags, "-o", "b.png")
+    picture = pixels(tmp_path / "a.png")
+    assert np.array_equal(picture, pixels(tmp_path / "b.png"))
+    assert picture[..., 0].any() and not picture[..., 1:3].any()
+
+
+@both_ways
+def test_rules_hold_across_forms(sartor, tmp_path, saved, typed):
+    doll = draw(tmp_path / "doll", saved("épée/é"), "hat/a", "hat/b")
+    hats = {"a": {"excludes": typed("armé")}, "b": {"requires": typed("armé")}}
+    hats["b"]["depth"] = typed("arrière")
+    sword = {"default": typed("é"), "items": {saved("é"): {"tags": saved("armé")}}}
+    slots = {saved("épée"): sword, "hat": {"items": hats}}
+    order = [saved("arrière"), typed("épée"), "hat"]
+    write_json(doll / "wardrobe.json", {"order": order, "slots": slots})
+    for seed in range(4):
+        assert_shows(sartor, doll, ["hat/b", saved("épée/é")], doll, "--random", seed)
+
+
+def test_names_that_differ_only_in_form_stay_apart(sartor, tmp_path):
+    names = [f"{slot('é')}/{item('ü')}" for slot in (NFC, NFD) for item in (NFC, NFD)]
+    doll = draw(tmp_path / "doll", *names)
+    write_json(doll / "wardrobe.json", {"slots": {NFC("é"): {"items": {NFC("ü"): {}}}}})
+    for name in names:
+        assert_shows(sartor, doll, [name], doll, "--wear", name.replace("/", "="))
+    assert "its Unicode form" in sartor("check", doll, code=1).stdout
+    sartor("pack", doll, "-o", "atlas.json")
+    sartor("pack", doll, "-o", "atlas.json")
+    sartor("atlas", "remove", "atlas.json", f"{names[1]}.png")
+    assert set(frames(tmp_path / "atlas.json")) == {f"{n}.png" for n in names if n != names[1]}
+
+
+@both_ways
+def test_a_sprite_is_found_and_keeps_its_spelling(sartor, tmp_path, saved, typed):
+    atlas, name = tmp_path / "atlas.json", saved(f"{HAT}.png")
+    sartor("pack", draw(tmp_path / "art", saved(HAT), saved(HAIR)), "-o", atlas)
+    sartor("atlas", "set", atlas, typed(name), "--pivot", "0,1")
+    sartor("pack", draw(tmp_path / "synced", typed(HAT), typed(HAIR)), "-o", atlas)
+    assert frames(atlas)[name]["pivot"] == {"x": 0, "y": 1}
+    assert sartor.json("atlas", "add", atlas, "synced")["replaced"] == 2
+    sartor("atlas", "remove", atlas, typed("머리/?っ*"))
+    assert set(frames(atlas)) == {name}
+
+
+@both_ways
+def test_a_model_finds_its_files(sartor, root, tmp_path, saved, typed):
+    kit = tmp_path / "kit"
+    draw(kit, saved("prop/Étoffe"))
+    shutil.copy(root / "samples/adventurer/skeleton.glb", kit / saved("poupée.glb"))
+    (kit / saved("prop/épée.mtl")).write_text(typed("newmtl m\nmap_Kd étoffe.PNG\n"), "utf-8")
+    obj = "mtllib épée.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n"
+    (kit / saved("prop/épée.obj")).write_text(typed(obj), "utf-8")
+    prop = {"mount": "chest", "default": "a", "items": {"a": {"file": "prop/épée.obj"}}}
+    write_typed(kit / "wardrobe.json", {"skeleton": "poupée.glb", "slots": {"prop": prop}}, typed)
+    assert sartor("dress", kit, "-o", "outfit.gltf").stderr == ""
+    assert len(read_json(tmp_path / "outfit.gltf")["images"]) == 1
