@@ -3,7 +3,7 @@
 import json
 import struct
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -29,6 +29,13 @@ def draw(path: Path, seed: int, side: int) -> None:
 def doll(folder: Path, slots: int, items: int, side: int) -> None:
     for number in range(slots * items):
         draw(folder / f"slot{number % slots}" / f"item{number // slots}.png", number, side)
+
+
+class Weave(NamedTuple):
+    """How a tube is divided. With no `rows`, its triangles keep their shape however short it is."""
+
+    rows: int = 0
+    twist: float = 0  # Turns from its bottom to its top.
 
 
 class Figure:
@@ -59,20 +66,22 @@ class Figure:
         layout = {"bufferView": view, "count": len(values), "type": TYPES[values.shape[1]]}
         return self.add("accessors", layout | {"componentType": COMPONENTS[kind]})
 
-    def material(self, texture: Path) -> int:
-        image = {"bufferView": self.view(texture.read_bytes()), "mimeType": "image/png"}
+    def embed(self, texture: Path) -> dict[str, object]:
+        return {"bufferView": self.view(texture.read_bytes()), "mimeType": "image/png"}
+
+    def material(self, image: dict[str, object]) -> int:
         base = {"index": self.add("textures", {"source": self.add("images", image)})}
         return self.add("materials", {"pbrMetallicRoughness": {"baseColorTexture": base}})
 
-    def tube(self, slot: int, slots: int, triangles: int, material: int) -> None:
+    def tube(self, slot: int, slots: int, triangles: int, material: int, weave: Weave) -> None:
         """The slots share a height of one metre. Each odd one covers the one before it."""
-        # The triangles keep their shape, however short the tube is.
-        rows = max(round((triangles / slots) ** 0.5), 1)
+        rows = weave.rows or max(round((triangles / slots) ** 0.5), 1)
         columns = round(triangles / 2 / rows)
         u, v = np.mgrid[0 : columns + 1, 0 : rows + 1].reshape(2, -1) / [[columns], [rows]]
         radius, height = 0.2 + slot % 2 / 200, (slot // 2 + v) / (slots // 2)
         joints = np.outer(height * (self.bones - 1), [1, 0, 0, 0])
-        out = np.c_[np.sin(2 * np.pi * u), 0 * u, np.cos(2 * np.pi * u)]
+        angle = 2 * np.pi * (u + weave.twist * v)
+        out = np.c_[np.sin(angle), 0 * u, np.cos(angle)]
         corners = np.arange(len(u)).reshape(columns + 1, -1)[:-1, :-1].ravel()
         indices = np.add.outer(corners, [0, rows + 1, 1, 1, rows + 1, rows + 2]).ravel()
         attributes = {
@@ -115,6 +124,7 @@ def kit(
     bones: int = 60,
     clips: int = 2,
     side: int = 64,
+    weave: Weave = Weave(),
 ) -> None:
     """A wardrobe in `kit`, and one item of each slot in `whole.glb`."""
     whole, skeleton = Figure(bones), Figure(bones)
@@ -126,11 +136,25 @@ def kit(
         draw(folder / "texture.png", number, side)
         part = Figure(bones)
         for figure in (part, whole) if item == 0 else (part,):
-            material = figure.material(folder / "texture.png")
-            figure.tube(slot, slots, triangles, material)
+            material = figure.material(figure.embed(folder / "texture.png"))
+            figure.tube(slot, slots, triangles, material, weave)
         part.save(folder / "kit" / f"slot{slot}" / f"item{item}.glb")
     whole.save(folder / "whole.glb")
     skeleton.save(folder / "kit" / "skeleton.glb")
+
+
+def one_texture(folder: Path, slots: int, side: int) -> None:
+    """As `kit`, but each part, and each of the images in `whole.glb`, names one file of noise."""
+    whole = Figure(2)
+    for slot in range(slots):
+        part = Figure(2)
+        for figure, uri in (part, "../noise.png"), (whole, "kit/noise.png"):
+            figure.tube(slot, slots, 32, figure.material({"uri": uri}), Weave())
+        part.save(folder / "kit" / f"slot{slot}" / "item0.glb")
+    whole.save(folder / "whole.glb")
+    Figure(2).save(folder / "kit" / "skeleton.glb")
+    noise = np.random.default_rng(0).integers(0, 256, (side, side, 3), np.uint8)
+    Image.fromarray(noise).save(folder / "kit" / "noise.png", compress_level=1)
 
 
 def strokes(path: Path, count: int, dabs: int) -> None:

@@ -35,6 +35,7 @@ MERGE = "merge --skeleton kit/skeleton.glb -o a.glb"  # With the first item of e
 MODEL = ["info whole.glb", "render whole.glb -o a.png", "split whole.glb -o out", MERGE]
 OUTFIT = [f"{MERGE} --atlas", f"{MERGE} --hide-covered"]
 PAINT = "paint kit/slot0/item0.glb --strokes strokes.json -o a.png"
+SHEET = "--random 1 --sheet -o a.png"  # With two looks for each item of a slot.
 
 
 def side_of(side: int, times: int) -> int:
@@ -44,6 +45,11 @@ def side_of(side: int, times: int) -> int:
 def painted(folder: Path, count: int = 20, dabs: int = 20, **sizes: int) -> None:
     growing.kit(folder, **{"side": 512, **sizes})
     growing.strokes(folder / "strokes.json", count, dabs)
+
+
+def shared_texture(folder: Path, uses: int, side: int) -> None:
+    growing.one_texture(folder, uses, side)
+    growing.strokes(folder / "strokes.json", 2, 20)
 
 
 # What grows, how to make so many times the usual amount, and the commands that meet it.
@@ -65,6 +71,42 @@ INPUTS: list[tuple[str, Callable[[Path, int], None], list[str]]] = [
         "20,000 triangles",
         lambda at, n: painted(at, triangles=10_000 * n),
         [*MODEL, *OUTFIT, *KIT, PAINT],
+    ),
+    (
+        "8 parts, thinner as they multiply",
+        lambda at, n: growing.kit(at, slots=8 * n, weave=growing.Weave(rows=32)),
+        [OUTFIT[1]],
+    ),
+    (
+        "4,000 thin triangles",
+        lambda at, n: growing.kit(at, triangles=2000 * n, weave=growing.Weave(rows=4)),
+        [OUTFIT[1]],
+    ),
+    (
+        "4,000 thin, diagonal triangles",
+        lambda at, n: growing.kit(at, triangles=2000 * n, weave=growing.Weave(8, 0.25)),
+        [OUTFIT[1]],
+    ),
+    # The file and its uses both grow, so a copy for each use would cost a hundred times as much.
+    (
+        "a texture that a model names 20 times",
+        lambda at, n: shared_texture(at, 20 * n, side_of(324, n)),
+        [*MODEL[:2], "paint whole.glb --material 0 --strokes strokes.json -o a.glb"],
+    ),
+    (
+        "20 parts that name one texture",
+        lambda at, n: shared_texture(at, 20 * n, 1024),
+        [*MODEL, OUTFIT[0], *KIT],
+    ),
+    (
+        "24 models with textures of 1,024 px",
+        lambda at, n: growing.kit(at, slots=4, items=6 * n, triangles=200, side=1024),
+        [KIT[0], f"dress kit {SHEET}", *KIT[2:]],
+    ),
+    (
+        "25 images of 1,024 px",
+        lambda at, n: growing.doll(at / "doll", 5, 5 * n, 1024),
+        [DOLL[0], f"dress doll {SHEET}", *DOLL[2:]],
     ),
     ("200 bones", lambda at, n: growing.kit(at, bones=200 * n), MODEL + KIT),
     ("30 clips", lambda at, n: growing.kit(at, clips=30 * n), MODEL + KIT),
@@ -96,6 +138,8 @@ def cost_of(command: str, folder: Path) -> tuple[float, float]:
     if words[0] == "merge":
         for slot in range(len(list(folder.glob("kit/slot*")))):
             words += ["--part", f"kit/slot{slot}/item0.glb"]
+    if "--sheet" in words:
+        words += ["--count", str(2 * len(list(folder.glob(f"{words[1]}/slot0/*"))))]
     shutil.rmtree(folder / "out", ignore_errors=True)
     with chdir(folder):
         start = children_seconds()
@@ -109,8 +153,8 @@ def cost_of(command: str, folder: Path) -> tuple[float, float]:
 def name_of(command: str) -> str:
     words = command.split()
     verb = words[:2] if words[0] == "atlas" else words[:1]
-    kinds = [word for word in words if word in ("--shape", "tight", "--atlas", "--hide-covered")]
-    return " ".join(verb + kinds)
+    kinds = ("--shape", "tight", "--atlas", "--hide-covered", "--sheet")
+    return " ".join(verb + [word for word in words if word in kinds])
 
 
 class Growth(NamedTuple):

@@ -3,6 +3,7 @@
 #include "app/wardrobe/pixel_cache.h"
 #include "core/model/model.h"
 #include "core/outfit/bones.h"
+#include "core/outfit/palette.h"
 #include "core/wardrobe/wardrobe.h"
 
 #include <math.h>
@@ -97,9 +98,10 @@ static uint64_t check_mesh(sr_inspector *self, const sartor_model *model, uint32
 }
 
 static sartor_status measure(sr_app *app, sr_known_textures *known, const sartor_model_image *image,
-                             sartor_image *out)
+                             sr_image_key *cached, sartor_image *out)
 {
-    const char *key = sr_image_file_key(&app->arena, image);
+    const char *key = cached->text =
+        cached->text ? cached->text : sr_image_file_key(&app->arena, image);
     uint32_t index = key ? sr_name_map_get(&known->by_contents, key) : SARTOR_NONE;
     if (index != SARTOR_NONE) {
         *out = known->sizes.items[index];
@@ -116,13 +118,14 @@ static sartor_status measure(sr_app *app, sr_known_textures *known, const sartor
 }
 
 static sartor_status check_texture(sr_inspector *self, sr_known_textures *known,
-                                   const sartor_model_image *image)
+                                   const sartor_model_image *image, sr_image_key *key)
 {
     sr_app *app = self->app;
     const char *what = sr_arena_format(&app->arena, "texture \"%s\"", or_unnamed(image->name));
     sartor_image size = {0};
-    sartor_status status = what ? sr_error_at(&app->error, what, measure(app, known, image, &size))
-                                : SR_FAIL_MEMORY(&app->error);
+    sartor_status status =
+        what ? sr_error_at(&app->error, what, measure(app, known, image, key, &size))
+             : SR_FAIL_MEMORY(&app->error);
     self->rule = "uvs";
     SR_TRY(sr_breach_from_status(self, status, "save it again as a PNG or JPEG"));
     sr_check_image_budget(self, what, size.width, size.height);
@@ -152,6 +155,10 @@ sartor_status sr_check_surface(sr_inspector *self, sr_known_textures *known, con
     const sartor_model *model = &garment->draft;
     uint64_t triangles = 0;
     uint32_t materials = 0;
+    sr_image_key *keys = sr_image_keys_create(&self->app->arena, model);
+    if (!keys) {
+        return SR_FAIL_MEMORY(&self->app->error);
+    }
     for (uint32_t node = 0; node < model->node_count; node++) {
         triangles += garment->worn_nodes[node] ? check_mesh(self, model, node) : 0;
     }
@@ -160,7 +167,8 @@ sartor_status sr_check_surface(sr_inspector *self, sr_known_textures *known, con
         for (uint32_t map = 0; garment->worn_materials[i] && map < SARTOR_MAP_COUNT; map++) {
             uint32_t image = model->materials[i].maps[map].image;
             SR_TRY(image == SARTOR_NONE ? SARTOR_OK
-                                        : check_texture(self, known, &model->images[image]));
+                                        : check_texture(self, known, &model->images[image],
+                                                        &keys[keys[image].original]));
         }
     }
     check_budgets(self, use->item, triangles, materials);

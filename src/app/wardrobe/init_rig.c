@@ -1,4 +1,5 @@
 /* Choosing a skeleton and mounts, from the first item of each slot. */
+#include "app/model/image_pool.h"
 #include "app/wardrobe/init_models.h"
 #include "app/wardrobe/slot_guess.h"
 #include "core/geometry/bounds.h"
@@ -50,8 +51,9 @@ static uint64_t size_of(const sartor_model *model)
     return millimetres < 1e12F ? (uint64_t)millimetres : 0;
 }
 
-static void read_samples(const rigging *self, bool with_animations)
+static sartor_status read_samples(const rigging *self, bool with_animations)
 {
+    sr_file_pool images = {0};
     for (uint32_t slot = 0; slot < self->desc->slot_count; slot++) {
         const sr_indices *items = &self->source->wardrobe->slots[slot].items;
         self->layers[slot] = items->count > 0 ? self->desc->items[items->items[0]].layers : NULL;
@@ -61,10 +63,14 @@ static void read_samples(const rigging *self, bool with_animations)
         if (read_quietly(self, self->layers[slot], with_animations, &self->models[slot]) ==
             SARTOR_OK) {
             self->samples[slot].size = size_of(self->models[slot]);
+            if (!sr_pool_images(&self->app->arena, &images, self->models[slot])) {
+                return SR_FAIL_MEMORY(&self->app->error);
+            }
         } else {
             sr_notify(&self->app->host, SARTOR_NOTICE_CAUTION, "%s", self->app->error.message);
         }
     }
+    return SARTOR_OK;
 }
 
 /* `counts` maps each joint's name to the number of samples after the first that have it. */
@@ -203,7 +209,7 @@ static sartor_status rig(rigging *self, const sr_init_job *job, bool guess)
 {
     sr_app *app = self->app;
     const sartor_layer *layer = self->desc->skeleton;
-    read_samples(self, guess);
+    SR_TRY(read_samples(self, guess));
     SR_TRY(guess ? guess_skeleton(self, &layer) : SARTOR_OK);
     SR_TRY(read_quietly(self, layer, false, &self->rig));
     SR_TRY(

@@ -9,7 +9,8 @@
 #include <math.h>
 #include <string.h>
 
-enum { FILES_AT_ONCE = 32 }; /* Enough to keep the threads, or the downloads, busy. */
+/* Enough to keep the threads, or the network, busy. */
+enum { READS_AT_ONCE = 4, DOWNLOADS_AT_ONCE = 32 };
 
 /* Whether a model has the name that is wanted. It offers the names that it has instead. */
 typedef bool has_name_fn(const sartor_model *model, sr_suggester *nearest);
@@ -193,13 +194,14 @@ sartor_status sr_survey_models(sr_app *app, const sr_dress_job *job,
                                const sr_wardrobe_source *source, sr_crowd *crowd, sr_shelf *shelf)
 {
     survey self = {.app = app, .source = source, .shelf = shelf};
+    size_t batch = source->remote ? DOWNLOADS_AT_ONCE : READS_AT_ONCE;
     if (!add_searches(&self, job, crowd->look)) {
         return SR_FAIL_MEMORY(&app->error);
     }
     for (uint32_t i = 0; i < crowd->count; i++) {
         SR_TRY(sr_crowd_select(app, crowd, i));
         SR_TRY(want_new_files(&self, crowd->look));
-        SR_TRY(shelf->wanted.count >= FILES_AT_ONCE ? load_wanted(&self) : SARTOR_OK);
+        SR_TRY(shelf->wanted.count >= batch ? load_wanted(&self) : SARTOR_OK);
     }
     if (self.files.count == 0) {
         return sr_wardrobe_fail_bare(app, source);
