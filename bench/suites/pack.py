@@ -26,6 +26,8 @@ GOALS = {
     "ui": Goals((1.020, 1.01, 1.01), None, None),
 }
 RECT, TIGHT = ["--shape", "rect"], ["--shape", "tight"]
+# The peers turn rectangles, and keep no clear rim.
+AS_THE_PEERS = ["--rotate", "--trim-margin", "0"]
 MODES = [RECT, TIGHT, [*TIGHT, "--effort", "best"]]
 # The options, and how many times as fast as the peer they should be.
 PEER_CASES = {
@@ -63,7 +65,7 @@ def report_areas(scratch: Path) -> None:
         source = shared("data/sprites") / name
         seconds, figures = [], []
         for options in MODES:
-            seconds.append(pack(source, scratch, options, runs=1).seconds)
+            seconds.append(pack(source, scratch, options + AS_THE_PEERS, runs=1).seconds)
             figures.append(check(source, scratch))
         areas = (
             figure(one["page_area"] / one["trimmed_rect_area"], ".3f", at_most=goal)
@@ -94,7 +96,7 @@ def report_against_peer(scratch: Path) -> None:
         source = shared("data/sprites") / name
         peer = measure(["node", script, source, scratch / name], runs=3)
         for options, speed_goal in cases:
-            ours = pack(source, scratch, options, runs=5)
+            ours = pack(source, scratch, options + AS_THE_PEERS, runs=5)
             table.row(
                 f"{name}, `{' '.join(options[1:])}`",
                 duration(ours.seconds),

@@ -3,10 +3,12 @@
 import { Assets, Mesh, MeshGeometry, Sprite, Texture } from "pixi.js";
 
 /**
- * @typedef {object} Shape What a tight frame has besides the fields that PixiJS reads.
+ * @typedef {object} Shape What is read here of a frame.
  * @property {number[][]} [vertices] In pixels of the untrimmed source.
  * @property {number[][]} [verticesUV] In pixels of the page.
  * @property {number[][]} [triangles]
+ * @property {{ w: number, h: number }} sourceSize
+ * @property {{ w: number, h: number }} [exactSize] The source's size before scaling rounded it.
  */
 
 /** @typedef {Map<string, import("pixi.js").Spritesheet>} Atlas The page of each sprite's name. */
@@ -34,6 +36,18 @@ export function createSprite(atlas, name) {
   if (!page) {
     throw new Error(`The atlas has no sprite named "${name}"`);
   }
+  const sprite = createUnscaled(page, name);
+  // PixiJS knows only whole texels, so 33 px at a scale of 0.5 would be 34 units wide.
+  const { sourceSize, exactSize = sourceSize } = /** @type {Shape} */ (page.data.frames[name]);
+  sprite.scale.set(exactSize.w / sourceSize.w, exactSize.h / sourceSize.h);
+  return sprite;
+}
+
+/**
+ * @param {import("pixi.js").Spritesheet} page
+ * @param {string} name
+ */
+function createUnscaled(page, name) {
   const { vertices, verticesUV, triangles } = /** @type {Shape} */ (page.data.frames[name]);
   if (!vertices || !verticesUV || !triangles) {
     return new Sprite({ texture: page.textures[name], anchor: 0 });

@@ -78,7 +78,7 @@ typedef struct sartor_pack_opts {
 #define SARTOR_PACK_OPTS_DEFAULT                                                                   \
     {                                                                                              \
         sizeof(sartor_pack_opts), SARTOR_SHAPE_RECT, SARTOR_EFFORT_NORMAL, 4096, 2, 0, 0, 1, 0,    \
-            50, 0, 1, true, SARTOR_ROTATE_ALL, false, false, 0, 0, false                           \
+            50, 0, 1, true, SARTOR_ROTATE_TIGHT, false, false, 1, 0, false                         \
     }
 
 /* The order of the sources does not matter. Those with equal pixels share their place. */

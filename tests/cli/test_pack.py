@@ -26,6 +26,8 @@ FIGURES = {
     "ui": {"rect": 1.020, "tight": 1.01},
     "../pngsuite": {},
 }
+# The figures are those of packers that turn rectangles, and keep no clear rim.
+AS_THE_PEERS = ["--rotate", "--trim-margin", 0]
 
 
 @pytest.mark.external
@@ -34,7 +36,7 @@ def test_real_art_passes_the_checker_within_its_figures(sartor, shared, checker,
     source = shared / "data" / "sprites" / name
     results = {}
     for shape in ("rect", "tight"):
-        sartor("pack", source, "-o", f"{shape}/atlas.json", "--shape", shape)
+        sartor("pack", source, "-o", f"{shape}/atlas.json", "--shape", shape, *AS_THE_PEERS)
         result = results[shape] = checker(
             "check_atlas.py", source, *tmp_path.glob(f"{shape}/*.json")
         )
@@ -53,12 +55,18 @@ def test_real_art_passes_the_checker_within_its_figures(sartor, shared, checker,
         "--shape tight --max-size 64 --pot --padding 3 --margin 2",
         "--shape tight --no-trim --no-rotate --multiple 12 --padding 0 --max-vertices 6",
         "--extrude 2 --margin 1 --padding 1",
+        "--trim-margin 0 --rotate",
+        "--shape tight --trim-margin 3 --padding 1",
+        "--mipmaps 1 --padding 7 --margin 3 --multiple 3 --extrude 1 --rotate",
+        "--shape tight --mipmaps 2 --pot --max-size 128",
+        "--shape tight --keep-clear-color",
     ],
 )
 def test_options_pass_the_checker_and_the_schema(sartor, root, checker, tmp_path, options):
     make_art(tmp_path / "art")
     save(tmp_path / "art/none.png", np.zeros((9, 9, 4), np.uint8))
     save(tmp_path / "art/dot.png", np.full((1, 1, 4), 7, np.uint8))
+    save(tmp_path / "art/cut.png", blob(0, 30, 44)[5:-5, 5:])
     sartor("pack", "art", "-o", "out/atlas.json", *options.split())
     pages = read_pages(tmp_path / "out/atlas.json")
     settings = pages[0]["meta"]["sartor"]["settings"]

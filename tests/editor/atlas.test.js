@@ -21,10 +21,20 @@ test("an atlas is packed, changed, kept through a kill, saved and exported", asy
     await marked("star.png", "add");
     await press(page, "Tight");
     await page.getByText("Detail").waitFor();
+    assert.ok(await page.getByRole("switch", { name: "Rotate" }).isChecked());
+    await page.getByRole("switch", { name: "Rotate" }).uncheck();
+    await page.getByRole("switch", { name: "Keep clear colour" }).check();
+    await page.getByText("Alpha cut").waitFor({ state: "detached" });
+    for (const label of ["Trim margin", "Mipmaps"]) {
+      await page.getByLabel(label).fill("2");
+      await page.getByLabel(label).blur();
+    }
+    await editor.idle();
     await press(page, "Save");
     await page.locator("dialog .primary").click();
     await row("star.png").getByText("add").waitFor({ state: "detached" });
-    editor.sartor("pack", "ui", "-o", "cli/atlas.json", "--shape", "tight");
+    const options = "--shape tight --no-rotate --keep-clear-color --trim-margin 2 --mipmaps 2";
+    editor.sartor("pack", "ui", "-o", "cli/atlas.json", ...options.split(" "));
     for (const name of ["atlas.json", "atlas.png"]) {
       const [saved, packed] = ["out", "cli"].map((top) => editor.path(`${top}/${name}`));
       assert.deepEqual(readFileSync(saved), readFileSync(packed));

@@ -71,8 +71,12 @@ def test_pixi_draws_sartors_own_files(sartor, art, tmp_path):
     wares.export(sartor, "pixi")
     sartor("pack", "art", "-o", "coarse/atlas.json", "--pixel-size", 2, "--max-size", 66)
     doubled = {name: pixels.repeat(2, 0).repeat(2, 1) for name, pixels in art.items()}
+    odd = {"odd.png": np.full((5, 33, 4), 255, np.uint8)}
+    wares.save(tmp_path / "odd", odd)
+    sartor("pack", "odd", "-o", "half/atlas.json", "--scale", 0.5)
     corner = (0, 0)
     stages = [
+        stage("/half/atlas.json", odd, corner, sliced=False, meshes=True),
         stage("/rect/atlas.json", art, corner),
         stage("/out/atlas.json", art, corner),
         stage("/own/atlas.json", art, corner, pivot=corner, meshes=True),
@@ -123,7 +127,7 @@ def test_spine_maps_each_region_back_to_its_source(sartor, art, tmp_path, shape)
         uvs = np.reshape(region["uvs"], (4, 2)) * page.shape[1::-1]
         found[name] = wares.rasterise(page, region["size"], points, uvs, [0, 1, 2, 2, 3, 0])
     wares.assert_same_art(found, art)
-    assert {region["degrees"] for region in listing} == {0, 90}
+    assert {region["degrees"] for region in listing} == ({0, 90} if shape == "rect" else {0})
     assert len({region["image"] for region in listing}) > 1
     assert regions[PANEL]["split"] == [BORDERS[s] for s in ("left", "right", "top", "bottom")]
     assert regions[PIVOTED]["origin"] == [13, 11]

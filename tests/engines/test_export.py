@@ -166,10 +166,10 @@ def test_scale_and_premultiplication_are_carried_or_told(sartor, art, name, file
 
 @pytest.mark.parametrize("name", FORMATS[2:])
 def test_pack_gives_what_exporting_its_layout_gives(sartor, art, tmp_path, name):
-    report = sartor.json("pack", "art", "-o", "packed/atlas.json", "--format", name)
+    report = sartor.json("pack", "art", "-o", "packed/atlas.json", "--format", name, "--rotate")
     upright = name in ("phaser", "unity", "ngui", "godot")
     assert ("cannot hold rotation" in str(report["notes"])) == upright
-    options = ["--no-rotate"] * upright + ["--multiple", 4] * (name in ("unity", "ngui"))
+    options = ["--rotate"] * (not upright) + ["--multiple", 4] * (name in ("unity", "ngui"))
     sartor("pack", "art", "-o", "own/atlas.json", *options)
     assert not wares.export(sartor, name)["repacked"]
     packed, exported = ({**snapshot(tmp_path / f), RECEIPT: None} for f in ("packed", "out"))
@@ -223,7 +223,7 @@ def test_no_sartor_atlas_is_ever_overwritten(sartor, art, tmp_path, name):
 def pack_named(sartor, *names):
     """Makes an atlas with names that no file needs to have had."""
     wares.save(sartor.folder / "art", {"a.png": wares.ell(0, 4, 4, (12, 8))})
-    sartor("pack", "art", "-o", "own/atlas.json")
+    sartor("pack", "art", "-o", "own/atlas.json", "--trim-margin", 0)
     path = sartor.folder / "own" / "atlas.json"
     atlas = json.loads(path.read_text())
     path.write_text(json.dumps({**atlas, "frames": {n: atlas["frames"]["a.png"] for n in names}}))

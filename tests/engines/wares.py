@@ -38,8 +38,8 @@ def make_art(folder):
 
 
 def pack(sartor, *options, output="own/atlas.json"):
-    """Packs the folder `art` onto several pages, with borders and a pivot."""
-    sartor("pack", "art", "-o", output, "--max-size", 66, *options)
+    """Packs the folder `art` onto several pages, with rotation, borders and a pivot."""
+    sartor("pack", "art", "-o", output, "--max-size", 66, "--rotate", *options)
     sartor("atlas", "set", output, PANEL, "--border", ",".join(map(str, BORDERS.values())))
     sartor("atlas", "set", output, PIVOTED, "--pivot", ",".join(map(str, PIVOT)))
     return output

@@ -19,10 +19,11 @@ namespace Sartor.Tests
 
         [TestCase("samples/doll", "--shape tight --max-size 512 --effort fast")]
         [TestCase("samples/ui", "--scale 0.37 --pot --extrude 1 --margin 3 --no-rotate --premultiply")]
+        [TestCase("samples/ui", "--rotate --trim-margin 3 --mipmaps 2 --keep-clear-color")]
         public void APackOfTheSamplesReadsAsInC(string source, string flags) => AssertReadsAsInC(Pack(source, flags));
 
         [TestCase("irregular/foliage", "--shape tight --max-size 700 --effort fast")]
-        [TestCase("ui/basic", "--max-size 256 --effort fast")]
+        [TestCase("ui/basic", "--max-size 256 --effort fast --rotate")]
         public void APackOfRealArtReadsAsInC(string source, string flags)
         {
             string path = Pack(Project.Shared("data/sprites/" + source), flags);

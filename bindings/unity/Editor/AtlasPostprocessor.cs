@@ -36,10 +36,11 @@ namespace Sartor.Unity
         {
             if (asset == null)
                 return;
+            bool mipmaps = asset.Atlas.CopyOptions().Mipmaps > 0;
             foreach (var page in asset.Atlas.Pages)
             {
                 if (IsWritable(page.File) && AssetImporter.GetAtPath(page.File) is TextureImporter importer)
-                    SetUp(importer, AtlasFiles.TextureSizeFor(page));
+                    SetUp(importer, AtlasFiles.TextureSizeFor(page), mipmaps);
             }
             foreach (var image in Resources.FindObjectsOfTypeAll<AtlasImage>())
             {
@@ -48,17 +49,17 @@ namespace Sartor.Unity
             }
         }
 
-        // Once for each size of page, so that what a user then chooses is left alone.
-        private static void SetUp(TextureImporter importer, int size)
+        // Once for each size of page and choice of mipmaps, so that what a user then chooses is left alone.
+        private static void SetUp(TextureImporter importer, int size, bool mipmaps)
         {
-            string mark = "Sartor page " + size;
+            string mark = "Sartor page " + size + (mipmaps ? " with mipmaps" : "");
             if (importer.userData == mark)
                 return;
             importer.userData = mark;
             importer.textureType = TextureImporterType.Default;
             importer.npotScale = TextureImporterNPOTScale.None;
             importer.maxTextureSize = size;
-            importer.mipmapEnabled = false;
+            importer.mipmapEnabled = mipmaps;
             importer.wrapMode = TextureWrapMode.Clamp;
             importer.alphaIsTransparency = false; // Sartor has already coloured the clear pixels.
             importer.SaveAndReimport();

@@ -148,6 +148,7 @@ static sartor_status build(sr_app *app, const sr_draft_job *job, sr_sources *ima
     sartor_pack_opts opts;
     app->stage = "Reading";
     SR_TRY(start(app, job, draft, &opts));
+    images->keeps_clear_color = opts.keep_clear_color;
     SR_TRY(sr_sources_load(app, images));
     for (size_t i = 0; i < job->removed.count; i++) {
         if (sartor_atlas_find(draft->atlas, job->removed.items[i])) {

@@ -97,6 +97,7 @@ static sartor_status add(editor *self)
     const char *prefix;
     SR_TRY(read_prefix(self, &prefix));
     SR_TRY(sr_sources_find(app, &self->job->words, &self->own_paths, &self->sources));
+    self->sources.keeps_clear_color = sartor_atlas_describe(self->atlas)->opts->keep_clear_color;
     SR_TRY(sr_sources_load(app, &self->sources));
     size_t count = self->sources.files.count;
     size_t replaced = 0;

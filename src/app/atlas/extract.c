@@ -108,7 +108,14 @@ sartor_status sr_atlas_extract_sprites(sr_app *app, const sr_atlas_read_job *job
     sartor_status status = write_files(app, &folder, job->output, atlas, names);
     sr_transaction_end(&folder);
     SR_TRY(status);
-    if (sr_atlas_resolve(atlas)->content.opts.premultiply) {
+    const sartor_pack_opts *opts = &sr_atlas_resolve(atlas)->content.opts;
+    if (opts->scale != 1) {
+        sr_notify(&app->host, SARTOR_NOTICE_CAUTION,
+                  "%s holds its images at %g times their size, and so they are extracted. To add "
+                  "them to it, or to pack them with --scale, would scale them twice",
+                  job->path, (double)opts->scale);
+    }
+    if (opts->premultiply) {
         sr_notify(&app->host, SARTOR_NOTICE_CAUTION,
                   "%s is premultiplied, so the colours of translucent pixels are approximate",
                   job->path);

@@ -12,16 +12,18 @@ json_t *sr_sprite_json(const sartor_sprite *sprite)
     sartor_box trim = sprite->trim;
     sartor_borders sides = sprite->borders;
     sartor_borders inner = sartor_sprite_content_borders(sprite);
+    sartor_vec2 native = sartor_sprite_native_size(sprite);
     return json_pack(
-        "{s:s, s:i, s:[i,i], s:[i,i,i,i], s:[i,i], s:b, s:b, s:i, s:[o,o], s:[i,i,i,i], "
+        "{s:s, s:i, s:[i,i], s:[o,o], s:[i,i,i,i], s:[i,i], s:b, s:b, s:i, s:[o,o], s:[i,i,i,i], "
         "s:[i,i,i,i], s:b}",
         "name", sprite->name, "page", (int)sprite->page, "size", (int)sprite->source_width,
-        (int)sprite->source_height, "trim", trim.x, trim.y, trim.width, trim.height, "at",
-        sprite->page_x, sprite->page_y, "rotated", sprite->rotated, "tight", sprite->tight,
-        "vertices", (int)sprite->vertex_count, "pivot", sr_json_float(sprite->pivot.x),
-        sr_json_float(sprite->pivot.y), "borders", (int)sides.left, (int)sides.top,
-        (int)sides.right, (int)sides.bottom, "content_borders", (int)inner.left, (int)inner.top,
-        (int)inner.right, (int)inner.bottom, "added", sprite->added);
+        (int)sprite->source_height, "native_size", sr_json_float(native.x), sr_json_float(native.y),
+        "trim", trim.x, trim.y, trim.width, trim.height, "at", sprite->page_x, sprite->page_y,
+        "rotated", sprite->rotated, "tight", sprite->tight, "vertices", (int)sprite->vertex_count,
+        "pivot", sr_json_float(sprite->pivot.x), sr_json_float(sprite->pivot.y), "borders",
+        (int)sides.left, (int)sides.top, (int)sides.right, (int)sides.bottom, "content_borders",
+        (int)inner.left, (int)inner.top, (int)inner.right, (int)inner.bottom, "added",
+        sprite->added);
 }
 
 static void say_sprite(sr_writer *out, const sartor_sprite *sprite, int name_width)

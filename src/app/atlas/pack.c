@@ -61,7 +61,8 @@ static sartor_status read_earlier(packer *self)
     if (file.kind != SR_FILE_REGULAR || file.size == 0) {
         return SARTOR_OK;
     }
-    sartor_status status = sr_atlas_store_read(&self->store, false, &self->earlier, &app->error);
+    sartor_status status =
+        sr_atlas_store_read(&self->store, self->job->keep_added, &self->earlier, &app->error);
     bool is_damaged = status == SARTOR_ERROR_DATA || status == SARTOR_ERROR_NOT_FOUND;
     if (status == SARTOR_OK || status == SARTOR_ERROR_MEMORY || !(is_damaged || app->guard.force)) {
         return status;
@@ -81,7 +82,8 @@ static int compare_with_key(const void *key, const void *file)
     return strcmp(key, ((const sr_source_file *)file)->key);
 }
 
-/* The atlas may be the only copy of what `add` brought in. */
+/* The atlas may be the only copy of what `add` brought in. Extracting it is no way to keep it, as
+ * the pixels are scaled, cut and premultiplied already. */
 static sartor_status check_added_sprites(const packer *self)
 {
     const sartor_atlas_desc *earlier = sartor_atlas_describe(self->earlier);
@@ -97,16 +99,28 @@ static sartor_status check_added_sprites(const packer *self)
         }
     }
     const char *more = count > NAMES_SHOWN ? ", ..." : "";
-    if (count > 0 && !self->job->prune) {
-        return SR_FAIL(
-            &self->app->error, SARTOR_ERROR_ARGUMENT,
-            "%s: packing would drop %u sprite%s that `atlas add` brought in. Extract them into "
-            "the sources first, or give --prune to drop them: %s%s",
-            self->job->output, count, SR_PLURAL(count), names.message, more);
+    bool can_keep = earlier->opts->scale == self->opts.scale;
+    if (count == 0 || (self->job->keep_added && can_keep)) {
+        return SARTOR_OK;
     }
-    if (count > 0) {
-        sr_notify(&self->app->host, SARTOR_NOTICE_NOTE, "pruned %s%s", names.message, more);
+    if (!self->job->prune) {
+        sartor_error *error = &self->app->error;
+        sartor_status status =
+            SR_FAIL(error, SARTOR_ERROR_ARGUMENT,
+                    "%s: packing would drop %u sprite%s that `atlas add` brought in",
+                    self->job->output, count, SR_PLURAL(count));
+        if (can_keep) {
+            sr_error_append(error, ". Give --keep-added to keep them, put");
+        } else {
+            sr_error_append(error, " at a scale of %g, at which alone --keep-added keeps them. Put",
+                            (double)earlier->opts->scale);
+        }
+        sr_error_append(
+            error, " their original images among the sources, or give --prune to drop them: %s%s",
+            names.message, more);
+        return status;
     }
+    sr_notify(&self->app->host, SARTOR_NOTICE_NOTE, "pruned %s%s", names.message, more);
     return SARTOR_OK;
 }
 
@@ -119,7 +133,7 @@ static void report_overruled(const packer *self)
     for (uint32_t i = 0; i < earlier->sprite_count; i++) {
         const sartor_sprite *old = &earlier->sprites[i];
         const sartor_sprite *now = sartor_atlas_find(self->atlas, old->name);
-        added += now && old->added;
+        added += now && old->added && !now->added;
         if (now && sr_is_nine_patch_name(old->name) && earlier->opts.scale == self->opts.scale &&
             memcmp(&old->borders, &now->borders, sizeof old->borders) != 0) {
             sr_notify(host, SARTOR_NOTICE_CAUTION,
@@ -138,6 +152,7 @@ static sartor_status pack_in_memory(packer *self)
 {
     sr_app *app = self->app;
     const sr_pack_job *job = self->job;
+    self->sources.keeps_clear_color = self->opts.keep_clear_color;
     SR_TRY(sr_sources_load(app, &self->sources));
     if (self->earlier) {
         SR_TRY(check_added_sprites(self));
@@ -147,7 +162,7 @@ static sartor_status pack_in_memory(packer *self)
                   "--extrude applies to rectangles only, which in a tight atlas are the sprites "
                   "with borders");
     }
-    SR_TRY(sr_atlas_pack_over(&app->host, self->earlier, self->sources.images,
+    SR_TRY(sr_atlas_pack_over(&app->host, self->earlier, job->keep_added, self->sources.images,
                               self->sources.files.count, sizeof(sartor_source), &self->opts,
                               &self->atlas, &app->error));
     sr_sources_unload(app, &self->sources);

@@ -14,6 +14,7 @@ typedef struct sr_pack_job {
     sr_export_opts export; /* For an engine's own format, only the output's stem counts. */
     float pixel_size;      /* 0: as the earlier atlas and the scale give it. */
     bool prune;            /* Drop what only the earlier atlas has. */
+    bool keep_added;       /* Carry over what `atlas add` brought into the earlier atlas. */
 } sr_pack_job;
 
 sartor_status sr_pack_run(sr_app *app, const sr_pack_job *job);

@@ -13,13 +13,14 @@ typedef struct batch {
     const sr_source_file *files;
     sartor_source *images;
     const char **warnings;
-    bool forgives;
+    const sr_sources *all;
 } batch;
 
-static sartor_status keep_visible_part(const sartor_host *host, const sartor_image *canvas,
-                                       sartor_source *source, sartor_error *error)
+static sartor_status keep_part(const sartor_host *host, const sartor_image *canvas,
+                               bool keeps_clear_color, sartor_source *source, sartor_error *error)
 {
-    sartor_box box = sr_image_visible_box(canvas, 0);
+    sartor_box box =
+        keeps_clear_color ? sr_image_used_box(canvas) : sr_image_visible_box(canvas, 0);
     source->canvas_width = canvas->width;
     source->canvas_height = canvas->height;
     source->x = box.x;
@@ -28,7 +29,9 @@ static sartor_status keep_visible_part(const sartor_host *host, const sartor_ima
         sartor_image part = sr_image_view(canvas, box);
         SR_TRY(sartor_image_create(host, part.width, part.height, &source->image, error));
         sr_image_copy(&source->image, &part);
-        sr_image_clear_faint(&source->image, 0);
+        if (!keeps_clear_color) {
+            sr_image_clear_faint(&source->image, 0);
+        }
     }
     return SARTOR_OK;
 }
@@ -45,7 +48,7 @@ static sartor_status take_image(const sartor_host *host, const batch *job, uint3
                                          .borders = patch.borders,
                                          .content_marks = patch.content_marks,
                                          .nine_patch = patch.has_frame};
-    return keep_visible_part(host, &patch.inside, &job->images[index], error);
+    return keep_part(host, &patch.inside, job->all->keeps_clear_color, &job->images[index], error);
 }
 
 /* To pack an animation's first frame alone would lose the others. */
@@ -76,7 +79,7 @@ static sartor_status load_file(const sartor_host *host, void *context, uint32_t 
         status = take_image(host, job, index, &decoded, error);
     }
     sartor_image_destroy(host, &decoded);
-    return sr_error_at(error, job->forgives ? job->files[index].key : path, status);
+    return sr_error_at(error, job->all->forgives ? job->files[index].key : path, status);
 }
 
 static sartor_status try_file(const sartor_host *host, void *context, uint32_t index,
@@ -107,12 +110,12 @@ sartor_status sr_sources_load(sr_app *app, sr_sources *sources)
     size_t step = SR_MAX(count / PROGRESS_STEPS, LEAST_BATCH);
     for (size_t first = 0; first < count; first += step) {
         batch job = {sources->files.items + first, sources->images + first, warnings + first,
-                     sources->forgives};
+                     sources};
         SR_TRY(sr_progress(&app->host, (float)first / (float)count, &app->error));
         SR_TRY(sr_parallel_tasks(&app->host, sources->forgives ? try_file : load_file, &job,
                                  (uint32_t)SR_MIN(step, count - first), &app->error));
     }
-    batch all = {sources->files.items, sources->images, warnings, sources->forgives};
+    batch all = {sources->files.items, sources->images, warnings, sources};
     for (uint32_t i = 0; i < count; i++) {
         if (!sources->images[i].name) {
             warn_of_failure(app, &all, i);

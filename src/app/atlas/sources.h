@@ -15,14 +15,15 @@ typedef struct sr_sources {
     SR_ARRAY(sr_source_file) files; /* By key. */
     sartor_source *images;          /* For each file, once loaded. */
     bool forgives; /* A file that cannot be loaded gets a warning, and an image without a name. */
+    bool keeps_clear_color;
 } sr_sources;
 
 /* Finds at least one image, or fails. Within folders, passes over the files at `ignored`. */
 sartor_status sr_sources_find(sr_app *app, const sr_strings *roots, const sr_strings *ignored,
                               sr_sources *out);
 
-/* Decodes in parallel, keeping only the visible part of each image. Call sr_sources_unload whatever
- * this returns. */
+/* Decodes in parallel, keeping only the part of each image that a pack can use. Call
+ * sr_sources_unload whatever this returns. */
 sartor_status sr_sources_load(sr_app *app, sr_sources *sources);
 void sr_sources_unload(sr_app *app, sr_sources *sources);
 

@@ -22,6 +22,20 @@ static bool check_format(cli_context *cli, const sr_pack_job *job)
     return true;
 }
 
+static bool parse_rotate(cli_context *cli, const cli_option *option, const char *text)
+{
+    (void)cli, (void)text;
+    *(uint8_t *)option->target = SARTOR_ROTATE_ALL;
+    return true;
+}
+
+static bool parse_no_rotate(cli_context *cli, const cli_option *option, const char *text)
+{
+    (void)cli, (void)text;
+    *(uint8_t *)option->target = SARTOR_ROTATE_NONE;
+    return true;
+}
+
 static int run(cli_context *cli)
 {
     sr_pack_job job = {.opts = SARTOR_PACK_OPTS_DEFAULT};
@@ -49,7 +63,19 @@ static int run(cli_context *cli)
         CLI_UINT("extrude", "N", &opts->extrude, 0, 1024,
                  "Repeat a rectangle's edge N times, besides the padding"),
         CLI_FLAG_OFF("no-trim", &opts->trim, "Keep the clear space around each image"),
-        CLI_FLAG_OFF("no-rotate", &opts->rotate, "Turn no sprite"),
+        CLI_UINT("trim-margin", "N", &opts->trim_margin, 0, 1024,
+                 "Clear pixels to keep around a sprite, for a soft edge (default: 1)"),
+        CLI_OPTION("rotate", NULL, parse_rotate, &opts->rotate,
+                   "Turn rectangles too where that saves room, as tight\nshapes are. Not every "
+                   "engine draws them rightly",
+                   .repeats = true),
+        CLI_OPTION("no-rotate", NULL, parse_no_rotate, &opts->rotate, "Turn no sprite",
+                   .repeats = true),
+        CLI_UINT(
+            "mipmaps", "N", &opts->mipmaps, 0, 8,
+            "Keep sprites apart in N mipmap levels, and in their\ncompressed blocks (default: 0)"),
+        CLI_FLAG("keep-clear-color", &opts->keep_clear_color,
+                 "Keep the colour under an alpha of 0, for data textures"),
         CLI_FLAG("premultiply", &opts->premultiply, "Multiply colours by alpha"),
         CLI_UINT("alpha-threshold", "N", &opts->alpha_threshold, 0, 254,
                  "Drop pixels whose alpha is at most N (default: 0)"),
@@ -62,6 +88,7 @@ static int run(cli_context *cli)
             "sartor (default), pixi, phaser, libgdx (Spine too), cocos,\nunity, ngui or godot"),
         CLI_FLAG("no-extensions", &job.export.drop_extensions,
                  "With --format: name a sprite \"hat\", not \"hat.png\""),
+        CLI_FLAG("keep-added", &job.keep_added, "Keep sprites that `atlas add` brought in"),
         CLI_FLAG("prune", &job.prune, "Drop sprites that `atlas add` brought in"),
         CLI_TEXT("preview", "P.png", &job.preview, "Also draw the pages with their meshes"),
         CLI_END};
@@ -71,6 +98,9 @@ static int run(cli_context *cli)
     sartor_pack_opts checked;
     if (sr_pack_opts_read(opts, &checked, &cli->app.error) != SARTOR_OK) {
         return cli_bad_usage(cli, "%s", cli->app.error.message);
+    }
+    if (job.keep_added && job.prune) {
+        return cli_bad_usage(cli, "--keep-added keeps what --prune drops; give one of them");
     }
     if (!check_format(cli, &job)) {
         return cli->exit_code;

@@ -69,10 +69,11 @@ sartor_status sr_atlas_set_replacement_file(sartor_atlas *atlas, const char *fil
 sartor_status sr_atlas_set_extras(sartor_atlas *atlas, const char *extras, sartor_error *error);
 
 /* As sartor_atlas_pack, but takes pivots, borders, pixel size, extras and the replacement's file
- * from `earlier`, which may be NULL. */
+ * from `earlier`, which may be NULL. If it `keeps_added`, the `added` sprites that no source
+ * replaces come along too; `earlier` then has its pixels, and the same scale. */
 sartor_status sr_atlas_pack_over(const sartor_host *host, const sartor_atlas *earlier,
-                                 const sartor_source *sources, size_t count, size_t stride,
-                                 const sartor_pack_opts *opts, sartor_atlas **out,
+                                 bool keeps_added, const sartor_source *sources, size_t count,
+                                 size_t stride, const sartor_pack_opts *opts, sartor_atlas **out,
                                  sartor_error *error);
 
 /* The defaults, overlaid with `given` and checked. `rotate` becomes true or false. */

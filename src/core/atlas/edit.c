@@ -84,9 +84,33 @@ static sartor_status rebuild(edit *self, const sartor_pack_opts *opts, sartor_er
     return build_entries(self, opts, error);
 }
 
-static sartor_status pack(edit *self, const sartor_atlas *earlier, const sartor_source *sources,
-                          size_t count, size_t stride, const sartor_pack_opts *given,
-                          sartor_error *error)
+/* Appends the `added` sprites of `earlier` that no entry replaces. */
+static sartor_status carry_over_added(edit *self, const sartor_atlas *earlier, sartor_error *error)
+{
+    const sr_atlas_content *content = &earlier->content;
+    SR_TRY(sr_atlas_need_pixels(earlier, error));
+    bool *is_replaced = SR_NEW(&self->scratch, bool, content->sprite_count);
+    if (!is_replaced) {
+        return SR_FAIL_MEMORY(error);
+    }
+    for (size_t i = 0; i < self->entries.count; i++) {
+        if (self->entries.items[i].former) {
+            is_replaced[self->entries.items[i].former - content->sprites] = true;
+        }
+    }
+    for (uint32_t i = 0; i < content->sprite_count; i++) {
+        const sartor_sprite *sprite = &content->sprites[i];
+        sr_entry entry = {.sprite = *sprite, .origin = earlier, .former = sprite};
+        if (sprite->added && !is_replaced[i] && !SR_PUSH(&self->scratch, &self->entries, entry)) {
+            return SR_FAIL_MEMORY(error);
+        }
+    }
+    return SARTOR_OK;
+}
+
+static sartor_status pack(edit *self, const sartor_atlas *earlier, bool keeps_added,
+                          const sartor_source *sources, size_t count, size_t stride,
+                          const sartor_pack_opts *given, sartor_error *error)
 {
     sartor_pack_opts opts;
     SR_TRY(sr_pack_opts_read(given, &opts, error));
@@ -99,12 +123,15 @@ static sartor_status pack(edit *self, const sartor_atlas *earlier, const sartor_
     SR_TRY(sr_atlas_set_extras(self->atlas, earlier ? earlier->desc.extras : NULL, error));
     SR_TRY(sr_entries_add_sources(&self->scratch, &self->entries, sources, count, stride, &opts,
                                   earlier, error));
+    if (earlier && keeps_added) {
+        SR_TRY(carry_over_added(self, earlier, error));
+    }
     return rebuild(self, &opts, error);
 }
 
 sartor_status sr_atlas_pack_over(const sartor_host *host, const sartor_atlas *earlier,
-                                 const sartor_source *sources, size_t count, size_t stride,
-                                 const sartor_pack_opts *opts, sartor_atlas **out,
+                                 bool keeps_added, const sartor_source *sources, size_t count,
+                                 size_t stride, const sartor_pack_opts *opts, sartor_atlas **out,
                                  sartor_error *error)
 {
     *out = sr_atlas_new(host);
@@ -113,7 +140,7 @@ sartor_status sr_atlas_pack_over(const sartor_host *host, const sartor_atlas *ea
     }
     edit self = begin_edit(*out, SARTOR_RELAYOUT_ALL);
     sartor_status status =
-        end_edit(&self, pack(&self, earlier, sources, count, stride, opts, error));
+        end_edit(&self, pack(&self, earlier, keeps_added, sources, count, stride, opts, error));
     if (status != SARTOR_OK) {
         sartor_atlas_destroy(*out);
         *out = NULL;
@@ -125,7 +152,7 @@ sartor_status sartor_atlas_pack(const sartor_host *host, const sartor_source *so
                                 size_t stride, const sartor_pack_opts *opts, sartor_atlas **out,
                                 sartor_error *error)
 {
-    return sr_atlas_pack_over(host, NULL, sources, count, stride, opts, out, error);
+    return sr_atlas_pack_over(host, NULL, false, sources, count, stride, opts, out, error);
 }
 
 /* Also chooses the sprites that the sources replace. */

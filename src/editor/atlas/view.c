@@ -99,9 +99,8 @@ sartor_status sr_route_atlas_view(sr_call *call)
         SR_TRY(send_page(call, content->pages[i], content->opts.premultiply));
     }
     SR_TRY(sr_atlas_summarise(app, job.path ? job.path : "", draft->atlas));
-    return sr_app_report(
-        app, json_pack("{s:s, s:s, s:o, s:o, s:o, s:o}", "layout", layout, "stamp", stamp, "list",
-                       sprites_json(content), "marks", marks_json(&job, draft), "saved_settings",
-                       settings_json(&app->arena, &draft->saved_opts), "pixel_size",
-                       sr_json_float(draft->atlas->desc.pixel_size)));
+    return sr_app_report(app, json_pack("{s:s, s:s, s:o, s:o, s:o}", "layout", layout, "stamp",
+                                        stamp, "list", sprites_json(content), "marks",
+                                        marks_json(&job, draft), "saved_settings",
+                                        settings_json(&app->arena, &draft->saved_opts)));
 }

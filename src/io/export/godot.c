@@ -79,6 +79,9 @@ static void write_metadata(sr_writer *out, const dialect *form, const sartor_spr
     write_borders(out, form, "content_borders", sartor_sprite_content_borders(sprite));
     begin_field(out, form, form->between, "pixel_size");
     sr_write_float(out, sprite->pixel_size);
+    sartor_vec2 native = sartor_sprite_native_size(sprite);
+    begin_field(out, form, form->between, "native_size");
+    sr_write_pair(out, "Vector2( ", native.x, ", ", native.y, " )");
     if (json_object_size(extras) > 0) {
         /* As text, since a resource's parser takes less than JSON allows. */
         sr_writer json = {.arena = out->arena};

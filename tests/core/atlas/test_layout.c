@@ -1,5 +1,9 @@
 #include "layout_fixture.h"
 
+#include "core/atlas/layout/sides.h"
+
+#include <math.h>
+
 static void add_random_boxes(layout_fixture *set, sr_random *random, uint32_t count, uint32_t least,
                              uint32_t most)
 {
@@ -48,6 +52,33 @@ static void random_sets_keep_their_distance_on_allowed_pages(void **state)
         }
         sr_arena_clear(&set.arena);
     }
+}
+
+/* Whether a page of at most 2 to 1 can be had for under 1% more than the set's own. */
+static bool has_shorter_page(layout_fixture *set)
+{
+    uint64_t area = layout_area(set);
+    set->opts.max_size = (uint32_t)sqrt(2.02 * (double)area);
+    set->pages.count = 0;
+    return layout_run(set, NULL, NULL) == SARTOR_OK && set->pages.count == 1 &&
+           !sr_page_is_long(set->pages.items[0]) && 100 * layout_area(set) < 101 * area;
+}
+
+static void a_page_is_long_only_where_that_saves_a_hundredth(void **state)
+{
+    (void)state;
+    uint32_t long_pages = 0;
+    for (uint64_t seed = 0; seed < 120; seed++) {
+        sr_random random = {seed};
+        layout_fixture set = layout_fixture_make();
+        add_random_boxes(&set, &random, 4 + sr_random_below(&random, 20), 30, 200);
+        assert_ok(layout_run(&set, NULL, NULL));
+        bool is_long = sr_page_is_long(set.pages.items[0]);
+        long_pages += is_long;
+        assert_false(is_long && has_shorter_page(&set));
+        sr_arena_clear(&set.arena);
+    }
+    assert_true(long_pages > 0);
 }
 
 static void shapes_never_take_more_than_their_boxes(void **state)
@@ -256,6 +287,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_sets_keep_their_distance_on_allowed_pages),
+        cmocka_unit_test(a_page_is_long_only_where_that_saves_a_hundredth),
         cmocka_unit_test(shapes_never_take_more_than_their_boxes),
         cmocka_unit_test(any_number_of_workers_gives_the_same_spots),
         cmocka_unit_test(a_lone_piece_gets_its_margin_and_no_padding),

@@ -74,8 +74,10 @@ static void equal_pixels_share_a_place_wherever_they_lie_on_the_canvas(void **st
         {.name = "b", .image = image, .canvas_width = 9, .canvas_height = 9, .x = 4, .y = 7}};
     sartor_atlas *atlas = pack_or_fail(NULL, sources, 2, NULL);
     const sartor_image *page = sartor_atlas_page_at(atlas, 0);
-    assert_int_equal(page->width * page->height, 2);
-    assert_int_equal(sartor_atlas_find(atlas, "b")->trim.y, 7);
+    assert_int_equal(page->width * page->height, 4 * 3);
+    assert_int_equal(sartor_atlas_find(atlas, "b")->trim.y, 6);
+    assert_int_equal(sartor_atlas_find(atlas, "a")->page_x,
+                     sartor_atlas_find(atlas, "b")->page_x + 1);
     sartor_atlas_destroy(atlas);
 }
 
@@ -92,6 +94,49 @@ static void a_scaled_sprite_keeps_its_size_on_screen(void **state)
     assert_memory_equal(&sprite->borders, (&(sartor_borders){2, 1, 2, 3}), sizeof sprite->borders);
     assert_float_equal(sartor_sprite_native_size(sprite).x, 19, 0);
     assert_float_equal(sartor_sprite_native_size(sprite).y, 26, 0);
+    sartor_atlas_destroy(atlas);
+}
+
+/* The x of the vertex that lies furthest right, but left of `limit`. */
+static float drawn_edge(const sartor_sprite *sprite, sartor_vec2 size, const sartor_draw_opts *opts,
+                        float limit)
+{
+    sartor_vec2 positions[64];
+    uint32_t indices[96];
+    sartor_draw_buffers out = {.positions = positions,
+                               .indices = indices,
+                               .vertex_capacity = SR_COUNT_OF(positions),
+                               .index_capacity = SR_COUNT_OF(indices)};
+    assert_ok(sartor_sprite_draw(sprite, &(sartor_rect){.size = size}, opts, &out, NULL));
+    float edge = 0;
+    for (uint32_t i = 0; i < out.vertex_count; i++) {
+        edge = positions[i].x < limit ? SR_MAX(edge, positions[i].x) : edge;
+    }
+    return edge;
+}
+
+static void a_scaled_sprite_keeps_its_aspect_its_tiles_and_its_borders(void **state)
+{
+    (void)state;
+    sartor_source sources[] = {
+        {.name = "tile", .canvas_width = 33, .canvas_height = 5},
+        {.name = "panel", .canvas_width = 33, .canvas_height = 5, .borders = {.left = 16}}};
+    sartor_pack_opts opts = SARTOR_PACK_OPTS_DEFAULT;
+    opts.scale = 0.5F;
+    opts.trim = false;
+    sartor_atlas *atlas = pack_or_fail(NULL, sources, 2, &opts);
+    const sartor_sprite *tile = sartor_atlas_find(atlas, "tile");
+    sartor_draw_opts draw = SARTOR_DRAW_OPTS_DEFAULT;
+    draw.aspect = SARTOR_ASPECT_PIVOT;
+    assert_float_equal(drawn_edge(tile, (sartor_vec2){99, 5}, &draw, 100), 33, 1e-4);
+    draw.aspect = SARTOR_ASPECT_STRETCH;
+    draw.mode = SARTOR_DRAW_TILED;
+    assert_float_equal(drawn_edge(tile, (sartor_vec2){99, 5}, &draw, 98), 66, 1e-4);
+    /* At its own size, slicing moves no texel. */
+    draw.mode = SARTOR_DRAW_SLICED;
+    assert_float_equal(
+        drawn_edge(sartor_atlas_find(atlas, "panel"), (sartor_vec2){33, 5}, &draw, 32),
+        8 * 33 / 17.0F, 1e-4);
     sartor_atlas_destroy(atlas);
 }
 
@@ -162,6 +207,7 @@ int main(void)
         cmocka_unit_test(order_and_workers_do_not_change_the_atlas),
         cmocka_unit_test(equal_pixels_share_a_place_wherever_they_lie_on_the_canvas),
         cmocka_unit_test(a_scaled_sprite_keeps_its_size_on_screen),
+        cmocka_unit_test(a_scaled_sprite_keeps_its_aspect_its_tiles_and_its_borders),
         cmocka_unit_test(bad_sources_are_refused_by_name),
         cmocka_unit_test(packing_leaks_nothing_when_memory_runs_out)};
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -56,6 +56,9 @@ void visit_tight_packs(trip *self)
     sartor_pack_opts opts = quick_opts(SARTOR_SHAPE_TIGHT);
     opts.max_size = 48 * self->props->size;
     sartor_atlas_destroy(pack(self, &opts));
+    sartor_pack_opts mipmapped = quick_opts(SARTOR_SHAPE_TIGHT);
+    mipmapped.mipmaps = 1;
+    sartor_atlas_destroy(pack(self, &mipmapped));
     if (self->props->size == PROPS_LARGE) {
         opts.effort = SARTOR_EFFORT_NORMAL;
         opts.max_size = 1024;
@@ -72,6 +75,7 @@ void visit_scaled_packs(trip *self)
     opts.scale = 0.37F;
     sartor_atlas_destroy(pack(self, &opts));
     opts.scale = 1.6F;
+    opts.keep_clear_color = opts.rotate = true;
     sartor_atlas_destroy(pack(self, &opts));
 }
 

@@ -20,6 +20,9 @@ export interface Settings {
   rotate: boolean;
   pot: boolean;
   premultiply: boolean;
+  trimMargin: number;
+  mipmaps: number;
+  keepClearColor: boolean;
 }
 
 export interface Source {

@@ -10,6 +10,8 @@ interface SpriteFacts {
   name: string;
   page: number;
   size: Pair;
+  /** In UI units. */
+  native_size: Pair;
   rotated: boolean;
   tight: boolean;
   pivot: Pair;
@@ -34,7 +36,6 @@ interface Figures {
 interface Facts extends Figures {
   layout: string;
   stamp: string;
-  pixel_size: number;
   saved_settings: Settings;
   warnings: string[];
 }

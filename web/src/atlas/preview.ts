@@ -112,12 +112,8 @@ export class Preview extends Board {
     return Promise.all([this.update(), this.session.kept.save()]);
   }
 
-  private nativeSize(sprite: Sprite): Pair {
-    return sprite.size.map((length) => length * (this.session.packed?.pixel_size ?? 1)) as Pair;
-  }
-
   private request(sprite: Sprite): { size: Pair; name: string; borders?: Sides } {
-    const size = this.nativeSize(sprite).map((length, axis) =>
+    const size = sprite.native_size.map((length, axis) =>
       Math.max(1, Math.round(length * this.options.stretch[axis])),
     ) as Pair;
     return { ...this.options, name: sprite.name, size, borders: this.borders };
@@ -168,7 +164,7 @@ export class Preview extends Board {
     const beside = size.every((length, axis) => point[axis] > 0 && point[axis] < length + reach);
     const move = (to: Pair): void => {
       this.holdStill();
-      this.options.stretch = this.nativeSize(sprite).map(
+      this.options.stretch = sprite.native_size.map(
         (length, axis) => Math.max(1, (near[axis] ? to : size)[axis]) / length,
       ) as Pair;
       void this.update();

@@ -40,17 +40,22 @@ class Controls {
 function shapeSection(make: Controls): HTMLElement {
   const { now, set } = make;
   const tight = now.shape === "tight";
-  const shape = segments(SHAPES, now.shape, (to) => set({ shape: to }));
+  const shape = segments(SHAPES, now.shape, (to) => set({ shape: to, rotate: to === "tight" }));
   const percent = { min: 0, max: 100, step: 1 };
   const detail = slider("Detail", now.detail, percent, (to, done) => done && set({ detail: to }));
   const cap = make.number("maxVertices", "Vertex cap", [0, 1000000]);
+  const rim = make.number("trimMargin", "Trim margin", [0, 1024]);
   return section(
     "Shape",
     tip("Tight is smaller, but must be drawn through its meshes", shape),
     tight && tip("More gives more vertices and less overdraw", detail),
     tight && tip("The most for each sprite: at least 4, or 0 for any number", cap),
     tip("Cut the clear space around each image", make.flag("trim", "Trim")),
-    tip("Turn sprites where that saves room", make.flag("rotate", "Rotate")),
+    tip("Clear pixels to keep around a sprite, for a soft edge when it is turned or scaled", rim),
+    tip(
+      "Turn sprites to save room. Some engines draw a turned rectangle wrongly",
+      make.flag("rotate", "Rotate"),
+    ),
   );
 }
 
@@ -64,6 +69,7 @@ function pagesSection(make: Controls, session: Session): HTMLElement {
     tip("Clear pixels at a page's edge", make.number("margin", "Margin", [0, 1024])),
     tip("Repeat a rectangle's edge pixels", make.number("extrude", "Extrude", [0, 1024])),
     tip("Page sides are multiples of this", make.number("multiple", "Multiple", [1, 16384])),
+    tip("Keep sprites apart in this many mipmap levels", make.number("mipmaps", "Mipmaps", [0, 8])),
   ];
   const keep = toggle("Keep the layout", session.draft.keepLayout, (on) =>
     session.change((draft) => (draft.keepLayout = on)),
@@ -82,11 +88,17 @@ function pagesSection(make: Controls, session: Session): HTMLElement {
 function pixelsSection(make: Controls, isNew: boolean): HTMLElement {
   const scale = make.number("scale", "Scale", [0.001, 16, 0.001]);
   const cut = make.number("alphaThreshold", "Alpha cut", [0, 254]);
+  const keeps = make.now.keepClearColor;
+  // Both of the others would erase that colour.
+  const keep = toggle("Keep clear colour", keeps, (on) =>
+    make.set({ keepClearColor: on, ...(on && { alphaThreshold: 0, premultiply: false }) }),
+  );
   return section(
     "Pixels",
     isNew && tip("Resize the images, keeping their size on screen", scale),
-    tip("Drop pixels whose alpha is at most this", cut),
-    tip("Multiply colours by alpha", make.flag("premultiply", "Premultiply")),
+    !keeps && tip("Drop pixels whose alpha is at most this", cut),
+    !keeps && tip("Multiply colours by alpha", make.flag("premultiply", "Premultiply")),
+    tip("Keep the colour under an alpha of 0, for data textures", keep),
   );
 }
 
@@ -95,23 +107,35 @@ function sections(session: Session, make: Controls): Child[] {
   return [shapeSection(make), pagesSection(make, session), pixelsSection(make, isNew)];
 }
 
+/** Those of the wanted settings that the server must be told. */
+function differences(wanted: Partial<Settings>, saved?: Settings): Partial<Settings> {
+  const before = new Map(Object.entries(saved ?? {}));
+  // Without a word, a new atlas's rotation would follow its shape.
+  const hasNewShape = wanted.shape && wanted.shape !== saved?.shape;
+  return Object.fromEntries(
+    Object.entries(wanted).filter(
+      ([key, value]) => before.get(key) !== value || (key === "rotate" && hasNewShape),
+    ),
+  );
+}
+
 export function settingsPanel(session: Session): HTMLElement {
   const panel = el("div");
   let shown = "";
-  const current = (): Settings | undefined =>
-    session.packed && { ...session.packed.saved_settings, ...session.draft.settings };
+  const current = (): Settings | undefined => {
+    const { atlas, settings } = session.draft;
+    const byShape = !atlas && { rotate: settings.shape === "tight" };
+    return session.packed && { ...session.packed.saved_settings, ...byShape, ...settings };
+  };
   const describe = (): string =>
     JSON.stringify([current(), session.draft.atlas, session.draft.keepLayout]);
   const set = (change: Partial<Settings>): Promise<void> => {
-    const saved = new Map(Object.entries(session.packed?.saved_settings ?? {}));
-    const done = session.change((draft) => {
-      const wanted = Object.entries({ ...draft.settings, ...change });
-      draft.settings = Object.fromEntries(
-        wanted.filter(([key, value]) => saved.get(key) !== value),
-      );
-    });
+    const saved = session.packed?.saved_settings;
+    const done = session.change(
+      (draft) => (draft.settings = differences({ ...draft.settings, ...change }, saved)),
+    );
     // The controls show this already, and making them anew would take the focus from them.
-    shown = change.shape ? "" : describe();
+    shown = "shape" in change || "keepClearColor" in change ? "" : describe();
     return done;
   };
   session.on(["packed"], () => {

@@ -37,7 +37,8 @@ namespace Sartor
             detail = 50,
             scale = 1,
             trim = 1,
-            rotate = 1,
+            rotate = RotateTight,
+            trim_margin = 1,
         };
 
         /// <summary>What a sprite takes up on its page.</summary>

@@ -178,21 +178,27 @@ static sartor_status search_with_share(const sartor_host *host, const sr_cargo *
     return status;
 }
 
-/* A plan of many pages is so slow to try that the search gets few chances to shape its last page,
- * which is the one whose size is free. `spare` has room for the plan's entries. */
-static sartor_status repack_last_page(const sartor_host *host, const sr_cargo *cargo,
+/* Copies the entries of the plan's last page to `spare`. */
+static sr_plan last_page_of(const sr_plan *plan, sr_plan_entry *spare)
+{
+    sr_plan last = {.entries = spare};
+    for (uint32_t i = 0; i < plan->count; i++) {
+        if (plan->entries[i].spot.page + 1 == plan->page_count) {
+            last.entries[last.count++] = plan->entries[i];
+        }
+    }
+    return last;
+}
+
+/* Searches again for the last page alone. `spare` has room for the plan's entries. */
+static sartor_status repack_last_page(const sartor_host *host, const sr_cargo *cargo, double share,
                                       sr_progress_span progress, sr_plan *plan,
                                       sr_plan_entry *spare, sartor_error *error)
 {
     uint32_t page = plan->page_count - 1;
-    sr_plan last = {.entries = spare};
-    for (uint32_t i = 0; i < plan->count; i++) {
-        if (plan->entries[i].spot.page == page) {
-            last.entries[last.count++] = plan->entries[i];
-        }
-    }
+    sr_plan last = last_page_of(plan, spare);
     double cost = sr_page_cost(sr_page_around_entries(cargo, last.entries, last.count));
-    SR_TRY(search_with_share(host, cargo, LAST_PAGE_SHARE, progress, &last, error));
+    SR_TRY(search_with_share(host, cargo, share, progress, &last, error));
     if (last.page_count > 1 || last.cost >= cost) {
         return SARTOR_OK;
     }
@@ -205,6 +211,30 @@ static sartor_status repack_last_page(const sartor_host *host, const sr_cargo *c
     return SARTOR_OK;
 }
 
+/* A search that has found a good long page seldom leaves it. So another gets only sides as short as
+ * those of a page of 2 to 1 with 1% more area. */
+static sartor_status shorten_last_page(const sartor_host *host, const sr_cargo *cargo,
+                                       sr_progress_span progress, sr_plan *plan,
+                                       sr_plan_entry *spare, sartor_error *error)
+{
+    sr_plan last = last_page_of(plan, spare);
+    sr_page_size size = sr_page_around_entries(cargo, last.entries, last.count);
+    if (!sr_page_is_long(size)) {
+        return SARTOR_OK;
+    }
+    sr_layout_opts opts = *cargo->opts;
+    opts.max_size = SR_MIN(opts.max_size, (uint32_t)sqrt(2.02 * (double)sr_page_area(size)));
+    for (uint32_t i = 0; i < last.count; i++) {
+        if (!sr_layout_fits(&cargo->pieces[last.entries[i].piece], &opts)) {
+            return SARTOR_OK;
+        }
+    }
+    sr_cargo shorter = *cargo;
+    shorter.opts = &opts;
+    double share = plan->page_count > 1 ? LAST_PAGE_SHARE : 1;
+    return repack_last_page(host, &shorter, share, progress, plan, spare, error);
+}
+
 sartor_status sr_search(const sartor_host *host, const sr_cargo *cargo, sr_progress_span progress,
                         sr_plan_entry *entries, uint32_t count, sartor_error *error)
 {
@@ -212,15 +242,21 @@ sartor_status sr_search(const sartor_host *host, const sr_cargo *cargo, sr_progr
     float split = progress.from + (progress.to - progress.from) / (float)(1 + LAST_PAGE_SHARE);
     SR_TRY(
         search_with_share(host, cargo, 1, (sr_progress_span){progress.from, split}, &plan, error));
-    if (plan.page_count == 1) {
-        return SARTOR_OK;
-    }
     sr_plan_entry *spare = sr_alloc(host, count, sizeof *spare);
     if (!spare) {
         return SR_FAIL_MEMORY(error);
     }
-    sartor_status status =
-        repack_last_page(host, cargo, (sr_progress_span){split, progress.to}, &plan, spare, error);
+    /* A plan of many pages is so slow to try that the search gets few chances to shape its last
+     * page, which is the one whose size is free. */
+    sr_progress_span rest = {split, progress.to};
+    sartor_status status = SARTOR_OK;
+    if (plan.page_count > 1) {
+        status = repack_last_page(host, cargo, LAST_PAGE_SHARE, rest, &plan, spare, error);
+        rest.from = rest.to;
+    }
+    if (status == SARTOR_OK) {
+        status = shorten_last_page(host, cargo, rest, &plan, spare, error);
+    }
     sr_free(host, spare);
     return status;
 }

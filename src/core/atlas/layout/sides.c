@@ -33,6 +33,6 @@ sr_page_size sr_page_around(const sr_layout_opts *opts, sr_page_size used)
 double sr_page_cost(sr_page_size size)
 {
     double difference = (double)size.width - size.height;
-    bool is_long = SR_MAX(size.width, size.height) > 2 * SR_MIN(size.width, size.height);
-    return (double)sr_page_area(size) * (is_long ? 1.01 : 1) + 0.01 * difference * difference;
+    return (double)sr_page_area(size) * (sr_page_is_long(size) ? 1.01 : 1) +
+           0.01 * difference * difference;
 }

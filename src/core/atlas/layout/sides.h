@@ -21,6 +21,12 @@ static inline uint32_t sr_side_longest(const sr_layout_opts *opts)
     return sr_side_below(opts, opts->max_size);
 }
 
+/* Whether its sides are beyond 2 to 1. */
+static inline bool sr_page_is_long(sr_page_size size)
+{
+    return SR_MAX(size.width, size.height) > 2 * SR_MIN(size.width, size.height);
+}
+
 static inline uint64_t sr_page_area(sr_page_size size)
 {
     return (uint64_t)size.width * size.height;
