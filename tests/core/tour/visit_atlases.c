@@ -75,7 +75,8 @@ void visit_scaled_packs(trip *self)
     opts.scale = 0.37F;
     sartor_atlas_destroy(pack(self, &opts));
     opts.scale = 1.6F;
-    opts.keep_clear_color = opts.rotate = true;
+    opts.keep_clear_color = true;
+    opts.rotate = SARTOR_ROTATE_ALL;
     sartor_atlas_destroy(pack(self, &opts));
 }
 
