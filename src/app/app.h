@@ -61,7 +61,6 @@ sartor_status sr_app_find_files(sr_app *app, const char *folder, sr_strings *pat
 
 /* The app's arena owns the result. Messages name the file. */
 sartor_status sr_app_read(sr_app *app, const char *path, sartor_bytes *out);
-sartor_status sr_app_read_image(sr_app *app, const char *path, sartor_image *out);
 
 /* Tells the guard of an output before the work, so that a refusal comes at once. */
 sartor_status sr_app_plan(sr_app *app, sr_output output);

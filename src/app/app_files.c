@@ -34,17 +34,6 @@ sartor_status sr_app_read(sr_app *app, const char *path, sartor_bytes *out)
     return sr_app_note_input(app, path);
 }
 
-sartor_status sr_app_read_image(sr_app *app, const char *path, sartor_image *out)
-{
-    sartor_bytes bytes;
-    SR_TRY(sr_app_read(app, path, &bytes));
-    sartor_status status =
-        sartor_image_decode(&app->host, bytes.data, bytes.size, out, &app->error);
-    sr_arena_free(&app->arena, bytes.data);
-    sr_arena_adopt(&app->arena, out->pixels);
-    return sr_error_at(&app->error, path, status);
-}
-
 sartor_status sr_app_plan(sr_app *app, sr_output output)
 {
     return sr_guard_plan(&app->guard, output, &app->error);

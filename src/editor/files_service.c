@@ -4,6 +4,8 @@
 #include "editor/embedded.h"
 #include "editor/folder.h"
 
+#include <sartor/io/image.h>
+
 static sartor_status list(sr_call *call)
 {
     return sr_app_report(call->app, sr_folder_describe(true));
@@ -16,6 +18,24 @@ static sartor_status read_file(sr_call *call)
     SR_TRY(sr_call_path(call, "path", &path));
     SR_TRY(sr_app_read(call->app, path, &bytes));
     return sr_call_send(call, bytes.data, bytes.size);
+}
+
+/* As a PNG, with the very pixels that a decal stamps. Browsers cannot read TGA. */
+static sartor_status read_image(sr_call *call)
+{
+    sr_app *app = call->app;
+    const char *path;
+    sartor_bytes file, png;
+    sartor_image image;
+    SR_TRY(sr_call_path(call, "path", &path));
+    SR_TRY(sr_app_read(app, path, &file));
+    SR_TRY(sr_error_at(
+        &app->error, path,
+        sartor_image_decode_upright(&app->host, file.data, file.size, &image, &app->error)));
+    sr_arena_adopt(&app->arena, image.pixels);
+    SR_TRY(sartor_image_encode(&app->host, &image, &png, &app->error));
+    sr_arena_adopt(&app->arena, png.data);
+    return sr_call_send(call, png.data, png.size);
 }
 
 /* For files that are dropped on the page. */
@@ -47,10 +67,8 @@ static sartor_status copy_samples(sr_call *call)
     return SARTOR_OK;
 }
 
-static const sr_route ROUTES[] = {{"files.list", list},
-                                  {"files.read", read_file},
-                                  {"files.write", write_file},
-                                  {"files.samples", copy_samples},
-                                  {NULL, NULL}};
+static const sr_route ROUTES[] = {
+    {"files.list", list},        {"files.read", read_file},       {"files.image", read_image},
+    {"files.write", write_file}, {"files.samples", copy_samples}, {NULL, NULL}};
 
 const sr_service sr_files_service = {.routes = ROUTES};

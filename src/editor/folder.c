@@ -3,15 +3,17 @@
 #include "app/app.h"
 #include "core/base/hash.h"
 #include "core/base/text.h"
+#include "io/atlas/pages.h"
 #include "io/file/path.h"
+#include "io/image/codecs.h"
 
 #include <string.h>
 
 /* Somebody may open their home folder, and links may lead in a circle. */
 enum { MOST_ENTRIES = 50000, DEEPEST = 16 };
 
-static const char *const EXTENSIONS[] = {".png", ".jpg", ".jpeg", ".json", ".glb", ".gltf",
-                                         ".bin", ".fbx", ".obj",  ".mtl",  ".dae"};
+static const char *const EXTENSIONS[] = {".json", ".glb", ".gltf", ".bin",
+                                         ".fbx",  ".obj", ".mtl",  ".dae"};
 
 typedef struct walk {
     sr_arena arena;
@@ -28,7 +30,7 @@ static bool is_usable(const char *name)
             return true;
         }
     }
-    return false;
+    return sr_is_image_name(name) || sr_is_unread_image_name(name) || sr_may_describe_atlas(name);
 }
 
 /* Small enough to stay exact in JavaScript. */

@@ -2,6 +2,7 @@
 
 #include "core/base/host.h"
 #include "core/image/image.h"
+#include "io/image/codecs.h"
 
 #include <sartor/io/image.h>
 #include <string.h>
@@ -78,8 +79,8 @@ static sartor_status decode_one(const sartor_host *host, void *context, uint32_t
 {
     const decoding *job = context;
     sartor_image whole;
-    sartor_status status =
-        sartor_image_decode(host, job->files[index].data, job->files[index].size, &whole, error);
+    sartor_status status = sartor_image_decode_upright(host, job->files[index].data,
+                                                       job->files[index].size, &whole, error);
     if (status == SARTOR_OK) {
         status = trim(host, &whole, &job->pictures[index], error);
         place_on_canvas(job->source->catalog, job->layers[index]->file, &job->pictures[index]);
@@ -144,6 +145,7 @@ sartor_status sr_art_load(sr_app *app, sr_art *art)
     sartor_status status =
         sr_parallel_tasks(&app->host, decode_one, &job, (uint32_t)count, &app->error);
     for (size_t i = 0; i < count; i++) {
+        sr_image_warn_of_frames(&app->host, layers[i]->file, files[i]);
         sr_arena_free(arena, files[i].data);
         sr_arena_adopt(arena, job.pictures[i].trimmed.image.pixels);
         if (status == SARTOR_OK) {

@@ -13,6 +13,7 @@ sartor_status sr_call_borders(sr_call *call, const json_t *object, sartor_border
 sartor_status sr_call_names(sr_call *call, const json_t *object, const char *key, sr_strings *out);
 
 sartor_status sr_route_atlas_find(sr_call *call);
+sartor_status sr_route_atlas_sort(sr_call *call);
 sartor_status sr_route_atlas_drop(sr_call *call);
 sartor_status sr_route_atlas_tidy(sr_call *call);
 sartor_status sr_route_atlas_view(sr_call *call);

@@ -58,6 +58,11 @@ typedef sartor_status sr_image_decode_fn(const sartor_host *host, const void *da
 sr_image_decode_fn sr_png_decode, sr_jpeg_decode, sr_webp_decode, sr_gif_decode, sr_bmp_decode,
     sr_tga_decode;
 
+static inline sartor_color *sr_pixel_row(const sartor_image *image, uint32_t y)
+{
+    return (sartor_color *)(image->pixels + y * image->stride);
+}
+
 /* Of up to four bytes. */
 static inline uint32_t sr_little_endian(const uint8_t *bytes, size_t count)
 {

@@ -1,7 +1,6 @@
 #include "io/image/codecs.h"
 
 #include "core/base/error.h"
-#include "core/image/image.h"
 
 #include <string.h>
 
@@ -49,10 +48,10 @@ static sartor_status turn_upright(const sartor_host *host, const sartor_image *s
     SR_TRY(sartor_image_create(host, transposes ? stored->height : stored->width,
                                transposes ? stored->width : stored->height, out, error));
     for (uint32_t y = 0; y < out->height; y++) {
-        sartor_color *row = sr_image_row(out, flips_y ? out->height - 1 - y : y);
+        sartor_color *row = sr_pixel_row(out, flips_y ? out->height - 1 - y : y);
         for (uint32_t x = 0; x < out->width; x++) {
             row[flips_x ? out->width - 1 - x : x] =
-                transposes ? sr_image_row(stored, x)[y] : sr_image_row(stored, y)[x];
+                transposes ? sr_pixel_row(stored, x)[y] : sr_pixel_row(stored, y)[x];
         }
     }
     return SARTOR_OK;

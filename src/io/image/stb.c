@@ -1,6 +1,6 @@
 #include "io/image/stb.h"
 
-#include "core/image/image.h"
+#include <string.h>
 
 /* A private copy, because many games have their own, and set its global flag that flips images. */
 #define STB_IMAGE_IMPLEMENTATION
@@ -22,8 +22,9 @@ static sartor_status decode(const char *kind, sartor_bytes file, const sartor_im
     int size = (int)SR_MIN(file.size, INT32_MAX);
     uint8_t *pixels = stbi_load_from_memory(file.data, size, &width, &height, &channels, 4);
     bool fits = pixels && (uint32_t)width == out->width && (uint32_t)height == out->height;
-    if (fits) {
-        sr_image_copy(out, &(sartor_image){pixels, out->width, out->height, (size_t)width * 4});
+    for (uint32_t y = 0; fits && y < out->height; y++) {
+        size_t row_size = out->width * sizeof(sartor_color);
+        memcpy(sr_pixel_row(out, y), pixels + y * row_size, row_size);
     }
     stbi_image_free(pixels);
     if (fits) {

@@ -1,6 +1,6 @@
 #include "io/image/stb.h"
 
-#include "core/image/image.h"
+#include <string.h>
 
 /* Places in the header. */
 enum {
@@ -80,15 +80,27 @@ static void finish_row(const uint8_t *tga, sartor_color *row, uint32_t width)
     }
 }
 
+static bool shows_anything(const sartor_image *image)
+{
+    for (uint32_t y = 0; y < image->height; y++) {
+        for (uint32_t x = 0; x < image->width; x++) {
+            if (sr_pixel_row(image, y)[x].a > 0) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 /* Some programs fill a fourth byte with zeros, and others store alpha there without saying so. */
 static void mend_unused_alpha(const uint8_t *tga, const sartor_image *image)
 {
-    if ((tga[FLAGS] & ALPHA_BITS) > 1 || sr_image_visible_box(image, 0).width > 0) {
+    if ((tga[FLAGS] & ALPHA_BITS) > 1 || shows_anything(image)) {
         return;
     }
     for (uint32_t y = 0; y < image->height; y++) {
         for (uint32_t x = 0; x < image->width; x++) {
-            sr_image_row(image, y)[x].a = UINT8_MAX;
+            sr_pixel_row(image, y)[x].a = UINT8_MAX;
         }
     }
 }
@@ -106,7 +118,7 @@ sartor_status sr_tga_decode(const sartor_host *host, const void *data, size_t si
     sartor_bytes file = rewrite(host, tga, size, pixels);
     SR_TRY(sr_stb_decode(host, "TGA", header, &file, out, error));
     for (uint32_t y = 0; y < out->height; y++) {
-        finish_row(tga, sr_image_row(out, y), out->width);
+        finish_row(tga, sr_pixel_row(out, y), out->width);
     }
     mend_unused_alpha(tga, out);
     return SARTOR_OK;

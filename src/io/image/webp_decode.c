@@ -1,7 +1,6 @@
 #include "io/image/codecs.h"
 
 #include "core/base/error.h"
-#include "core/image/image.h"
 
 #include <webp/decode.h>
 #include <webp/demux.h>
@@ -41,8 +40,10 @@ static VP8StatusCode decode_first_frame(const uint8_t *data, size_t size,
     WebPIterator frame;
     if (demuxer && WebPDemuxGetFrame(demuxer, 1, &frame)) {
         sartor_box box = {frame.x_offset, frame.y_offset, frame.width, frame.height};
-        if (sr_box_contains(sr_image_box(canvas), box)) {
-            sartor_image part = sr_image_view(canvas, box);
+        if (box.x + box.width <= (int32_t)canvas->width &&
+            box.y + box.height <= (int32_t)canvas->height) {
+            sartor_image part = {(uint8_t *)(sr_pixel_row(canvas, (uint32_t)box.y) + box.x),
+                                 (uint32_t)box.width, (uint32_t)box.height, canvas->stride};
             code = decode_into(frame.fragment.bytes, frame.fragment.size, &part);
         }
         WebPDemuxReleaseIterator(&frame);

@@ -1,7 +1,7 @@
 // Images on their way into the draft: dropped, picked, or from the open folder.
 
 import { call } from "../core/api";
-import { folder, isImage, nameOf, parentOf } from "../core/folder";
+import { folder, IMAGE_TYPES, isImage, nameOf, parentOf } from "../core/folder";
 import { counted } from "../core/words";
 import { button } from "../ui/controls";
 import { dialog } from "../ui/dialog";
@@ -11,7 +11,7 @@ import { icon, ICONS } from "../ui/icons";
 import { row } from "../ui/layout";
 import { toast } from "../ui/toast";
 import { addImages, type Source } from "./draft";
-import type { Session } from "./session";
+import type { NoSources, Session } from "./session";
 
 const BATCH_BYTES = 32 << 20;
 
@@ -101,12 +101,36 @@ function inBatches(files: DroppedFile[]): DroppedFile[][] {
   return batches;
 }
 
+function warnOfUnread(paths: string[]): void {
+  if (paths.length > 0) {
+    const others = `${counted(paths.length, "file")}, such as ${paths[0]}`;
+    toast(`Passed over ${others}: an atlas takes PNG, JPEG, WebP, TGA, GIF and BMP.`, "warning");
+  }
+}
+
+/** The server tells them by the files that describe their atlases. */
+async function findPages(files: DroppedFile[]): Promise<Set<string>> {
+  const describes = ({ path }: DroppedFile): boolean =>
+    /\.(json|atlas|txt|plist|xml|tres|tpsheet)$/i.test(path);
+  if (!files.some(describes)) {
+    return new Set();
+  }
+  const blobs = await Promise.all(
+    files.map(async (one) =>
+      describes(one) ? new Uint8Array(await one.file.arrayBuffer()) : new Uint8Array(),
+    ),
+  );
+  const paths = files.map(({ path }) => path);
+  return new Set((await call<NoSources>("atlas.sort", { paths }, blobs)).pages);
+}
+
 export async function takeDropped(session: Session, files: DroppedFile[]): Promise<void> {
   const visible = files.filter(({ path }) => !/(^|\/)\./.test(path));
-  const images = visible.filter(({ path }) => isImage(path));
-  if (images.length < visible.length) {
-    const others = counted(visible.length - images.length, "file");
-    toast(`Passed over ${others}: an atlas takes PNG and JPEG images.`, "warning");
+  const pages = await findPages(visible);
+  const images = visible.filter(({ path }) => isImage(path) && !pages.has(path));
+  warnOfUnread(visible.map(({ path }) => path).filter((path) => !isImage(path)));
+  if (pages.size > 0) {
+    toast(`Passed over ${counted(pages.size, "page")} of other atlases.`, "note");
   }
   const sources: Source[] = [];
   for (const batch of inBatches(images)) {
@@ -145,7 +169,12 @@ export function folderChoices(session: Session, chosen?: () => void): HTMLElemen
       const start = path.lastIndexOf("/") + 1;
       const sources = (): Source[] =>
         images.map((image) => ({ name: image.slice(start), path: image }));
-      const onclick = (): Promise<void> => (chosen?.(), take(session, sources()));
+      const onclick = (): Promise<void> => {
+        chosen?.();
+        const top = path === "." ? "" : `${path}/`;
+        warnOfUnread(session.unreadFiles.filter((file) => file.startsWith(top)));
+        return take(session, sources());
+      };
       const words = [
         el("span", "label", label),
         el("span", "muted", counted(images.length, "image")),
@@ -163,7 +192,7 @@ export function folderChoices(session: Session, chosen?: () => void): HTMLElemen
 export function pickButtons(session: Session, chosen?: () => void): HTMLElement {
   const pick = async (wholeFolder: boolean): Promise<void> => {
     chosen?.();
-    await takeDropped(session, await pickFiles(".png,.jpg,.jpeg", wholeFolder));
+    await takeDropped(session, await pickFiles(IMAGE_TYPES, wholeFolder));
   };
   return row(
     button("Images from elsewhere…", () => pick(false)),

@@ -35,6 +35,12 @@ const CANCELLED = "Packing was cancelled. Undo, or change a setting.";
 /** "packed" also comes when packing failed. */
 type Change = "folder" | "packed" | "selection" | "meshes";
 
+/** Images that cannot be sprites. */
+export interface NoSources {
+  pages: string[];
+  unread: string[];
+}
+
 export class Session {
   readonly kept = remember<Kept>(
     "atlas",
@@ -50,6 +56,8 @@ export class Session {
   atlases: string[] = [];
   /** The images in the folder that are pages of some atlas. */
   pageFiles = new Set<string>();
+  /** The images in the folder of a kind that is not read. */
+  unreadFiles: string[] = [];
   /** The draft whose packing was cancelled, which a mere refresh must not start again. */
   private cancelled?: Draft;
   private readonly events = new EventTarget();
@@ -75,9 +83,10 @@ export class Session {
   }
 
   async findAtlases(): Promise<void> {
-    const found = await callQuietly<{ atlases: string[]; pages: string[] }>("atlas.find");
+    const found = await callQuietly<{ atlases: string[] } & NoSources>("atlas.find");
     this.atlases = found.atlases;
     this.pageFiles = new Set(found.pages);
+    this.unreadFiles = found.unread;
     this.events.dispatchEvent(new Event("folder"));
   }
 

@@ -26,7 +26,13 @@ const listeners: Listener[] = [];
 
 export const folder: Listing = { name: "", stamp: -1, partial: false, files: [] };
 
-export const isImage = (path: string): boolean => /\.(png|jpe?g)$/i.test(path);
+/** As a file picker takes them. */
+export const IMAGE_TYPES = ".png,.jpg,.jpeg,.webp,.tga,.gif,.bmp";
+
+const IMAGE_ENDINGS = IMAGE_TYPES.split(",");
+
+export const isImage = (path: string): boolean =>
+  IMAGE_ENDINGS.includes(path.slice(path.lastIndexOf(".")).toLowerCase());
 export const isModel = (path: string): boolean => /\.(glb|gltf|fbx|obj|dae)$/i.test(path);
 export const isJson = (path: string): boolean => /\.json$/i.test(path);
 export const exists = (path: string): boolean => folder.files.some((file) => file.path === path);

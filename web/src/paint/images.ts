@@ -4,11 +4,9 @@ import { DataTexture, LinearFilter, LinearMipmapLinearFilter, Texture } from "th
 import { call } from "../core/api";
 
 export async function loadTexture(path: string): Promise<Texture> {
-  const { blobs } = await call("files.read", { path });
+  const { blobs } = await call("files.image", { path });
   const options = { premultiplyAlpha: "none", colorSpaceConversion: "none" } as const;
-  const bitmap = await createImageBitmap(new Blob(blobs), options).catch(() => {
-    throw new Error(`${path}: is damaged, or is no PNG or JPEG; choose another image.`);
-  });
+  const bitmap = await createImageBitmap(new Blob(blobs), options);
   return Object.assign(new Texture(bitmap), { needsUpdate: true });
 }
 

@@ -3,7 +3,7 @@
 import "./paint.css";
 
 import { messageOf } from "../core/api";
-import { exists, isImage, isJson, isModel, onFolderChange } from "../core/folder";
+import { exists, IMAGE_TYPES, isImage, isJson, isModel, onFolderChange } from "../core/folder";
 import { bringIn } from "../core/import";
 import { keepItemPaint, type ItemPaintRequest } from "../core/item-paint";
 import { latest } from "../core/latest";
@@ -254,7 +254,7 @@ export class PaintTab implements Tab {
       change: (changes, redraw) => this.changeBrush(changes, redraw),
       setTool: (tool) => this.set({ tool }),
       fill: () => this.easel.fill(),
-      addDecal: async () => this.drop(await pickFiles(".png,.jpg,.jpeg")),
+      addDecal: async () => this.drop(await pickFiles(IMAGE_TYPES)),
     });
     fill(this.left, ...brush);
     fill(
