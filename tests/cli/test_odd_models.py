@@ -82,7 +82,7 @@ def test_an_image_may_have_a_trailer_but_not_be_cut_short(rig, run, form):
     assert f"in.gltf: image 0: damaged {form}" in run(*MERGE, code=1)[1]
 
 
-def test_a_mask_is_not_lost_in_silence(rig, run, sartor):
+def test_an_unused_image_is_not_lost_in_silence(rig, run, sartor):
     rig.add("images", image(picture("white"), name="dirt"))
     assert 'image 1 ("dirt") is left out' in run(*MERGE)[1]
     assert 'image 1 ("dirt") is left out' in sartor("split", "in.gltf", "-o", "kit").stderr

@@ -16,8 +16,10 @@ typedef struct sartor_gltf_decode_opts {
     bool decode_images;   /* Gives each image pixels as well as bytes. */
     bool skip_meshes;     /* Meshes have no primitives, and there are no materials or images. */
     bool skip_animations; /* There are no animations. */
-    bool view_only;       /* It will not be written, so lost names and extras get no warning. */
-    void *user;           /* For `fetch` and `animates`. */
+    /* It will not be written, so lost names and extras get no warning, and a painted mask is an
+     * image of its own, and not a texture in its materials' SARTOR_masks. */
+    bool view_only;
+    void *user; /* For `fetch` and `animates`. */
     /* Gets a URI with its escapes undone. SARTOR_ERROR_NOT_FOUND for an image is only a notice.
      * NULL: a file that names another is refused. */
     sartor_fetch_fn *fetch;

@@ -138,14 +138,21 @@ static sartor_status choose_mask(sr_app *app, const sartor_model *model, const c
         return SR_FAIL_MEMORY(&app->error);
     }
     out->target.uv_set = out->target.uv_set == SARTOR_NONE ? 0 : out->target.uv_set;
-    for (uint32_t i = 0; i < model->image_count && out->replaces == SARTOR_NONE; i++) {
-        if (model->images[i].name && strcmp(model->images[i].name, name) == 0) {
-            out->replaces = i;
+    for (uint32_t i = 0; i < model->image_count; i++) {
+        if (!model->images[i].name || strcmp(model->images[i].name, name) != 0) {
+            continue;
         }
-    }
-    if (out->replaces != SARTOR_NONE && used[out->replaces]) {
-        return SR_FAIL(&app->error, SARTOR_ERROR_ARGUMENT,
-                       "\"%s\" is the name of a material's texture; give the mask another", name);
+        if (used[i]) {
+            return SR_FAIL(&app->error, SARTOR_ERROR_ARGUMENT,
+                           "\"%s\" is the name of a material's texture; give the mask another",
+                           name);
+        }
+        if (out->replaces != SARTOR_NONE) {
+            return SR_FAIL(&app->error, SARTOR_ERROR_ARGUMENT,
+                           "several masks are named \"%s\"; paint each part before it is merged",
+                           name);
+        }
+        out->replaces = i;
     }
     return SARTOR_OK;
 }

@@ -1,14 +1,23 @@
 /* One mesh from the pieces of several parts, with a primitive for each material. */
 #include "core/model/model.h"
+#include "core/outfit/extensions.h"
 #include "core/outfit/extras.h"
 #include "core/outfit/join.h"
 #include "core/outfit/merge.h"
 #include "core/outfit/reshape.h"
 
+/* Of the nodes, meshes or primitives that become one. */
+typedef struct labels {
+    sr_common_json extensions;
+    const char *part, *mesh; /* The first to have extensions. */
+    const char *of_morph;    /* Extensions that are about a morph, and so harm no other mesh. */
+    const char *extras;
+} labels;
+
 /* What becomes one primitive. */
 typedef struct batch {
     uint32_t material;
-    sartor_extras extras;
+    labels labels;
     SR_ARRAY(sr_join_source) sources;
     SR_ARRAY(sartor_outfit_span *) spans;
 } batch;
@@ -17,6 +26,7 @@ typedef struct mesher {
     sr_merger *merger;
     uint32_t node;
     sartor_mesh mesh;
+    labels node_labels, mesh_labels;
     SR_ARRAY(batch) batches;
     uint32_t *batch_of_material; /* The last is for the default material. */
     SR_ARRAY(const char *) morph_names;
@@ -24,23 +34,50 @@ typedef struct mesher {
     sr_name_map morphs_by_key;
 } mesher;
 
-static void tell_of_lost_json(const mesher *self, const sr_wearing *worn,
-                              const sr_part_piece *piece, const char *noun)
+/* As Hubs's does, which opens a mouth when the player speaks. */
+static bool names_a_morph(const char *json, const sartor_mesh *mesh)
 {
-    sr_notify(&self->merger->arena.host, SARTOR_NOTICE_SKIPPED,
-              "%s: the %s of \"%s\" are left out, as the merged mesh has those of another",
-              worn->part->name, noun, piece->mesh.name ? piece->mesh.name : "");
+    for (uint32_t i = 0; json && i < mesh->morph_count; i++) {
+        const char *name = mesh->morph_names[i];
+        for (const char *at = strstr(json, name); at; at = strstr(at + 1, name)) {
+            if (at > json && at[-1] == '"' && at[strlen(name)] == '"') {
+                return true;
+            }
+        }
+    }
+    return false;
 }
 
-static void keep_first_extras(const mesher *self, const sr_wearing *worn,
-                              const sr_part_piece *piece, sartor_extras *kept, sartor_extras extras)
+static void join_labels(const mesher *self, const sr_wearing *worn, const sr_part_piece *piece,
+                        labels *joined, sartor_extras extras)
 {
-    if (!sr_keep_first_json(&kept->extensions, extras.extensions)) {
-        tell_of_lost_json(self, worn, piece, "extensions");
+    const char *name = piece->mesh.name ? piece->mesh.name : "";
+    if (names_a_morph(extras.extensions, &piece->mesh) &&
+        sr_keep_first_json(&joined->of_morph, extras.extensions)) {
+        extras.extensions = NULL;
     }
-    if (!sr_keep_first_json(&kept->extras, extras.extras)) {
-        tell_of_lost_json(self, worn, piece, "extras");
+    if (!joined->extensions.first) {
+        joined->part = worn->part->name;
+        joined->mesh = name;
     }
+    sr_common_json_add(&joined->extensions, extras.extensions);
+    if (!sr_keep_first_json(&joined->extras, extras.extras)) {
+        sr_notify(&self->merger->arena.host, SARTOR_NOTICE_SKIPPED,
+                  "%s: the extras of \"%s\" are left out, as the merged mesh has those of another",
+                  worn->part->name, name);
+    }
+}
+
+static sartor_extras finish_labels(const mesher *self, const labels *joined)
+{
+    if (joined->extensions.differs) {
+        sr_notify(&self->merger->arena.host, SARTOR_NOTICE_SKIPPED,
+                  "%s: the extensions of \"%s\" are left out, as they would apply to meshes that "
+                  "lack them: %s",
+                  joined->part, joined->mesh, joined->extensions.first);
+    }
+    const char *common = joined->extensions.differs ? NULL : joined->extensions.first;
+    return (sartor_extras){common ? common : joined->of_morph, joined->extras};
 }
 
 /* Returns the map from the piece's morphs to the mesh's, or NULL when memory runs out. */
@@ -84,9 +121,11 @@ static bool add_piece(mesher *self, uint32_t part, size_t index, sartor_outfit_s
     const sr_wearing *worn = &merger->worn[part];
     const sr_part_piece *piece = &worn->part->pieces.items[index];
     const uint32_t *morphs = worn->morphs[index] = add_morphs(self, piece);
-    keep_first_extras(self, worn, piece, &self->mesh.extras, piece->mesh.extras);
-    keep_first_extras(self, worn, piece, &merger->nodes.items[self->node].extras,
-                      worn->part->model->nodes[piece->source_node].extras);
+    sartor_extras of_node = worn->part->model->nodes[piece->source_node].extras;
+    /* What is worn is shown. */
+    of_node.extensions = sr_extensions_hide(of_node.extensions) ? NULL : of_node.extensions;
+    join_labels(self, worn, piece, &self->node_labels, of_node);
+    join_labels(self, worn, piece, &self->mesh_labels, piece->mesh.extras);
     for (uint32_t i = 0; morphs && i < piece->mesh.primitive_count; i++) {
         const sartor_primitive *from = &piece->mesh.primitives[i];
         if (from->triangle_count == 0) {
@@ -99,7 +138,7 @@ static bool add_piece(mesher *self, uint32_t part, size_t index, sartor_outfit_s
             !SR_PUSH(&merger->scratch, &to->spans, *span)) {
             return false;
         }
-        keep_first_extras(self, worn, piece, &to->extras, from->extras);
+        join_labels(self, worn, piece, &to->labels, from->extras);
         *(*span)++ = (sartor_outfit_span){.part = part,
                                           .source_node = piece->source_node,
                                           .source_primitive = i,
@@ -163,7 +202,8 @@ static bool join_batches(mesher *self)
         if (!complete_sources(&merger->scratch, group, &material)) {
             return false;
         }
-        primitives[i] = (sartor_primitive){.material = group->material, .extras = group->extras};
+        primitives[i] = (sartor_primitive){.material = group->material,
+                                           .extras = finish_labels(self, &group->labels)};
         size += sr_join_measure(group->sources.items, group->sources.count, &primitives[i]);
         place_spans(group);
     }
@@ -198,6 +238,8 @@ sartor_status sr_merge_mesh(sr_merger *merger, uint32_t node, uint32_t first, ui
             }
         }
     }
+    merger->nodes.items[node].extras = finish_labels(&self, &self.node_labels);
+    self.mesh.extras = finish_labels(&self, &self.mesh_labels);
     self.mesh.morph_count = (uint32_t)self.morph_names.count;
     self.mesh.morph_names = self.morph_names.items;
     self.mesh.morph_weights = self.morph_weights.items;

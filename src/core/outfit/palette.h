@@ -43,7 +43,7 @@ sartor_status sr_palette_take(sr_arena *arena, sr_palette *palette, const sartor
 
 void sr_palette_describe(const sr_palette *palette, sartor_model *out);
 
-/* Warns of each image that no material uses, such as a painted mask, as no palette will take it. */
+/* Warns of each image that no material uses, as no palette will take it. */
 sartor_status sr_tell_of_loose_images(sr_arena *arena, const sartor_model *model, const char *name,
                                       sartor_error *error);
 

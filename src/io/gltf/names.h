@@ -27,6 +27,11 @@ bool sr_gltf_names_texture(const char *key);
 /* An older way to describe a surface, whose "diffuseTexture" stands for the base colour's. */
 #define SR_GLTF_GLOSS "KHR_materials_pbrSpecularGlossiness"
 
+/* A material's masks; and in the extras of a mask's texture, the "material" and "texCoord"
+ * that it was painted on, unless those are all and 0. */
+#define SR_GLTF_MASKS "SARTOR_masks"
+#define SR_GLTF_MASK_PLACE "sartorMask"
+
 #define SR_GLTF_WEBP "EXT_texture_webp"
 
 /* Whether the document's list at `key`, such as "extensionsRequired", has the name. */

@@ -90,6 +90,7 @@ static sartor_status describe(sr_gltf_reader *reader)
     if (!reader->opts.skip_meshes) {
         SR_TRY(sr_gltf_check_triangle_count(reader));
         SR_TRY(sr_gltf_read_images(reader));
+        SR_TRY(sr_gltf_link_masks(reader));
         SR_TRY(read_list(reader, "materials", "material", sr_gltf_read_material,
                          sizeof(sartor_material), &model->materials, &model->material_count));
     }

@@ -140,6 +140,42 @@ sartor_status sr_gltf_keep_json(sr_gltf_reader *reader, const json_t *json, cons
     return SARTOR_OK;
 }
 
+/* Whether there is a whole number in `json`: with `keys`, only as the value of one of those, or in
+ * a list that is. */
+static bool has_index(json_t *json, const char *const *keys)
+{
+    bool found = !keys && json_is_integer(json);
+    for (size_t i = 0; !found && i < json_array_size(json); i++) {
+        found = has_index(json_array_get(json, i), keys);
+    }
+    for (void *at = json_object_iter(json); !found && at; at = json_object_iter_next(json, at)) {
+        const char *key = json_object_iter_key(at);
+        json_t *value = json_object_iter_value(at);
+        const json_t *number = json_is_array(value) ? json_array_get(value, 0) : value;
+        for (const char *const *known = keys; known && *known; known++) {
+            found |= json_is_integer(number) && strcmp(key, *known) == 0;
+        }
+        found = found || (strcmp(key, "extras") != 0 && has_index(value, keys));
+    }
+    return found;
+}
+
+/* An unknown extension shows it by glTF's own words, or by having a list at the top of the file. */
+static bool points_by_index(const sr_gltf_reader *reader, const json_t *owner, const char *name)
+{
+    static const char *const keys[] = {
+        "accessor",  "animation", "buffer", "bufferView", "camera", "image", "joints",  "material",
+        "materials", "mesh",      "meshes", "node",       "nodes",  "skin",  "texture", NULL};
+    const json_t *root = reader->gltf.json;
+    json_t *top = owner == root ? NULL : sr_gltf_extension(root, name);
+    bool has_lists = false;
+    for (void *at = json_object_iter(top); at; at = json_object_iter_next(top, at)) {
+        has_lists |= json_is_array(json_object_iter_value(at));
+    }
+    return is_listed(name, never_carried) ||
+           has_index(sr_gltf_extension(owner, name), has_lists ? NULL : keys);
+}
+
 sartor_status sr_gltf_read_labels(sr_gltf_reader *reader, json_t *json, const char **name,
                                   sartor_extras *extras)
 {
@@ -150,7 +186,7 @@ sartor_status sr_gltf_read_labels(sr_gltf_reader *reader, json_t *json, const ch
     for (void *at = json_object_iter(extensions); at;) {
         const char *key = json_object_iter_key(at);
         at = json_object_iter_next(extensions, at);
-        if (is_listed(key, never_carried)) {
+        if (points_by_index(reader, json, key)) {
             SR_TRY(sr_gltf_leave_out(reader, "the extension %s", key));
             json_object_del(extensions, key);
         }

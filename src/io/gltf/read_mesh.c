@@ -222,7 +222,7 @@ static sartor_status take_morph_names(sr_gltf_reader *reader, json_t *json, cons
             SR_TRY(sr_gltf_keep_string(reader, json_array_get(given, i), &names[i]));
         }
     }
-    out->morph_names = names;
+    out->morph_names = out->morph_count > 0 ? names : NULL;
     json_object_del(extras, "targetNames");
     if (json_object_size(extras) == 0) {
         json_object_del(json, "extras");
@@ -233,9 +233,6 @@ static sartor_status take_morph_names(sr_gltf_reader *reader, json_t *json, cons
 /* Most exporters put them on the mesh, as the writer does, and UniVRM on each primitive. */
 static sartor_status read_morph_names(sr_gltf_reader *reader, json_t *json, sartor_mesh *out)
 {
-    if (out->morph_count == 0) {
-        return SARTOR_OK;
-    }
     const char **names = SR_NEW(&reader->gltf.arena, const char *, out->morph_count);
     if (!names) {
         return SR_FAIL_MEMORY(reader->error);

@@ -39,6 +39,8 @@ static inline size_t sr_gltf_triangle_count(uint32_t mode, size_t corners)
 /* Before the meshes. One that several nodes place counts for each. */
 sartor_status sr_gltf_check_triangle_count(sr_gltf_reader *reader);
 sartor_status sr_gltf_read_images(sr_gltf_reader *reader);
+/* After the images, and before the materials. */
+sartor_status sr_gltf_link_masks(sr_gltf_reader *reader);
 sartor_status sr_gltf_read_material(sr_gltf_reader *reader, json_t *json, void *material);
 sartor_status sr_gltf_read_mesh(sr_gltf_reader *reader, json_t *json, void *mesh);
 sartor_status sr_gltf_read_morph(sr_gltf_reader *reader, json_t *json, uint32_t vertex_count,

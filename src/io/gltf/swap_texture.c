@@ -229,6 +229,32 @@ static bool mark_webps(sr_swapper *self)
     return any;
 }
 
+/* Says what a new mask was painted on, so that it can follow those meshes into other files. */
+static void record_mask_place(sr_swapper *self, json_t *texture)
+{
+    json_t *place = json_object();
+    if (self->swap.material != SARTOR_NONE) {
+        sr_swap_set_number(self, place, "material", self->swap.material);
+    }
+    if (self->swap.uv_set != SARTOR_NONE && self->swap.uv_set > 0) {
+        sr_swap_set_number(self, place, "texCoord", self->swap.uv_set);
+    }
+    if (json_object_size(place) > 0) {
+        sr_swap_set(self, texture, "extras", json_pack("{s:O}", SR_GLTF_MASK_PLACE, place));
+    }
+    json_decref(place);
+}
+
+/* A mask that is painted further on other meshes belongs to all. */
+static void widen_mask_place(const sr_swapper *self, const json_t *texture)
+{
+    json_t *place = json_object_get(json_object_get(texture, "extras"), SR_GLTF_MASK_PLACE);
+    if (source_of(texture) == self->swap.image &&
+        json_integer_value(json_object_get(place, "material")) != self->swap.material) {
+        json_object_del(place, "material");
+    }
+}
+
 sartor_status sr_swap_textures(sr_swapper *self)
 {
     self->is_webp =
@@ -241,6 +267,7 @@ sartor_status sr_swap_textures(sr_swapper *self)
         const json_t *textures = json_object_get(self->gltf.json, "textures");
         for (size_t i = 0; i < json_array_size(textures); i++) {
             drop_other_copies(self, json_array_get(textures, i));
+            widen_mask_place(self, json_array_get(textures, i));
         }
         if (!mark_webps(self)) {
             stop_requiring(self, SR_GLTF_WEBP);
@@ -252,6 +279,7 @@ sartor_status sr_swap_textures(sr_swapper *self)
     if (!self->swap.mask) {
         return add_base_color(self, &plain);
     }
-    texture_with(self, NULL, &plain);
+    uint32_t texture = texture_with(self, NULL, &plain);
+    record_mask_place(self, json_array_get(json_object_get(self->gltf.json, "textures"), texture));
     return SARTOR_OK;
 }

@@ -1,7 +1,7 @@
 #include "core/outfit/bake/classes.h"
 
 #include "core/geometry/vector.h"
-#include "core/outfit/bake/extensions.h"
+#include "core/outfit/extensions.h"
 #include "core/outfit/extras.h"
 
 /* Below this, scaling alpha down to a shared cutoff would leave it too few steps. */

@@ -2,6 +2,7 @@
 #include "core/model/model.h"
 #include "core/outfit/bake/chart.h"
 #include "core/outfit/bones.h"
+#include "core/outfit/extras.h"
 #include "core/outfit/join.h"
 #include "core/outfit/reshape.h"
 
@@ -152,14 +153,21 @@ static sr_join_source *remap_batch(const mesher *self, batch group, sartor_primi
     sr_baker *baker = self->baker;
     bool has_normal_page = baker->classes.items[out->material].reads[SARTOR_MAP_NORMAL];
     bool any_normals = has_normal_page, all_tangents = true;
+    sr_common_json extensions = {0};
     for (uint32_t i = group.first; i != SARTOR_NONE; i = self->members[i].next) {
         const sartor_primitive *from = &self->members[i].primitive;
         any_normals |= from->normals != NULL;
         all_tangents &= from->normals && from->tangents;
-        sr_bake_keep_json(baker, &out->extras.extensions, from->extras.extensions,
-                          "extensions of a primitive of", self->mesh->name);
+        sr_common_json_add(&extensions, from->extras.extensions);
         sr_bake_keep_json(baker, &out->extras.extras, from->extras.extras,
                           "extras of a primitive of", self->mesh->name);
+    }
+    out->extras.extensions = extensions.differs ? NULL : extensions.first;
+    if (extensions.differs) {
+        sr_notify(&baker->kept.host, SARTOR_NOTICE_SKIPPED,
+                  "a primitive's extensions are left out, as the atlas joins it with others that "
+                  "lack them: %s",
+                  extensions.first);
     }
     sr_join_source *sources = SR_NEW(&baker->scratch, sr_join_source, group.count), *next = sources;
     for (uint32_t i = group.first; sources && i != SARTOR_NONE; i = self->members[i].next) {

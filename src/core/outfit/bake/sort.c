@@ -166,7 +166,11 @@ static sartor_status consider(sorter *self, const sartor_primitive *primitive)
             material->alpha_mode = SARTOR_ALPHA_OPAQUE;
         }
         if (material->extension_texture_count > 0) {
-            keep_apart(self, member, "its extensions have textures, which cannot be baked");
+            const char *json = material->extras.extensions;
+            keep_apart(self, member,
+                       json && strstr(json, "\"SARTOR_masks\"")
+                           ? "it has a painted mask, which needs its own UVs"
+                           : "its extensions have textures, which cannot be baked");
             return SARTOR_OK;
         }
         SR_TRY(make_layers(self, member));

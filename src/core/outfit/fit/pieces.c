@@ -1,6 +1,7 @@
 /* Choosing a part's mesh nodes, and making each a piece. */
 #include "core/base/suggest.h"
 #include "core/model/model.h"
+#include "core/outfit/extensions.h"
 #include "core/outfit/fit/fitting.h"
 #include "core/outfit/namer.h"
 
@@ -39,18 +40,49 @@ static sartor_status read_mesh_names(sr_fitting *fitting, sr_name_map *wanted)
     return SARTOR_OK;
 }
 
+/* For each node, whether KHR_node_visibility hides it. NULL when memory runs out. */
+static bool *find_hidden(sr_arena *arena, const sartor_model *model, bool *shows_any)
+{
+    bool *hidden = SR_NEW(arena, bool, model->node_count);
+    for (uint32_t i = 0; hidden && i < model->node_count; i++) {
+        uint32_t index = model->node_order[i];
+        const sartor_node *node = &model->nodes[index];
+        hidden[index] = sr_extensions_hide(node->extras.extensions) ||
+                        (node->parent != SARTOR_NONE && hidden[node->parent]);
+        *shows_any |= sr_shows_mesh(node) && !hidden[index];
+    }
+    return hidden;
+}
+
+/* Kits hide their alternatives, so a hidden mesh is worn only if nothing else can be meant. */
+static bool wears_hidden(const sr_fitting *fitting, const char *name, bool is_meant)
+{
+    sr_notify(&fitting->part->arena.host, is_meant ? SARTOR_NOTICE_NOTE : SARTOR_NOTICE_SKIPPED,
+              "%s: \"%s\" is hidden in its file, %s", fitting->part->name, name ? name : "",
+              is_meant ? "but is shown, as it is worn" : "and so is left out; name it to wear it");
+    return is_meant;
+}
+
 sartor_status sr_fitting_choose_pieces(sr_fitting *fitting)
 {
     sartor_part *part = fitting->part;
     const sartor_model *model = part->model;
     sr_name_map wanted = {0};
     SR_TRY(read_mesh_names(fitting, &wanted));
+    bool shows_any = false;
+    const bool *hidden = find_hidden(&fitting->scratch, model, &shows_any);
+    if (!hidden) {
+        return SR_FAIL_MEMORY(fitting->error);
+    }
     for (uint32_t i = 0; i < model->node_count; i++) {
         if (!sr_shows_mesh(&model->nodes[i])) {
             continue;
         }
         const char *name = sr_mesh_node_name(model, i);
         if (wanted.count > 0 && (!name || sr_name_map_get(&wanted, name) == SARTOR_NONE)) {
+            continue;
+        }
+        if (hidden[i] && !wears_hidden(fitting, name, wanted.count > 0 || !shows_any)) {
             continue;
         }
         sr_part_piece piece = {.source_node = i,

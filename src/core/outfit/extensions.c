@@ -1,4 +1,4 @@
-#include "core/outfit/bake/extensions.h"
+#include "core/outfit/extensions.h"
 
 #include "core/base/text.h"
 #include "core/outfit/extras.h"
@@ -57,4 +57,12 @@ bool sr_read_emissive_strength(const char *extensions, float *strength)
     is_whole = is_whole && take(&at, "}");
     *strength = is_whole ? given : 1;
     return is_whole;
+}
+
+bool sr_extensions_hide(const char *extensions)
+{
+    static const char name[] = "\"KHR_node_visibility\"";
+    const char *at = extensions ? strstr(extensions, name) : NULL;
+    at = at ? strstr(at, "\"visible\"") : NULL;
+    return at && take(&at, "\"visible\"") && take(&at, ":") && take(&at, "false");
 }
