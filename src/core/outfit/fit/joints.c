@@ -5,10 +5,9 @@
 #include "core/outfit/bind_pose.h"
 #include "core/outfit/fit/bind.h"
 
-/* Shares of the rig's size: a link that has a direction, one that counts in full, and a limb. */
+/* Shares of the rig's size: a link that has a direction, and one that counts in full. */
 #define SHORTEST_LINK 2e-3F
 #define FULL_LINK 0.05F
-#define LIMB_LINK 0.1F
 /* Bodies differ in size by less than this factor. Units, from inches up, differ by more. */
 #define BUILD_RATIO 2.0F
 #define UNIT_RATIO 1.3F
@@ -291,7 +290,7 @@ static void weigh_links(sr_joints *self, const uint32_t *own_parents)
         float own = self->scale * sr_length(joint->own.link), rig = sr_length(joint->rig.link);
         float ratio = ratio_of(own, rig), length = SR_MIN(own, rig);
         bool moved = 2 * equal > linked && !link_agrees(self, joint, self->scale) &&
-                     length < LIMB_LINK * self->size;
+                     length < SR_LIMB_LINK * self->size;
         if (ratio > BUILD_RATIO || !(length > SHORTEST_LINK * self->size) || moved ||
             !hangs_alike(self, joint, own_parents[joint->node])) {
             continue;

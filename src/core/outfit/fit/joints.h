@@ -7,6 +7,8 @@
 
 /* How far apart two places may be and still be one, as a share of the rig's size. */
 #define SR_SAME_PLACE 1e-3F
+/* The shortest link of an arm or a leg, likewise. */
+#define SR_LIMB_LINK 0.1F
 
 /* A joint in one rig's world. */
 typedef struct sr_joint_frame {

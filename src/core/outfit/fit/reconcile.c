@@ -138,7 +138,7 @@ static void round_facing(sartor_mat4 *facing)
     for (size_t i = 0; i < 12; i++) {
         rounded.m[i] = (float)((facing->m[i] > 0.5F) - (facing->m[i] < -0.5F));
     }
-    if (sr_angle_between_rotations(&rounded, facing) < 2 * BUILD_ANGLE) {
+    if (sr_angle_between_rotations(&rounded, facing) < BUILD_ANGLE / 2) {
         *facing = rounded;
     }
 }
@@ -167,6 +167,21 @@ static void try_obvious_facings(reconciler *self)
     }
 }
 
+/* Between two builds, the long links that are not posed tell it best. */
+static void refine_facing(reconciler *self)
+{
+    const sr_joints *joints = self->joints;
+    sr_alignment links = {0};
+    for (const sr_joint *joint = joints->items; joint < joints->items + joints->count; joint++) {
+        if (joint->trust > 0 && stray_of(joint, &self->facing) < 2 * BUILD_ANGLE) {
+            sr_alignment_add(&links, joint->own.link, joint->rig.link,
+                             joint->trust * sr_length(joint->rig.link) / joints->size);
+        }
+    }
+    sartor_mat4 guess = self->facing;
+    (void)sr_alignment_solve(&links, &guess, SPREAD, &self->facing);
+}
+
 /* Limbs may be posed, so it takes only as many levels of the hierarchy as settle the turn. */
 static void find_facing(reconciler *self)
 {
@@ -183,6 +198,7 @@ static void find_facing(reconciler *self)
     }
     if (!joints->same_build) {
         try_obvious_facings(self);
+        refine_facing(self);
         round_facing(&self->facing);
     }
     self->same_pose = joints->same_build;
@@ -250,6 +266,18 @@ static bool is_rolled(const reconciler *self, const sr_joint *joint, const joint
            !child_shares_twist(self, joint, &turn->by_axes, &untwisted);
 }
 
+/* Whether the joints below are just where the skeleton's are, although the axes say otherwise.
+ * Blender aims a bone at the middle of its children. */
+static bool is_reaimed(const reconciler *self, const sr_joint *joint, const joint_turn *turn)
+{
+    const sr_joints *joints = self->joints;
+    const sartor_mat4 *inherited = inherited_by(self, joint);
+    return joint->parent != SARTOR_NONE && lays_links(joints, joint, inherited) &&
+           !lays_links(joints, joint, &turn->by_axes) &&
+           sr_angle_between_rotations(inherited, &turn->by_axes) * joint->lever >
+               4 * SR_SAME_PLACE * joints->size;
+}
+
 /* A lone joint has only its direction from the origin to go by. */
 static bool stands_elsewhere(const sr_joints *joints, const sr_joint *joint, const joint_turn *turn)
 {
@@ -279,7 +307,8 @@ static bool axes_agree(const reconciler *self, uint32_t index)
     }
     sartor_mat4 fitted;
     (void)fit_links(joints, joint, &turn->by_axes, &fitted);
-    return !turns_differ(joints, joint, &fitted, &turn->by_axes) && !is_rolled(self, joint, turn) &&
+    return !is_reaimed(self, joint, turn) &&
+           !turns_differ(joints, joint, &fitted, &turn->by_axes) && !is_rolled(self, joint, turn) &&
            (joint->lever == 0 || bone_scale_of(joints, joint) == joints->bone_scale);
 }
 
@@ -321,26 +350,57 @@ static bool faces_away(const reconciler *self, const sartor_mat4 *turn)
            sr_angle_between_rotations(turn, &self->facing) > TWIST_ANGLE;
 }
 
+/* Between two builds, a limb lies along its link in any case, or its sleeve would be sheared. A
+ * vertebra is wider than it is long, and would make its clothes ripple. */
+static bool follows_links(const sr_joints *joints, const sr_joint *joint, const sartor_mat4 *fitted,
+                          const sartor_mat4 *inherited, bool settled)
+{
+    if (lays_links(joints, joint, inherited)) {
+        return false;
+    }
+    return joints->same_build || turns_differ(joints, joint, fitted, inherited) ||
+           (!settled && (joint->lever > SR_LIMB_LINK * joints->size ||
+                         sr_angle_between_rotations(fitted, inherited) > 3 * BUILD_ANGLE));
+}
+
+static float greatest_stray(const sr_joints *joints, const sr_joint *joint, const sartor_mat4 *turn)
+{
+    float most = 0;
+    for (uint32_t i = joint->first_child; i != SARTOR_NONE; i = joints->items[i].next_kin) {
+        float stray = joints->items[i].trust > 0 ? stray_of(&joints->items[i], turn) : 0;
+        most = SR_MAX(most, stray);
+    }
+    return most;
+}
+
+/* An exporter may change only a few bones. Between two builds the others are still the better
+ * guide, as long as they lay their links no worse. */
+static bool may_keep_axes(const reconciler *self, const sr_joint *joint, const joint_turn *turn)
+{
+    const sr_joints *joints = self->joints;
+    float angle = sr_angle_between_rotations(&turn->chosen, &turn->by_axes);
+    if (joints->same_build || angle > 2 * BUILD_ANGLE) {
+        return angle < ROUNDING_ANGLE / 16;
+    }
+    if (joint->lever == 0) {
+        return joint->parent == SARTOR_NONE || self->turns[joint->parent].keeps_axes;
+    }
+    return greatest_stray(joints, joint, &turn->by_axes) <=
+           greatest_stray(joints, joint, &turn->chosen) + ROUNDING_ANGLE;
+}
+
 static void choose_turn(reconciler *self, uint32_t index)
 {
     const sr_joints *joints = self->joints;
     const sr_joint *joint = &joints->items[index];
     joint_turn *turn = &self->turns[index];
     const sartor_mat4 *inherited = inherited_by(self, joint);
-    bool settled = fit_links(joints, joint, inherited, &turn->chosen);
-    bool posed = turns_differ(joints, joint, &turn->chosen, inherited);
-    /* A long bone lies along its link in any case, or its sleeve would be sheared. */
-    if (joints->same_build ? lays_links(joints, joint, inherited) : settled && !posed) {
-        turn->chosen = *inherited;
-    }
-    turn->handed_down = posed || joints->same_build ? turn->chosen : *inherited;
-
-    float angle = sr_angle_between_rotations(&turn->chosen, &turn->by_axes);
-    bool parent_kept = joint->parent != SARTOR_NONE && self->turns[joint->parent].keeps_axes;
-    turn->keeps_axes = joints->same_build
-                           ? angle < ROUNDING_ANGLE / 16
-                           : !turns_differ(joints, joint, &turn->chosen, &turn->by_axes) &&
-                                 (parent_kept || angle < BUILD_ANGLE);
+    sartor_mat4 fitted;
+    bool settled = fit_links(joints, joint, inherited, &fitted);
+    bool posed = joints->same_build || turns_differ(joints, joint, &fitted, inherited);
+    turn->chosen = follows_links(joints, joint, &fitted, inherited, settled) ? fitted : *inherited;
+    turn->handed_down = posed ? turn->chosen : *inherited;
+    turn->keeps_axes = may_keep_axes(self, joint, turn);
     if (turn->keeps_axes) {
         turn->chosen = turn->handed_down = turn->by_axes;
     }
