@@ -74,8 +74,10 @@ typedef struct sartor_part_opts {
             {{0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}}, 0, false, false, 0, NULL                         \
     }
 
-/* Fits meshes of `model` to the skeleton, which may have come from the same model. Fails with
- * SARTOR_ERROR_NOT_FOUND if a name is unknown, or if a part shares no bone with the skeleton. */
+/* Fits meshes of `model` to the skeleton, which may have come from the same model. Its bones may
+ * have other axes, units or another pose than the skeleton's. Fails with SARTOR_ERROR_NOT_FOUND if
+ * a name is unknown, or if a part shares no bone with the skeleton, and with SARTOR_ERROR_DATA if
+ * its joints cannot be brought near the skeleton's. */
 SARTOR_API sartor_status sartor_part_create(const sartor_host *host,
                                             const sartor_skeleton *skeleton,
                                             const sartor_model *model, const sartor_part_opts *opts,

@@ -46,7 +46,10 @@ namespace Sartor
     /// <summary>A model fitted to a skeleton, ready to merge. Make it once and keep it: it never changes.</summary>
     public sealed unsafe class Part : NativeObject
     {
-        /// <summary>Matches the model's bones to the skeleton's by name, and grafts those that it lacks.</summary>
+        /// <summary>
+        /// Matches the model's bones to the skeleton's by name, reconciles their axes, units and pose, and grafts
+        /// those that the skeleton lacks.
+        /// </summary>
         public Part(Skeleton skeleton, Model model, PartOptions options = null)
             : base(Create(
                 Require.NotNull(skeleton, nameof(skeleton)),

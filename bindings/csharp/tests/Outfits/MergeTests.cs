@@ -32,6 +32,28 @@ namespace Sartor.Tests
             Assert.AreEqual(new[] { Kit.Spine, body.Count }, outfit.AddedBones.Select(bone => bone.Parent));
         }
 
+        [TestCase(Conventions.Unity)]
+        [TestCase(Conventions.Gltf)]
+        public void APartFromAnotherExporterIsWornAsItWasModelled(Conventions conventions)
+        {
+            var coat = kit.Garment("Coat", "cloth");
+            var character = new Character(kit.Garment("Body", "skin"), conventions);
+            var pose = new Skinning(character.Rig, 5);
+            var wanted = pose.DrawWorn(coat).ToList();
+
+            // The same joints, in metres and on bones without rotations.
+            var plain = coat.Take(Kit.Hand + 1).Select(node => new ModelNode(node.Name, node.Parent)).ToList();
+            for (int bone = Kit.Hips; bone <= Kit.Hand; bone++)
+            {
+                var offset = Skinning.RestWorld(coat, bone).Translation -
+                    Skinning.RestWorld(coat, coat[bone].Parent).Translation;
+                plain[bone].Transform = Kit.Place(offset.X, offset.Y, offset.Z);
+            }
+            var mesh = coat.Last().Mesh;
+            Kit.Bind(plain, "CoatMesh", mesh, NodeTransform.Identity, mesh.Bones);
+            Skinning.AssertAlike(wanted, pose.Draw(character.Wear(plain)));
+        }
+
         [TestCase(0.01f)]
         [TestCase(-0.01f)]
         public void AnAttachmentSitsAsAChildOfItsBoneWould(float scale)

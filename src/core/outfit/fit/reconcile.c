@@ -42,6 +42,7 @@ typedef struct reconciler {
     joint_turn *turns;
     sartor_mat4 facing; /* The turn of the whole rig. */
     bool facing_known, same_pose;
+    bool has_rotations; /* Without any, the part's axes cannot tell of a pose. */
 } reconciler;
 
 static sartor_mat4 transposed(const sartor_mat4 *axes)
@@ -218,6 +219,9 @@ static void read_axes(reconciler *self)
         self->turns[i].chosen = self->turns[i].handed_down = self->turns[i].by_axes;
         self->turns[i].keeps_axes = true;
         uint32_t parent = joints[i].parent;
+        self->has_rotations |= parent != SARTOR_NONE &&
+                               sr_angle_between_rotations(
+                                   &joints[i].own.axes, &joints[parent].own.axes) > ROUNDING_ANGLE;
         uint32_t above = parent == SARTOR_NONE ? parent : joints[parent].parent;
         if (above != SARTOR_NONE && joints[i].trust > 0) {
             self->turns[above].is_bent |=
@@ -257,7 +261,7 @@ static bool is_rolled(const reconciler *self, const sr_joint *joint, const joint
     }
     if (self->same_pose) {
         float angle = sr_angle_between_rotations(&turn->by_axes, inherited);
-        return angle > (turn->is_bent ? 4 * ROUNDING_ANGLE : TWIST_ANGLE);
+        return angle > (turn->is_bent || !self->has_rotations ? 4 * ROUNDING_ANGLE : TWIST_ANGLE);
     }
     sartor_mat4 untwisted;
     (void)fit_links(self->joints, joint, inherited, &untwisted);
