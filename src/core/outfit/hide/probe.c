@@ -19,7 +19,7 @@ enum { RAYS_AT_REST = 8, WATCHED_RAYS_AT_REST = 24, RAYS_IN_POSE = 1, WATCHED_RA
 
 /* Which rays to cast from a probe in this pose. Sorting looks for its cloth, and sets another task.
  */
-typedef enum task { TASK_NONE, TASK_SORT, TASK_LOOK, TASK_LOOK_IF_WATCHED } task;
+typedef enum task { TASK_NONE, TASK_SORT, TASK_LOOK, TASK_LOOK_IF_WATCHED, TASK_LOOK_FURTHER } task;
 
 typedef struct prober {
     sr_hide_scene *scene;
@@ -183,21 +183,23 @@ static bool is_seen_from(lookout *from, sartor_vec3 direction)
     return !sr_bvh_blocks(&from->self->bvh, ray, from->cloth, &(sr_hit_filter){blocks_view, from});
 }
 
-static uint32_t count_rays(const prober *self, uint32_t index)
+static uint32_t count_rays(const prober *self, bool watched)
 {
-    if (self->scene->probes.items[index].watched) {
+    if (watched) {
         return self->trial == 0 ? WATCHED_RAYS_AT_REST : WATCHED_RAYS_IN_POSE;
     }
     return self->trial == 0 ? RAYS_AT_REST : RAYS_IN_POSE;
 }
 
-/* Each probe and each trial takes other directions, so that together they find small openings. */
+/* Each probe and each trial takes other directions, so that together they find small openings. A
+ * second look leaves out those of the first, as what blocked them still does. */
 static float measure_exposure(const prober *self, uint32_t index)
 {
     lookout from = lookout_of(self, index);
-    uint32_t count = count_rays(self, index), seen = 0;
+    uint32_t count = count_rays(self, self->scene->probes.items[index].watched), seen = 0;
+    bool has_looked = self->tasks[index] == TASK_LOOK_FURTHER;
     uint32_t first = index * RAYS_AT_REST + self->trial * WATCHED_RAYS_AT_REST;
-    for (uint32_t i = 0; i < count; i++) {
+    for (uint32_t i = has_looked ? count_rays(self, false) : 0; i < count; i++) {
         sartor_vec3 direction = self->directions[(first + i) % DIRECTION_COUNT];
         float rise = sr_dot(direction, from.normal), side = rise < 0 ? -1 : 1;
         bool behind_too = from.facet->two_sided && i % RAYS_FOR_ONE_BEHIND == 0;
@@ -206,7 +208,7 @@ static float measure_exposure(const prober *self, uint32_t index)
                  (behind_too && is_seen_from(&from, sr_scale(direction, -side))));
     }
     /* At rest, there is known to be cloth straight above. */
-    seen += self->trial > 0 && is_seen_from(&from, from.normal);
+    seen += self->trial > 0 && !has_looked && is_seen_from(&from, from.normal);
     return (float)seen / (float)(count + 1);
 }
 
@@ -285,6 +287,7 @@ static void look_job(void *job, uint32_t first, uint32_t end, uint32_t worker)
         sr_probe *probe = &self->scene->probes.items[self->queue[i]];
         probe->exposure = measure_exposure(self, self->queue[i]);
         probe->shows_at_rest = self->trial == 0 && probe->exposure > 0;
+        self->tasks[self->queue[i]] = TASK_LOOK_FURTHER;
     }
 }
 
@@ -378,7 +381,7 @@ static sartor_status look_all(prober *self)
         uint32_t end = self->queued;
         uint64_t rays = 0;
         for (uint32_t i = self->done; i < end; i++) {
-            rays += count_rays(self, self->queue[i]) + 1;
+            rays += count_rays(self, self->scene->probes.items[self->queue[i]].watched) + 1;
         }
         SR_TRY(expect_rays(self, rays));
         sr_parallel_for(&self->arena.host, look_job, self, end - self->done);
