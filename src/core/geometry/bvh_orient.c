@@ -13,7 +13,7 @@
 
 enum {
     /* These two are in tests of a ray against a triangle. */
-    TESTS_PER_HIT = 10, /* What a ray takes in a tree that fits well. */
+    TESTS_PER_HIT = 16, /* What a ray takes in a tree that fits well. */
     BUILDING_PER_TRIANGLE = 50,
     TRIANGLES_LINKED_PER_RAY = 32, /* In the time that a hint saves it. */
     FEWEST_SAMPLES = 32,

@@ -146,11 +146,12 @@ static SR_ALWAYS_INLINE bool hit_triangle(const sr_bvh *bvh, const ray_frame *ra
     return out->distance >= 0;
 }
 
-static SR_ALWAYS_INLINE float node_entry_distance(const sr_bvh *bvh, const sr_ray *ray,
-                                                  const ray_frame *frame, uint32_t node)
+static SR_ALWAYS_INLINE float node_entry_distance(const sr_bvh *bvh, bool is_turned,
+                                                  const sr_ray *ray, const ray_frame *frame,
+                                                  uint32_t node)
 {
-    return bvh->boxes ? turned_entry_distance(ray, &bvh->boxes[node])
-                      : entry_distance(frame, &bvh->nodes[node].bounds);
+    return is_turned ? turned_entry_distance(ray, &bvh->boxes[node])
+                     : entry_distance(frame, &bvh->nodes[node].bounds);
 }
 
 /* Nodes lie in pairs after the root. */
@@ -161,8 +162,8 @@ static uint32_t sibling_of(uint32_t node)
 
 /* Searches below `start`, and then below the sibling of each node on the way from there to the
  * root. With `out` NULL, stops at any hit. `cost` may be NULL. */
-static SR_ALWAYS_INLINE bool trace(const sr_bvh *bvh, sr_ray ray, uint32_t start,
-                                   const sr_hit_filter *filter, sr_hit *out, sr_ray_cost *cost)
+static SR_ALWAYS_INLINE bool search(const sr_bvh *bvh, bool is_turned, sr_ray ray, uint32_t start,
+                                    const sr_hit_filter *filter, sr_hit *out, sr_ray_cost *cost)
 {
     ray_frame frame = frame_of(ray);
     if (!sr_is_finite(frame.along) || !sr_is_finite(ray.origin)) {
@@ -171,11 +172,11 @@ static SR_ALWAYS_INLINE bool trace(const sr_bvh *bvh, sr_ray ray, uint32_t start
     bool found = false;
     node_stack stack;
     stack.count = 0;
-    push(&stack, start, start == 0 ? 0 : node_entry_distance(bvh, &ray, &frame, start));
+    push(&stack, start, start == 0 ? 0 : node_entry_distance(bvh, is_turned, &ray, &frame, start));
     for (const sr_bvh_node *node; (node = pop(&stack, bvh, ray.length)) || start != 0;) {
         if (!node) {
             push(&stack, sibling_of(start),
-                 node_entry_distance(bvh, &ray, &frame, sibling_of(start)));
+                 node_entry_distance(bvh, is_turned, &ray, &frame, sibling_of(start)));
             start = bvh->parents[start];
             continue;
         }
@@ -185,8 +186,8 @@ static SR_ALWAYS_INLINE bool trace(const sr_bvh *bvh, sr_ray ray, uint32_t start
         }
         if (node->children) {
             push_nearer_last(&stack, node->children,
-                             node_entry_distance(bvh, &ray, &frame, node->children),
-                             node_entry_distance(bvh, &ray, &frame, node->children + 1));
+                             node_entry_distance(bvh, is_turned, &ray, &frame, node->children),
+                             node_entry_distance(bvh, is_turned, &ray, &frame, node->children + 1));
             continue;
         }
         for (uint32_t i = node->first; i < node->first + node->count; i++) {
@@ -205,14 +206,22 @@ static SR_ALWAYS_INLINE bool trace(const sr_bvh *bvh, sr_ray ray, uint32_t start
     return found;
 }
 
+/* Each kind of tree gets a loop of its own. */
+static SR_ALWAYS_INLINE bool trace(const sr_bvh *bvh, sr_ray ray, uint32_t start,
+                                   const sr_hit_filter *filter, sr_hit *out)
+{
+    return bvh->boxes ? search(bvh, true, ray, start, filter, out, NULL)
+                      : search(bvh, false, ray, start, filter, out, NULL);
+}
+
 bool sr_bvh_cast(const sr_bvh *bvh, sr_ray ray, const sr_hit_filter *filter, sr_hit *out)
 {
-    return trace(bvh, ray, 0, filter, out, NULL);
+    return trace(bvh, ray, 0, filter, out);
 }
 
 bool sr_bvh_blocks(const sr_bvh *bvh, sr_ray ray, uint32_t hint, const sr_hit_filter *filter)
 {
-    return trace(bvh, ray, bvh->leaves ? bvh->leaves[hint] : 0, filter, NULL, NULL);
+    return trace(bvh, ray, bvh->leaves ? bvh->leaves[hint] : 0, filter, NULL);
 }
 
 static bool count_hit(void *cost, const sr_hit *hit)
@@ -224,7 +233,7 @@ static bool count_hit(void *cost, const sr_hit *hit)
 
 void sr_bvh_measure_ray(const sr_bvh *bvh, sr_ray ray, sr_ray_cost *cost)
 {
-    trace(bvh, ray, 0, &(sr_hit_filter){count_hit, cost}, NULL, cost);
+    search(bvh, bvh->boxes, ray, 0, &(sr_hit_filter){count_hit, cost}, NULL, cost);
 }
 
 /* False if the triangle has no point within the root of `limit`. */
