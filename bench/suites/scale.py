@@ -42,8 +42,10 @@ def side_of(side: int, times: int) -> int:
     return round(side * math.sqrt(times))
 
 
-def painted(folder: Path, count: int = 20, dabs: int = 20, **sizes: int) -> None:
-    growing.kit(folder, **{"side": 512, **sizes})
+def painted(
+    folder: Path, count: int = 20, dabs: int = 20, triangles: int = 2000, side: int = 512
+) -> None:
+    growing.kit(folder, triangles=triangles, side=side)
     growing.strokes(folder / "strokes.json", count, dabs)
 
 

@@ -33,7 +33,9 @@ typedef struct sartor_extras {
 
 /* Materials ---------------------------------------------------------------------------------- */
 
-/* An image with neither bytes nor pixels is missing, and a texture that uses it counts as none. */
+/* An image with neither bytes nor pixels is missing, and a texture that uses it counts as none.
+ * Images that are one file point to the same bytes and pixels, and are then copied, baked and
+ * written once. Copy the pixels before you change them for one image alone. */
 typedef struct sartor_model_image {
     const char *name;
     const uint8_t *bytes; /* A PNG or JPEG file, or NULL. Written in preference to `pixels`. */

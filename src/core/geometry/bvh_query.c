@@ -115,7 +115,7 @@ static SR_ALWAYS_INLINE float turned_entry_distance(const sr_ray *ray, const sr_
     }
     float enter = SR_MAX(firsts[0], SR_MAX(firsts[1], firsts[2]));
     float leave = SR_MIN(lasts[0], SR_MIN(lasts[1], lasts[2]));
-    return (enter <= leave) & (leave >= 0) ? enter : INFINITY;
+    return enter <= leave && leave >= 0 ? enter : INFINITY;
 }
 
 /* Seen along the ray, a shared edge has the same exact sign from both of its triangles (Woop,
@@ -224,16 +224,18 @@ bool sr_bvh_blocks(const sr_bvh *bvh, sr_ray ray, uint32_t hint, const sr_hit_fi
     return trace(bvh, ray, bvh->leaves ? bvh->leaves[hint] : 0, filter, NULL);
 }
 
-static bool count_hit(void *cost, const sr_hit *hit)
+static bool count_hit(void *count, const sr_hit *hit)
 {
     (void)hit;
-    ((sr_ray_cost *)cost)->hits++;
+    ++*(uint64_t *)count;
     return false;
 }
 
 void sr_bvh_measure_ray(const sr_bvh *bvh, sr_ray ray, sr_ray_cost *cost)
 {
-    search(bvh, bvh->boxes, ray, 0, &(sr_hit_filter){count_hit, cost}, NULL, cost);
+    sr_ray_cost sum = *cost;
+    search(bvh, bvh->boxes, ray, 0, &(sr_hit_filter){count_hit, &sum.hits}, NULL, &sum);
+    *cost = sum;
 }
 
 /* False if the triangle has no point within the root of `limit`. */

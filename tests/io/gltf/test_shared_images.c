@@ -85,7 +85,8 @@ typedef void model_work(sample *self);
 static size_t peak_of(sample *self, naming way, uint32_t count, model_work *work)
 {
     pack(self, way, count);
-    size_t before = self->host.peak_bytes = self->host.live_bytes;
+    size_t before = self->host.live_bytes;
+    self->host.peak_bytes = before;
     assert_ok(sample_read(self));
     assert_int_equal(self->model->image_count, count);
     work(self);
@@ -99,14 +100,14 @@ static void assert_many_cost_as_one(sample *self, model_work *work)
     prepare(self);
     for (naming way = 0; way < NAMING_COUNT; way++) {
         size_t one = peak_of(self, way, 1, work);
-        assert_in_range(peak_of(self, way, MANY, work), one, one + 2 * PIXEL_BYTES);
+        assert_in_range(peak_of(self, way, MANY, work), one, one + PIXEL_BYTES + PIXEL_BYTES);
     }
 }
 
 static void render(sample *self)
 {
     sartor_pose *pose;
-    sartor_image picture = {(uint8_t[16 * 16 * 4]){0}, 16, 16, 16 * 4};
+    sartor_image picture = {(uint8_t[16 * 16 * 4]){0}, 16, 16, 16 * sizeof(sartor_color)};
     assert_ok(sartor_pose_create(&self->host.host, self->model, &pose, NULL));
     assert_ok(sartor_pose_render(&self->host.host, pose, NULL, &picture, NULL, NULL));
     sartor_pose_destroy(pose);
