@@ -21,7 +21,7 @@ ROOT = Path(__file__).resolve().parents[2]
 def state(folder):
     """All that a refused run must leave as it is. A folder has no bytes."""
     return {
-        path: (path.read_bytes(), path.lstat()[:2], path.stat().st_mtime_ns) if path.is_file() else 0
+        path: path.is_file() and (path.read_bytes(), path.lstat()[:2], path.stat().st_mtime_ns)
         for path in folder.rglob("*")
     }
 
@@ -353,6 +353,11 @@ def test_a_numbered_file_that_an_artist_has_saved_stays(sartor, project):
     run(sartor, f"{crowd} 1 --force")
     save(project / "look-3.png", blob(1))
     assert "look-3.png" in refused(sartor, f"{crowd} 2")
+
+
+def test_a_texture_that_sartor_painted_belongs_to_its_model(sartor, project):
+    run(sartor, f"{PAINT} --blank 8 -o kit/hands/wood.png")
+    assert INPUT in refused(sartor, "dress kit --size 8 -o kit/hands/wood.png")
 
 
 def test_a_second_split_replaces_its_parts_but_not_an_artists(sartor, project):

@@ -3,6 +3,7 @@
 #include "app/model/import.h"
 #include "core/base/text.h"
 #include "io/file/file.h"
+#include "io/file/link.h"
 #include "io/file/locate.h"
 #include "io/file/model_name.h"
 #include "io/file/path.h"
@@ -11,14 +12,19 @@
 
 #include <string.h>
 
-/* An earlier picture is the usual output, and is not worth importing a whole wardrobe for. */
-static bool may_be_imported(const sr_app *app, const char *path)
+/* An earlier picture elsewhere is the usual output, and is not worth importing a wardrobe for. */
+static bool may_be_imported(sr_app *app, const char *path, const char *folder)
 {
-    return sr_is_image_name(path) ? !sr_is_written_by_sartor(&app->host, path)
-                                  : sr_text_ends_with_any_case(path, ".mtl");
+    if (!sr_is_image_name(path)) {
+        return sr_text_ends_with_any_case(path, ".mtl");
+    }
+    sr_arena *arena = &app->arena;
+    const char *below =
+        sr_path_relative(arena, sr_resolve_path(arena, folder), sr_resolve_path(arena, path));
+    return !below || sr_path_stays_inside(below) || !sr_is_written_by_sartor(&app->host, path);
 }
 
-sr_threat sr_threat_to_linked_files(sr_app *app, bool asks_of_imports)
+sr_threat sr_threat_to_linked_files(sr_app *app, const char *folder)
 {
     sr_strings paths = {0};
     if (!sr_guard_list_threatened(&app->guard, &app->arena, &paths)) {
@@ -29,7 +35,7 @@ sr_threat sr_threat_to_linked_files(sr_app *app, bool asks_of_imports)
         const char *path = paths.items[i];
         threat.to_gltf |= !sr_is_gltf_name(path) && !sr_text_ends_with_any_case(path, ".json") &&
                           !sr_text_ends_with_any_case(path, ".d");
-        threat.to_imports = asks_of_imports && may_be_imported(app, path);
+        threat.to_imports = folder && may_be_imported(app, path, folder);
     }
     sr_arena_free(&app->arena, (void *)paths.items);
     return threat;

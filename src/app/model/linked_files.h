@@ -11,8 +11,8 @@ typedef struct sr_threat {
     bool to_imports; /* Their files show only by importing them, which is slow. */
 } sr_threat;
 
-/* `asks_of_imports` is false where no model will need importing, which saves time. */
-sr_threat sr_threat_to_linked_files(sr_app *app, bool asks_of_imports);
+/* `folder` holds the models. It is NULL if the job has imported those that need it. */
+sr_threat sr_threat_to_linked_files(sr_app *app, const char *folder);
 
 /* Of a model that is missing or damaged, it keeps what it can find. */
 sartor_status sr_keep_linked_files(sr_app *app, const char *model, sr_threat threat);

@@ -138,7 +138,8 @@ sartor_status sr_wardrobe_keep(sr_app *app, const sr_wardrobe_source *source)
     if (self.outputs.count == 0) {
         return SARTOR_OK;
     }
-    self.threat = self.desc->skeleton ? sr_threat_to_linked_files(app, true) : (sr_threat){0};
+    self.threat =
+        self.desc->skeleton ? sr_threat_to_linked_files(app, source->place) : (sr_threat){0};
     SR_TRY(keep_index(&self, index));
     return keep_items(&self);
 }

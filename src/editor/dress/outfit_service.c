@@ -112,7 +112,7 @@ static sartor_status plan_output(sr_call *call, sr_output *out)
     }
     *out = sr_named_output(path);
     SR_TRY(sr_app_plan(app, *out));
-    sr_threat threat = sr_threat_to_linked_files(app, true);
+    sr_threat threat = sr_threat_to_linked_files(app, ".");
     for (size_t i = 0; i < models.count; i++) {
         SR_TRY(sr_app_note_input(app, models.items[i]));
         SR_TRY(sr_keep_linked_files(app, models.items[i], threat));

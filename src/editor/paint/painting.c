@@ -228,7 +228,7 @@ sartor_status sr_painting_save(sr_app *app, const sr_painting *painting, const c
     for (size_t i = 0; i < painting->inputs.count; i++) {
         SR_TRY(sr_app_note_input(app, painting->inputs.items[i]));
     }
-    SR_TRY(sr_keep_linked_files(app, painting->path, sr_threat_to_linked_files(app, false)));
+    SR_TRY(sr_keep_linked_files(app, painting->path, sr_threat_to_linked_files(app, NULL)));
     if (sr_text_ends_with_any_case(path, ".json")) {
         return sr_history_write(app, &painting->history, sr_history_list(&painting->history), path);
     }

@@ -56,12 +56,13 @@ static sr_span read_object(sr_arena *arena, const char *path)
 /* A field at which the text breaks off is there, and empty. */
 static sr_span field(sr_span object, const char *name)
 {
+    static const char ABSENT[] = "null";
     sr_skim skim = sr_skim_begin(object, '{');
     while (!skim.done) {
         sr_span key = {0}, value = {0};
         bool whole = sr_skim_next(&skim, &key, &value);
         if (key.end && sr_span_is(key, name)) {
-            return whole ? value : (sr_span){"null", "null" + 4};
+            return whole ? value : (sr_span){ABSENT, ABSENT + strlen(ABSENT)};
         }
     }
     return (sr_span){0};

@@ -9,7 +9,10 @@ enum { MOST_LINKS = 40 };
 
 static const char *resolve(sr_arena *arena, const char *path, int *links_left)
 {
-    const char *real = path ? sr_os_real_path(arena, path) : NULL;
+    if (!path) {
+        return NULL;
+    }
+    const char *real = sr_os_real_path(arena, path);
     const char *folder = real ? NULL : sr_path_folder(arena, path);
     if (!folder || strcmp(folder, path) == 0) {
         return real ? real : folder;
