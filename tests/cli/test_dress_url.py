@@ -6,7 +6,11 @@ import os
 import shutil
 import struct
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
+from email.utils import formatdate
+from unicodedata import normalize
+from urllib.parse import quote
 
 import hosting
 import numpy as np
@@ -119,7 +123,68 @@ def test_a_server_with_only_dates_shows_each_new_catalog_at_once(shop):
             shop.dress(url=host.url, worn=[name])
         host.take_answers()
         shop.dress(url=host.url, worn=[name])
-        assert host.take_answers() == [(INDEX, 304)]
+        assert host.take_answers() == [(INDEX, 200)]
+
+
+@pytest.mark.parametrize("handler", [hosting.Handler, hosting.PlainHandler])
+@pytest.mark.parametrize("age", [0, 3600])
+def test_a_catalog_that_is_rolled_back_with_its_old_time_is_seen(shop, handler, age):
+    path = shop.host.folder / INDEX
+    earlier, old_doll = path.read_bytes(), shutil.copytree(shop.doll, shop.folder / "old")
+    shutil.copy(shop.doll / "hair/b.png", shop.doll / "hair/a.png")
+    shop.publish()
+    with hosting.hosting(shop.host.folder, handler) as host:
+        shop.dress(url=host.url)
+        then = path.stat().st_mtime - age
+        path.write_bytes(earlier)
+        os.utime(path, (then, then))
+        shop.doll = old_doll
+        shop.dress(url=host.url)
+        shop.dress("--offline", url=host.url)
+
+
+@pytest.mark.parametrize("saved, typed", [("NFD", "NFC"), ("NFC", "NFD")])
+@pytest.mark.parametrize("escape", [str, quote])
+def test_an_address_finds_a_folder_in_the_other_unicode_form(shop, saved, typed, escape):
+    shutil.copytree(shop.host.folder, shop.folder / "copy")
+    shutil.move(shop.folder / "copy", shop.host.folder / normalize(saved, "poupée 인형"))
+    url = f"{shop.host.url}/{escape(normalize(typed, 'poupée 인형'))}"
+    shop.dress(url=f"{url}?key=%C3%A9")
+    assert all(path.endswith("?key=%C3%A9") for path, _ in shop.host.requests)
+    shop.dress("--offline", url=f"{url}?key=%C3%A9")
+    assert f"{quote(normalize(typed, 'ée 인형'))}2/{INDEX}: " in shop.refused(url=url + "2")
+
+
+@pytest.mark.parametrize("code", [429, 503])
+@pytest.mark.parametrize("as_date", [False, True])
+def test_a_pause_that_the_server_asks_for_is_kept(shop, code, as_date):
+    ready = []
+
+    def busy_for_a_second(request, body):
+        if not ready:
+            ready.append(int(time.time()) + 2 if as_date else time.time() + 1)
+            after = formatdate(ready[0], usegmt=True) if as_date else "1"
+            return reply(request, code=code, Retry_After=after)
+        return serve(request, body if time.time() >= ready[0] else None)
+
+    shop.host.plan(shop.hair, busy_for_a_second)
+    shop.dress()
+
+
+@pytest.mark.parametrize("after", ["86400", "Fri, 31 Dec 2100 23:59:59 GMT"])
+def test_a_long_pause_is_neither_waited_for_nor_cut_short(shop, after):
+    shop.host.plan(INDEX, status(503, Retry_After=after), serve)
+    assert "asks for a pause of" in shop.refused()
+    assert len(shop.host.requests) == 1
+    shop.dress()
+    shop.host.plan(INDEX, status(429, Retry_After=after))
+    assert "working from the cache" in shop.dress().stderr
+
+
+@pytest.mark.parametrize("after", ["soon", "-5", "", "Sun, 06 Nov 1994 08:49:37 GMT"])
+def test_a_pause_that_is_past_or_unreadable_is_none(shop, after):
+    shop.host.plan(INDEX, status(503, Retry_After=after), serve)
+    shop.dress()
 
 
 def test_a_compressed_index_is_read(shop):

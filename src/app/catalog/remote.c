@@ -5,6 +5,7 @@
 #include "app/net/url.h"
 #include "core/base/text.h"
 #include "core/catalog/catalog.h"
+#include "io/text/spelling.h"
 #include "io/wardrobe/document.h"
 
 #include <sartor/io/catalog.h>
@@ -60,12 +61,35 @@ static sartor_status follow_index(sr_remote *self, const char *final_url)
     return SARTOR_OK;
 }
 
+/* A folder that was uploaded from macOS may be named in NFD, and its address typed in NFC. */
+static sartor_status download_index(sr_remote *self, sr_download *download)
+{
+    sr_app *app = self->app;
+    sartor_status status = sr_download_all(&self->downloader, download, 1, NULL, NULL);
+    const sartor_error as_typed = app->error;
+    const char *const others[] = {sr_url_respell(&app->arena, self->index_url, sr_decomposed),
+                                  sr_url_respell(&app->arena, self->index_url, sr_composed)};
+    for (size_t i = 0; download->not_found && i < SR_COUNT_OF(others); i++) {
+        if (!others[i]) {
+            return SR_FAIL_MEMORY(&app->error);
+        }
+        if (!sr_text_equal_any_case(others[i], self->index_url)) {
+            download->url = others[i];
+            status = sr_download_all(&self->downloader, download, 1, NULL, NULL);
+        }
+    }
+    if (download->not_found) {
+        app->error = as_typed;
+    }
+    return status;
+}
+
 /* `*index` is the cached one at first, and then the one to use. */
 static sartor_status refresh_index(sr_remote *self, sr_cached_page *index)
 {
     sr_app *app = self->app;
     sr_download download = {.url = self->index_url, .known = index->validators};
-    sartor_status status = sr_download_all(&self->downloader, &download, 1, NULL, NULL);
+    sartor_status status = download_index(self, &download);
     if (status == SARTOR_ERROR_IO && download.server_down && index->bytes.data) {
         sr_notify(&app->host, SARTOR_NOTICE_CAUTION,
                   "working from the cache, which may be out of date: %s", app->error.message);

@@ -8,7 +8,8 @@
 enum {
     LANES = 6,
     TRIES = 4,
-    STALL_COST = 2, /* In tries, as a stall has already used up much time. */
+    STALL_COST = 2,        /* In tries, as a stall has already used up much time. */
+    PATIENCES_TO_WAIT = 3, /* For one file in all, when the server asks for pauses. */
     POLL_MILLISECONDS = 20
 };
 static const double FIRST_PAUSE = 0.1; /* Seconds. Each further one is twice as long. */
@@ -18,6 +19,7 @@ typedef struct lane {
     sr_transfer transfer;  /* No handle: pausing. */
     unsigned tries;
     double resume_at;
+    double waited; /* Seconds, as the server asked. */
     bool afresh;
 } lane;
 
@@ -27,22 +29,29 @@ typedef struct batch {
     size_t count, begun, done;
     sr_arrival_fn *arrive;
     void *user;
+    double resume_at; /* A pause that the server asks for holds for every lane. */
     lane lanes[LANES];
 } batch;
 
 /* After a failure: plans another try, or passes the failure on. */
-static sartor_status try_again(const batch *self, lane *at, sartor_status status, unsigned cost)
+static sartor_status try_again(batch *self, lane *at, sartor_status status, unsigned cost)
 {
     sr_app *app = self->downloader->app;
     bool wrong = status == SARTOR_ERROR_DATA;
+    double asked = at->transfer.retry_after;
     sr_transfer_end(&at->transfer);
+    self->resume_at = SR_MAX(self->resume_at, sr_os_seconds() + asked);
+    at->waited += asked;
     at->resume_at = sr_os_seconds() + FIRST_PAUSE * (1U << at->tries);
     at->tries += cost;
     at->afresh |= wrong;
-    if ((wrong || at->download->server_down) && at->tries < TRIES) {
+    if (at->waited > PATIENCES_TO_WAIT * self->downloader->patience) {
+        sr_error_append(&app->error,
+                        ": it asks for a pause of %.0f s, which a longer --timeout would allow",
+                        asked);
+    } else if ((wrong || at->download->server_down) && at->tries < TRIES) {
         return SARTOR_OK;
-    }
-    if (wrong) {
+    } else if (wrong) {
         sr_error_append(&app->error, "; upload the catalog again");
     }
     const char *shown = sr_url_shown(&app->arena, at->download->url);
@@ -79,7 +88,7 @@ static sartor_status tend(batch *self, lane *at)
         unsigned cost = sr_transfer_is_overdue(&at->transfer, now) ? TRIES : STALL_COST;
         return status == SARTOR_OK ? status : try_again(self, at, status, cost);
     }
-    return at->download && now >= at->resume_at
+    return at->download && now >= SR_MAX(at->resume_at, self->resume_at)
                ? sr_transfer_begin(self->downloader, at->download, at->afresh, &at->transfer)
                : SARTOR_OK;
 }

@@ -21,6 +21,7 @@ typedef struct sr_download {
     bool unchanged;        /* The caller's copy is current, so there is no body. */
     const char *final_url; /* After redirects. */
     bool server_down;      /* It failed for want of an answer, and not by a refusal. */
+    bool not_found;        /* It was refused as a file that is not there is. */
 } sr_download;
 
 /* Called as each body arrives. SARTOR_ERROR_DATA has it fetched again. */

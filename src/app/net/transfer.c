@@ -11,6 +11,8 @@ enum {
     PATIENCES_WITHOUT_SIZE = 3,  /* For a whole body that nothing else bounds. */
     HTTP_OK = 200,
     HTTP_NOT_MODIFIED = 304,
+    HTTP_FORBIDDEN = 403,
+    HTTP_NOT_FOUND = 404,
     HTTP_TIMEOUT = 408,
     HTTP_TOO_MANY_REQUESTS = 429,
     HTTP_SERVER_ERROR = 500
@@ -79,7 +81,6 @@ sartor_status sr_transfer_begin(const sr_downloader *downloader, sr_download *do
                          .body = {.arena = &app->arena}};
     out->started = out->lively_at = sr_os_seconds();
     if (!out->handle || !add_header(out, "If-None-Match", download->known.etag) ||
-        !add_header(out, "If-Modified-Since", download->known.modified) ||
         !add_header(out, "Cache-Control", afresh ? "no-cache" : NULL)) {
         return SR_FAIL_MEMORY(&app->error);
     }
@@ -158,6 +159,11 @@ static sartor_status fail_by_code(sr_transfer *self, long code)
     bool passing =
         code >= HTTP_SERVER_ERROR || code == HTTP_TIMEOUT || code == HTTP_TOO_MANY_REQUESTS;
     self->download->server_down = passing;
+    /* Storage services forbid what is missing, unless their contents may be listed. */
+    self->download->not_found = code == HTTP_NOT_FOUND || code == HTTP_FORBIDDEN;
+    curl_off_t seconds = 0;
+    self->downloader->curl->easy_getinfo(self->handle, CURLINFO_RETRY_AFTER, &seconds);
+    self->retry_after = passing && seconds > 0 ? (double)seconds : 0;
     return SR_FAIL(
         &self->downloader->app->error, SARTOR_ERROR_IO, "the server answered %ld; %s", code,
         passing ? "try again later"
@@ -194,7 +200,7 @@ sartor_status sr_transfer_conclude(sr_transfer *transfer, CURLcode result)
 {
     sr_download *download = transfer->download;
     sartor_error *error = &transfer->downloader->app->error;
-    download->server_down = false;
+    download->server_down = download->not_found = false;
     if (result == CURLE_FILESIZE_EXCEEDED || (transfer->too_long && download->size == 0)) {
         return SR_FAIL(error, SARTOR_ERROR_LIMIT, "is longer than the limit of %d MiB of JSON",
                        SARTOR_MAX_JSON_BYTES >> 20);
@@ -211,8 +217,7 @@ sartor_status sr_transfer_conclude(sr_transfer *transfer, CURLcode result)
     }
     long code = 0;
     transfer->downloader->curl->easy_getinfo(transfer->handle, CURLINFO_RESPONSE_CODE, &code);
-    bool unchanged =
-        code == HTTP_NOT_MODIFIED && (download->known.etag || download->known.modified);
+    bool unchanged = code == HTTP_NOT_MODIFIED && download->known.etag;
     return code == HTTP_OK || unchanged ? take_answer(transfer, unchanged)
                                         : fail_by_code(transfer, code);
 }

@@ -16,6 +16,7 @@ typedef struct sr_transfer {
     double started;
     double lively_at;   /* When the body last grew by a fair step, */
     size_t lively_size; /* and to what size. */
+    double retry_after; /* Seconds that the server asks to be left alone. */
     char problem[CURL_ERROR_SIZE];
 } sr_transfer;
 

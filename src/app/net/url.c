@@ -1,6 +1,7 @@
 #include "app/net/url.h"
 
 #include "core/base/text.h"
+#include "io/text/hex.h"
 #include "io/text/writer.h"
 
 #include <string.h>
@@ -76,6 +77,23 @@ bool sr_url_split(sr_arena *arena, const char *text, sr_url *out)
     }
     out->folder = sr_arena_format(arena, "%s/", bare);
     return out->folder != NULL;
+}
+
+const char *sr_url_respell(sr_arena *arena, const char *url,
+                           const char *(*form)(sr_arena *, const char *))
+{
+    const char *start = path_of(url), *end = start + strcspn(start, "?");
+    sr_writer path = {.arena = arena};
+    for (const char *at = start; at < end; at++) {
+        uint8_t byte = 0;
+        bool escaped = *at == '%' && end - at > 2 &&
+                       sr_hex_parse((const char[]){at[1], at[2], '\0'}, &byte, 1) && byte > '~';
+        sr_write_bytes(&path, escaped ? (const char *)&byte : at, 1);
+        at += escaped ? 2 : 0;
+    }
+    const char *other = path.failed ? NULL : form(arena, path.text.items);
+    other = other ? sr_arena_format(arena, "%.*s%s%s", (int)(start - url), url, other, end) : NULL;
+    return other ? escape(arena, other) : NULL;
 }
 
 char *sr_url_join(sr_arena *arena, const sr_url *url, const char *path)

@@ -21,6 +21,11 @@ typedef struct sr_url {
  * memory runs out. */
 bool sr_url_split(sr_arena *arena, const char *text, sr_url *out);
 
+/* Of an address that sr_url_split has escaped: the same with its path in another Unicode form.
+ * `form` is sr_composed or sr_decomposed. */
+const char *sr_url_respell(sr_arena *arena, const char *url,
+                           const char *(*form)(sr_arena *, const char *));
+
 char *sr_url_join(sr_arena *arena, const sr_url *url, const char *path);
 
 /* For messages, which may end up in logs: without a password or a query. */
