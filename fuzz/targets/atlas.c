@@ -115,7 +115,8 @@ static void export_animations(fuzz_run *run, const sartor_atlas *atlas)
     const sr_format *format =
         &SR_FORMATS[formats[sr_random_below(&run->random, SR_COUNT_OF(formats))]];
     sr_file_set files = {0};
-    fuzz_may(run, sr_format_write(&run->arena, format, atlas, "copy", &files, &run->error));
+    fuzz_may(run, sr_format_write(&run->arena, format, atlas, "copy", SR_PAGE_FILTER_NEAREST,
+                                  &files, &run->error));
 }
 
 static sartor_status edit(fuzz_run *run, sartor_atlas *atlas)

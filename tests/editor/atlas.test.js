@@ -103,6 +103,20 @@ test("an atlas is packed, changed, kept through a kill, saved and exported", asy
     assert.deepEqual(readdirSync(editor.path(".sartor/dropped")), []);
   });
 
+  await t.test("only libGDX's export offers a filter", async () => {
+    const smooth = page.getByText("Smooth the pixels");
+    await press(page, "Export…");
+    assert.equal(await smooth.isVisible(), false);
+    await page.getByLabel("Engine").selectOption("libgdx");
+    await smooth.click();
+    await page.locator("dialog .primary").click();
+    await page.locator("dialog").waitFor({ state: "detached" });
+    assert.match(
+      readFileSync(editor.path("export/libgdx/atlas.atlas"), "utf8"),
+      /filter: MipMapLinearLinear, Linear/,
+    );
+  });
+
   await t.test("a damaged atlas is an error in the page", async () => {
     writeFileSync(editor.path("out/atlas.png"), "no picture");
     await page.locator(".atlas-stage .problem", { hasText: "atlas.png" }).waitFor();

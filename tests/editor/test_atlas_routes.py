@@ -4,6 +4,7 @@ import shutil
 import numpy as np
 import pytest
 from PIL import Image
+from sheets import NAMES, aseprite, played, tag
 
 
 @pytest.fixture
@@ -114,3 +115,17 @@ def test_bad_arguments_are_refused_and_overwrite_nothing(server, folder):
     escaping = {"atlas": "", "images": [{"name": "../../out.png", "path": "ui/star.png"}]}
     assert "error" in server.call("atlas.extract", draft=escaping, output="x")
     assert {path: path.read_bytes() for path in folder.parent.rglob("*.png")} == before
+
+
+def test_saving_and_exporting_keep_the_tags_of_what_is_shown(server, folder):
+    aseprite(folder, [tag("end", 8, 11)])
+    draft = {"atlas": "hero.json", "images": images("dial.png"), "removed": [NAMES[1], NAMES[9]]}
+    draft["settings"] = {"padding": 4}
+    seen = server.call("atlas.view", draft=draft)["stamp"]
+    server.call("atlas.export", draft=draft, format="libgdx", filter="linear", output="out")
+    text = (folder / "out/hero.atlas").read_text()
+    assert text.count("\nend\n") == 3 and "Linear, Linear" in text
+    assert "error" not in server.call("atlas.save", draft=draft, stamp=seen)
+    saved = json.loads((folder / "hero.json").read_text())
+    assert played(saved) == {"end": [NAMES[8], *NAMES[10:]]}
+    assert saved["frames"][NAMES[11]]["duration"] == 600

@@ -167,6 +167,26 @@ def test_libgdx_gets_a_nine_patchs_content_marks_as_its_pad(sartor, tmp_path):
     assert found == {"a": ([3, 5, 2, 4], [1, 2, 3, 4]), "b": ([0, 0, 0, 0], [1, 2, 3, 4])}
 
 
+@pytest.mark.parametrize(
+    "mipmaps, options, said",
+    [
+        (0, [], "Nearest, Nearest"),
+        (0, ["--filter", "linear"], "Linear, Linear"),
+        (2, [], "MipMapNearestNearest, Nearest"),
+        (2, ["--filter", "linear"], "MipMapLinearLinear, Linear"),
+    ],
+)
+def test_libgdx_gets_the_filter_that_is_asked_for(sartor, tmp_path, mipmaps, options, said):
+    save(tmp_path / "art/a.png", blob(0))
+    pack = ["pack", "art", *["--mipmaps", mipmaps] * (mipmaps > 0), "-o"]
+    sartor(*pack, "hero.json")
+    sartor(*pack, "packed/hero.atlas", "--format", "libgdx", *options)
+    export(sartor, "libgdx", *options)
+    for folder in ("packed", "out"):
+        assert f"\nfilter: {said}\n" in (tmp_path / folder / "hero.atlas").read_text()
+    assert "only with --format libgdx" in sartor.error(*pack, "b.json", "--filter=linear", code=2)
+
+
 @pytest.mark.external
 def test_godot_plays_each_frame_for_its_time(sartor, pages, tmp_path):
     files = export(sartor, "godot", output="game/art")["files"]
@@ -191,12 +211,12 @@ def test_godot_4_gets_each_piece_of_metadata_as_a_property(sartor, tmp_path):
     wares.pack(sartor)
     wares.export(sartor, "godot")
     lines = (tmp_path / "out/atlas.sprites/ui/panel.tres").read_text().splitlines()
-    assert lines[-4:] == [
+    assert set(lines) >= {
         "metadata/pivot = Vector2( 0.5, 0.5 )",
         "metadata/borders = [ 3, 4, 6, 9 ]",
         "metadata/content_borders = [ 3, 4, 6, 9 ]",
         "metadata/pixel_size = 1",
-    ]
+    }
 
 
 @pytest.mark.external

@@ -65,10 +65,10 @@ static sartor_status read_saved(sr_app *app, sr_atlas_store *store, const char *
     draft->stamp = stamp_files(&draft->files);
     SR_TRY(sr_atlas_store_own_files(store, &own_names, &app->error));
     if (store->is_foreign) {
-        sr_notify(&app->host, SARTOR_NOTICE_CAUTION,
-                  "%s came from another tool. Saving drops the fields that Sartor does not know, "
-                  "such as \"animations\"",
-                  path);
+        sr_notify(
+            &app->host, SARTOR_NOTICE_CAUTION,
+            "%s came from another tool. Saving rewrites it as a JSON hash, with Sartor's settings",
+            path);
     }
     if (draft->atlas->desc.replacement_file) {
         sr_notify(&app->host, SARTOR_NOTICE_CAUTION,

@@ -36,10 +36,10 @@ static sartor_status read_change_and_write(editor *self, change_fn *change)
     app->stage = "Packing";
     SR_TRY(change(self));
     if (self->store.is_foreign) {
-        sr_notify(&app->host, SARTOR_NOTICE_CAUTION,
-                  "%s came from another tool. It is rewritten with Sartor's settings, and without "
-                  "the fields that Sartor does not know, such as \"animations\"",
-                  path);
+        sr_notify(
+            &app->host, SARTOR_NOTICE_CAUTION,
+            "%s came from another tool. It is rewritten as a JSON hash, with Sartor's settings",
+            path);
     }
     SR_TRY(sr_atlas_output(app, &self->store, self->atlas));
     if (self->outcome) {

@@ -67,8 +67,8 @@ sartor_status sr_exporter_write(sr_exporter *exporter, const sartor_atlas *atlas
     const sr_format *format = &SR_FORMATS[exporter->opts.format];
     SR_TRY(sr_app_note_output(app, exporter->target));
     SR_TRY(sr_adapt_copy(app, format, atlas, !exporter->opts.drop_extensions, &exporter->copy));
-    return sr_format_write(&app->arena, format, exporter->copy, exporter->folder.stem, files,
-                           &app->error);
+    return sr_format_write(&app->arena, format, exporter->copy, exporter->folder.stem,
+                           (sr_page_filter)exporter->opts.filter, files, &app->error);
 }
 
 sartor_status sr_exporter_commit(sr_exporter *exporter, const sr_file_set *files)

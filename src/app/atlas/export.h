@@ -8,6 +8,7 @@
 
 typedef struct sr_export_opts {
     uint32_t format;      /* An sr_format_id. */
+    uint32_t filter;      /* An sr_page_filter. */
     bool drop_extensions; /* From the sprites' names. */
 } sr_export_opts;
 

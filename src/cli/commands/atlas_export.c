@@ -12,9 +12,15 @@ static int run(cli_context *cli)
         CLI_OUTPUT("DIR", &job.output, "The folder. Files are named after the atlas"),
         CLI_FLAG("no-extensions", &job.opts.drop_extensions,
                  "Name a sprite \"hat\", not \"hat.png\", as Spine needs"),
-        CLI_FLAG("own", &job.own, "Export the atlas itself, and not its replacement"), CLI_END};
+        CLI_CHOICE("filter", "nearest|linear", &job.opts.filter, SR_PAGE_FILTER_NAMES,
+                   "libgdx: how pages are sampled (default: nearest)"),
+        CLI_FLAG("own", &job.own, "Export the atlas itself, and not its replacement"),
+        CLI_END};
     if (!cli_parse(cli, options, 1, 1)) {
         return cli->exit_code;
+    }
+    if (cli_given(cli, "filter") && job.opts.format != SR_FORMAT_LIBGDX) {
+        return cli_bad_usage(cli, "--filter applies only with --format libgdx");
     }
     job.path = cli->operands.items[0];
     return cli_finish(cli, sr_export_run(&cli->app, &job));

@@ -14,6 +14,10 @@ static bool check_format(cli_context *cli, const sr_pack_job *job)
                       format->write ? "" : "JSON ", format->extension, job->output);
         return false;
     }
+    if (cli_given(cli, "filter") && job->export.format != SR_FORMAT_LIBGDX) {
+        cli_bad_usage(cli, "--filter applies only with --format libgdx");
+        return false;
+    }
     if (job->export.drop_extensions && !format->write) {
         cli_bad_usage(cli, "--no-extensions needs an engine's own --format, as Sartor's atlases "
                            "name sprites by their files; `atlas export` takes it with any");
@@ -89,6 +93,8 @@ static int run(cli_context *cli)
         CLI_FLAG("no-extensions", &job.export.drop_extensions,
                  "With --format: name a sprite \"hat\", not \"hat.png\""),
         CLI_FLAG("keep-added", &job.keep_added, "Keep sprites that `atlas add` brought in"),
+        CLI_CHOICE("filter", "nearest|linear", &job.export.filter, SR_PAGE_FILTER_NAMES,
+                   "libgdx: how pages are sampled (default: nearest)"),
         CLI_FLAG("prune", &job.prune, "Drop sprites that `atlas add` brought in"),
         CLI_TEXT("preview", "P.png", &job.preview, "Also draw the pages with their meshes"),
         CLI_END};
@@ -121,6 +127,6 @@ const cli_command cli_pack = {
     .details = "A source is a PNG, JPEG, WebP, TGA, GIF or BMP file, or a folder that is\n"
                "searched to any depth.\n"
                "A sprite is named by its path below that folder. Packing over an atlas keeps\n"
-               "its borders and pivots.",
+               "its borders, pivots and animations.",
     .example = "sartor pack samples/doll -o out/atlas.json --shape tight --preview out/preview.png",
     .run = run};

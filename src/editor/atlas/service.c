@@ -68,6 +68,8 @@ static sartor_status export(sr_call *call)
     sr_export_job job = {0};
     SR_TRY(sr_json_get_choice(call->arguments, "format", SR_FORMAT_NAMES, &job.opts.format,
                               &app->error));
+    SR_TRY(sr_json_get_choice(call->arguments, "filter", SR_PAGE_FILTER_NAMES, &job.opts.filter,
+                              &app->error));
     SR_TRY(sr_json_get_bool(call->arguments, "dropExtensions", &job.opts.drop_extensions,
                             &app->error));
     SR_TRY(read_draft_and_output(call, &job.path, &job.output));

@@ -185,13 +185,15 @@ static sartor_status write_files(sr_export *export, sartor_error *error)
 }
 
 sartor_status sr_format_write(sr_arena *arena, const sr_format *format, const sartor_atlas *atlas,
-                              const char *stem, sr_file_set *files, sartor_error *error)
+                              const char *stem, sr_page_filter filter, sr_file_set *files,
+                              sartor_error *error)
 {
     const sartor_atlas_desc *desc = sartor_atlas_describe(atlas);
     sr_export export = {.arena = arena,
                         .format = format,
                         .atlas = desc,
                         .stem = stem,
+                        .filter = filter,
                         .first_name = sr_arena_format(arena, "%s%s", stem, format->extension),
                         .pages = SR_NEW(arena, sr_export_page, desc->page_count),
                         .files = files};

@@ -18,6 +18,7 @@ typedef struct sr_export {
     sr_arena *arena;
     const sr_format *format;
     const sartor_atlas_desc *atlas;
+    sr_page_filter filter;
     const char *stem;
     const char *first_name; /* The stem with the format's extension. */
     sr_export_page *pages;

@@ -7,6 +7,8 @@ const char *const SR_FORMAT_NAMES[] = {
     [SR_FORMAT_LIBGDX] = "libgdx", [SR_FORMAT_COCOS] = "cocos", [SR_FORMAT_UNITY] = "unity",
     [SR_FORMAT_NGUI] = "ngui",     [SR_FORMAT_GODOT] = "godot", [SR_FORMAT_COUNT] = NULL};
 
+const char *const SR_PAGE_FILTER_NAMES[] = {"nearest", "linear", NULL};
+
 enum { FIELDS = SR_FEATURE_FRAME_FIELDS | SR_FEATURE_FILE_FIELDS };
 
 const sr_format SR_FORMATS[] = {

@@ -16,6 +16,12 @@ typedef enum sr_format_id {
     SR_FORMAT_COUNT
 } sr_format_id;
 
+/* How an engine samples the pages. Only libGDX's files say that. */
+typedef enum sr_page_filter { SR_PAGE_FILTER_NEAREST, SR_PAGE_FILTER_LINEAR } sr_page_filter;
+
+/* Indexed by sr_page_filter. Ends with NULL. */
+extern const char *const SR_PAGE_FILTER_NAMES[];
+
 typedef enum sr_format_turn {
     SR_TURN_NONE,
     SR_TURN_CLOCKWISE,
@@ -62,6 +68,7 @@ extern const char *const SR_FORMAT_NAMES[SR_FORMAT_COUNT + 1];
 /* Appends the pages' images, then the files that describe them, all named after `stem`. The atlas
  * has nothing that the format cannot hold, and its pixels are turned the format's way. */
 sartor_status sr_format_write(sr_arena *arena, const sr_format *format, const sartor_atlas *atlas,
-                              const char *stem, sr_file_set *files, sartor_error *error);
+                              const char *stem, sr_page_filter filter, sr_file_set *files,
+                              sartor_error *error);
 
 #endif

@@ -132,11 +132,21 @@ static bool list_regions(listing *self)
     return listed;
 }
 
-static void write_header(sr_writer *out, const sartor_atlas_desc *atlas, const sr_export_page *page)
+/* The first, for shrinking, also decides whether the engine makes mipmaps. */
+static const char *filters_of(const sr_export *export)
 {
-    sr_write_format(out,
-                    "%s\nsize: %u, %u\nformat: RGBA8888\nfilter: Nearest, Nearest\nrepeat: none\n",
-                    page->image, page->width, page->height);
+    bool has_mipmaps = export->atlas->opts->mipmaps > 0;
+    if (export->filter == SR_PAGE_FILTER_LINEAR) {
+        return has_mipmaps ? "MipMapLinearLinear, Linear" : "Linear, Linear";
+    }
+    return has_mipmaps ? "MipMapNearestNearest, Nearest" : "Nearest, Nearest";
+}
+
+static void write_header(sr_writer *out, const sr_export *export, const sr_export_page *page)
+{
+    const sartor_atlas_desc *atlas = export->atlas;
+    sr_write_format(out, "%s\nsize: %u, %u\nformat: RGBA8888\nfilter: %s\nrepeat: none\n",
+                    page->image, page->width, page->height, filters_of(export));
     sr_write_text(out, atlas->opts->premultiply ? "pma: true\n" : "");
     if (atlas->pixel_size != 1) {
         sr_write_text(out, "scale: ");
@@ -155,7 +165,7 @@ sartor_status sr_export_libgdx(sr_export *export, sartor_error *error)
     sr_writer out = {.arena = export->arena};
     for (uint32_t i = 0; i < export->atlas->page_count; i++) {
         sr_write_text(&out, i > 0 ? "\n" : "");
-        write_header(&out, export->atlas, &export->pages[i]);
+        write_header(&out, export, &export->pages[i]);
         for (size_t j = 0; j < list.pages[i].count; j++) {
             write_region(&out, export, &list.pages[i].items[j]);
         }

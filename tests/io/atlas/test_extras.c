@@ -66,7 +66,7 @@ static sartor_status write_as(const sartor_host *host, void *format)
     sartor_atlas *atlas;
     sartor_status status = make_atlas(host, EXTRAS, &atlas);
     if (status == SARTOR_OK) {
-        status = sr_format_write(&arena, format, atlas, "a", &files, NULL);
+        status = sr_format_write(&arena, format, atlas, "a", SR_PAGE_FILTER_NEAREST, &files, NULL);
     }
     sartor_atlas_destroy(atlas);
     sr_arena_clear(&arena);

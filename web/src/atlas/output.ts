@@ -56,7 +56,16 @@ function writeInto(
 export function exportAtlas({ draft, kept }: Session): Promise<boolean> {
   const output = pathInput(`export/${kept.value.format}`);
   let dropExtensions = false;
+  let filter = "nearest";
+  const smooth = toggle(
+    "Smooth the pixels, as Spine needs",
+    false,
+    (on) => (filter = on ? "linear" : "nearest"),
+  );
+  const offerFilter = (format: string): void => void (smooth.hidden = format !== "libgdx");
+  offerFilter(kept.value.format);
   const choose = (format: string): Promise<void> => {
+    offerFilter(format);
     if (output.value === `export/${kept.value.format}`) {
       output.value = `export/${format}`;
     }
@@ -66,9 +75,16 @@ export function exportAtlas({ draft, kept }: Session): Promise<boolean> {
   const fields = [
     field("Engine", select(FORMATS, kept.value.format, choose)),
     toggle("Name sprites without “.png”, as Spine needs", false, (on) => (dropExtensions = on)),
+    smooth,
   ];
   return writeInto("Export", output, fields, (folder) =>
-    call("atlas.export", { draft, output: folder, format: kept.value.format, dropExtensions }),
+    call("atlas.export", {
+      draft,
+      output: folder,
+      format: kept.value.format,
+      dropExtensions,
+      filter,
+    }),
   );
 }
 
