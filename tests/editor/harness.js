@@ -36,6 +36,35 @@ after(async () => {
 
 export const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
 
+// Types key by key into whatever has the focus, as fast as a quick typist. "\t" is Tab.
+export async function type(page, text) {
+  for (const key of text) {
+    await page.keyboard.press({ "\t": "Tab", "\n": "Enter" }[key] ?? key, { delay: 40 });
+  }
+}
+
+export const hasFocus = (locator) => locator.evaluate((one) => one === document.activeElement);
+
+// Holds back the answers of a route such as "atlas.view". `next()` lets one through, after waiting
+// for it, and `release()` all from then on.
+export async function holdAnswers(page, route) {
+  const held = [];
+  let [holding, arrived] = [true, () => {}];
+  await page.route(`**/api/${route}?*`, async (request) => {
+    const response = await request.fetch();
+    if (holding) {
+      await new Promise((resolve) => (held.push(resolve), arrived()));
+    }
+    await request.fulfill({ response });
+  });
+  const waitForOne = () => held.length > 0 || new Promise((resolve) => (arrived = resolve));
+  return {
+    waitForOne,
+    next: async () => (await waitForOne(), held.shift()()),
+    release: () => ((holding = false), held.splice(0).forEach((pass) => pass())),
+  };
+}
+
 // `files` maps each dropped name to a path below samples/.
 export function drop(page, files) {
   const contents = Object.entries(files).map(([name, sample]) => [
@@ -143,6 +172,7 @@ export async function openEditor(test, copies = {}, viewport = { width: 1280, he
   }
   editor.page = await editor.newPage(viewport);
   test.after(async () => {
+    await editor.page.unrouteAll({ behavior: "ignoreErrors" });
     await editor.page.close();
     const code = await editor.stop();
     if (existsSync(editor.path(STATE))) {

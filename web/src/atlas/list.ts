@@ -4,6 +4,7 @@ import { folded } from "../core/words";
 import { iconButton } from "../ui/controls";
 import { el, fill } from "../ui/dom";
 import { ICONS } from "../ui/icons";
+import { keyed } from "../ui/redraw";
 import { leaveAlone } from "./draft";
 import type { Mark, Sprite } from "./packed";
 import type { Session } from "./session";
@@ -141,9 +142,9 @@ export class SpriteList {
             session.change((draft) => leaveAlone(draft, [name])),
           )
         : iconButton(ICONS.trash, "Delete", () => session.markDeleted([name]));
-    action.addEventListener("click", (event) => event.stopPropagation());
-    const onclick = (event: MouseEvent): void => this.choose(name, event);
-    return el(
+    const onclick = (event: MouseEvent): unknown =>
+      (event.target as Element).closest("button") ?? this.choose(name, event);
+    const row = el(
       "div",
       { role: "option", title: name, ariaSelected: String(selected), onclick },
       sprite ? (thumbnails.get(sprite) ?? thumbnailOf(sprite)) : el("span", "thumbnail"),
@@ -151,6 +152,7 @@ export class SpriteList {
       badge && el("span", { className: badgeClass(badge), title: BADGES[badge][1] }, badge),
       action,
     );
+    return keyed(name, row);
   }
 
   private choose(name: string, event: MouseEvent): void {

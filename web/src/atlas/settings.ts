@@ -121,29 +121,15 @@ function differences(wanted: Partial<Settings>, saved?: Settings): Partial<Setti
 
 export function settingsPanel(session: Session): HTMLElement {
   const panel = el("div");
-  let shown = "";
-  const current = (): Settings | undefined => {
-    const { atlas, settings } = session.draft;
-    const byShape = !atlas && { rotate: settings.shape === "tight" };
-    return session.packed && { ...session.packed.saved_settings, ...byShape, ...settings };
-  };
-  const describe = (): string =>
-    JSON.stringify([current(), session.draft.atlas, session.draft.keepLayout]);
   const set = (change: Partial<Settings>): Promise<void> => {
     const saved = session.packed?.saved_settings;
-    const done = session.change(
+    return session.change(
       (draft) => (draft.settings = differences({ ...draft.settings, ...change }, saved)),
     );
-    // The controls show this already, and making them anew would take the focus from them.
-    shown = "shape" in change || "keepClearColor" in change ? "" : describe();
-    return done;
   };
   session.on(["packed"], () => {
-    const now = current();
-    if (shown !== describe()) {
-      shown = describe();
-      fill(panel, ...(now ? sections(session, new Controls(now, set)) : []));
-    }
+    const now = session.packed && { ...session.packed.saved_settings, ...session.draft.settings };
+    fill(panel, ...(now ? sections(session, new Controls(now, set)) : []));
   });
   return panel;
 }

@@ -40,14 +40,13 @@ export class Slicer extends Board {
   }
 
   private follow(): void {
-    const { sprite, selected } = this.session;
+    const { sprite, selected, draft } = this.session;
     const isAnother = sprite?.name !== this.sprite?.name;
-    const differs =
-      String([sprite?.borders, sprite?.pivot, sprite?.size]) !==
-      String([this.borders, this.pivot, this.sprite?.size]);
+    // A pack that began before the last edit does not have it.
+    const edit = draft.edits.find(({ name }) => name === sprite?.name);
     this.sprite = sprite;
-    this.borders = [...(sprite?.borders ?? [0, 0, 0, 0])];
-    this.pivot = [...(sprite?.pivot ?? [0.5, 0.5])];
+    this.borders = [...(edit?.borders ?? sprite?.borders ?? [0, 0, 0, 0])];
+    this.pivot = [...(edit?.pivot ?? sprite?.pivot ?? [0.5, 0.5])];
     this.title.textContent = this.title.title = sprite?.name ?? "Select a sprite";
     const others = selected.length > 1 && `and ${selected.length - 1} more`;
     const mesh = sprite?.tight && `${sprite.vertices} vertices`;
@@ -56,9 +55,7 @@ export class Slicer extends Board {
     if (isAnother) {
       this.fit();
     }
-    if (isAnother || differs) {
-      this.showFields();
-    }
+    this.showFields();
     this.redraw();
   }
 

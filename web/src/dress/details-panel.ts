@@ -61,7 +61,7 @@ export class DetailsPanel {
       character && figure && this.costSection(character, figure),
     ]);
     const materials = Object.entries(figure?.materials ?? {});
-    // A new panel would close the colour picker.
+    // The settled look lacks the colour that is being picked.
     const dragging = JSON.stringify(this.cast.current?.look) !== JSON.stringify(look);
     if (!dragging) {
       this.colors.show([look?.tints, look?.materials, wardrobe?.colors, materials], () =>

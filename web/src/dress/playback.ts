@@ -11,9 +11,6 @@ export class Playback {
   private playing = false;
   private clip?: AnimationClip;
   private names: string[] = [];
-  private list = el("select");
-  private readonly play = iconButton(ICONS.play, "Play (Space)", () => this.toggle());
-  private readonly pause = iconButton(ICONS.pause, "Pause (Space)", () => this.toggle());
   private readonly track = el("input", { type: "range", step: "any", ariaLabel: "Time" });
 
   constructor(
@@ -28,14 +25,7 @@ export class Playback {
 
   show(clips: AnimationClip[], name: string): void {
     this.clip = clips.find((clip) => clip.name === name);
-    const names = clips.map((clip) => clip.name);
-    if (JSON.stringify(names) !== JSON.stringify(this.names)) {
-      this.names = names;
-      this.list = select([["", "Rest pose"], ...names], "", (chosen) => this.start(chosen));
-      this.list.ariaLabel = "Animation";
-      fill(this.element, this.list, this.play, this.pause, this.track);
-    }
-    this.list.value = this.clip?.name ?? "";
+    this.names = clips.map((clip) => clip.name);
     this.element.hidden = clips.length === 0;
     this.track.max = String((this.clip?.duration ?? 0) * 0.9999);
     this.track.disabled = !this.clip;
@@ -68,8 +58,13 @@ export class Playback {
 
   private setPlaying(playing: boolean): void {
     this.playing = playing && this.clip !== undefined;
-    this.play.hidden = this.playing;
-    this.pause.hidden = !this.playing;
+    const list = select([["", "Rest pose"], ...this.names], this.clip?.name ?? "", (chosen) =>
+      this.start(chosen),
+    );
+    const play = this.playing
+      ? iconButton(ICONS.pause, "Pause (Space)", () => this.toggle())
+      : iconButton(ICONS.play, "Play (Space)", () => this.toggle());
+    fill(this.element, Object.assign(list, { ariaLabel: "Animation" }), play, this.track);
     this.redraw();
   }
 }

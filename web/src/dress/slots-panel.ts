@@ -5,6 +5,7 @@ import { openTab } from "../core/tab";
 import { button, iconButton, problem } from "../ui/controls";
 import { el, type Child } from "../ui/dom";
 import { icon, ICONS } from "../ui/icons";
+import { keyed, live } from "../ui/redraw";
 import type { Cast } from "./cast";
 import type { Dresser } from "./dresser";
 import { DRESS_ICONS } from "./icons";
@@ -121,7 +122,7 @@ export class SlotsPanel {
     const className = `slot${open ? " open" : ""}${slot ? "" : " depth"}`;
     const layer = el("div", className, head, ...(open ? this.body(character, slot) : []));
     this.makeMovable(wardrobe, name, layer, title);
-    return layer;
+    return keyed(name, layer);
   }
 
   private makeMovable(
@@ -148,12 +149,12 @@ export class SlotsPanel {
     layer.ondragover = (event) => {
       if (event.dataTransfer?.types.includes(DRAGGED)) {
         event.preventDefault();
-        layer.classList.add("target");
+        live(layer).classList.add("target");
       }
     };
-    layer.ondragleave = () => layer.classList.remove("target");
+    layer.ondragleave = () => live(layer).classList.remove("target");
     layer.ondrop = (event) => {
-      layer.classList.remove("target");
+      live(layer).classList.remove("target");
       move(event.dataTransfer?.getData(DRAGGED) ?? "", layers.indexOf(name));
     };
   }
@@ -196,6 +197,6 @@ export class SlotsPanel {
       value: entryOf(look.tints, slot),
       change: (color, finished) => this.dresser.tint("tints", slot, color, finished),
     });
-    return [tint, el("div", "tiles scrolling", none, ...tiles)];
+    return [tint, el("div", "tiles", none, ...tiles)];
   }
 }

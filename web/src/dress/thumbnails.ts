@@ -4,6 +4,7 @@ import { callQuietly, messageOf } from "../core/api";
 import { latest } from "../core/latest";
 import { el } from "../ui/dom";
 import { icon } from "../ui/icons";
+import { lasting } from "../ui/redraw";
 import { DRESS_ICONS } from "./icons";
 import { wardrobeFields } from "./sources";
 
@@ -26,7 +27,7 @@ export class Thumbnails {
 
   frame(slot: string, item: string): HTMLElement {
     const key = JSON.stringify([slot, item]);
-    const frame = this.frames.get(key) ?? el("span", "picture");
+    const frame = this.frames.get(key) ?? lasting(el("span", "picture"));
     if (!this.frames.has(key)) {
       this.frames.set(key, frame);
       this.items.set(frame, { slot, item });

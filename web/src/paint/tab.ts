@@ -160,7 +160,7 @@ export class PaintTab implements Tab {
     this.loadImages((path) => changed.has(path));
     if (this.stale && this.element.isConnected) {
       void this.open();
-    } else if (!this.element.contains(document.activeElement)) {
+    } else {
       this.draw();
     }
   }

@@ -2,6 +2,7 @@
 
 import { el, fill, type Child } from "./dom";
 import { icon } from "./icons";
+import { live } from "./redraw";
 import type { Severity } from "./toast";
 
 export function button(
@@ -29,7 +30,7 @@ export function field(label: string, ...controls: Child[]): HTMLLabelElement {
   const name = el("span", { className: "label", title: label }, label);
   const made = el("label", "field", name, ...controls);
   // A click on the words would otherwise press the first button.
-  name.onclick = () => !(made.control instanceof HTMLButtonElement);
+  name.onclick = () => !(live(made).control instanceof HTMLButtonElement);
   return made;
 }
 
@@ -77,7 +78,7 @@ export function segments<T extends string>(
 ): HTMLElement {
   const buttons = options.map(([key, label]) => button(label, () => (mark(key), change(key))));
   const mark = (chosen: T): void =>
-    buttons.forEach((one, i) => (one.ariaPressed = String(options[i]?.[0] === chosen)));
+    buttons.forEach((one, i) => (live(one).ariaPressed = String(options[i]?.[0] === chosen)));
   mark(value);
   return el("div", { className: "segments", role: "group" }, ...buttons);
 }

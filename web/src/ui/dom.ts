@@ -1,9 +1,13 @@
+import { live, redraw } from "./redraw";
+
 export type Child = Node | string | false | null | undefined;
 
 type Properties<E> = Partial<Omit<E, "style" | "innerHTML" | "outerHTML">>;
 
-const present = (children: Child[]): (Node | string)[] =>
-  children.filter((child): child is Node | string => Boolean(child));
+const present = (children: Child[]): Node[] =>
+  children.flatMap((child) =>
+    child ? [typeof child === "string" ? new Text(child) : live(child)] : [],
+  );
 
 /** Makes an element. Strings become text nodes, so a name can never be taken for markup. */
 export function el<K extends keyof HTMLElementTagNameMap>(
@@ -17,6 +21,10 @@ export function el<K extends keyof HTMLElementTagNameMap>(
   return element;
 }
 
+/**
+ * Makes `parent` show these children, without disturbing the user: see redraw.ts. Give handlers as
+ * properties such as `onclick`, since a redraw cannot carry over those of `addEventListener`.
+ */
 export function fill(parent: Element, ...children: Child[]): void {
-  parent.replaceChildren(...present(children));
+  redraw(parent, present(children));
 }

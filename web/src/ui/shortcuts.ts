@@ -14,29 +14,34 @@ function keysOf(event: KeyboardEvent): string {
   return [...held, key.length === 1 ? key.toUpperCase() : key].filter(Boolean).join("+");
 }
 
-function isTyping(event: KeyboardEvent): boolean {
-  const fields = "input[type=text], input[type=number], input[type=search], textarea";
-  return event.target instanceof Element && event.target.matches(fields);
-}
+const TEXT_FIELDS = "input:is([type=text], [type=number], [type=search]), textarea";
 
-/** Whether the key is one that the focused control is worked with. */
-function steers(event: KeyboardEvent): boolean {
-  const steered = event.target instanceof Element && event.target.matches("select, [type=range]");
-  return steered && event.key.startsWith("Arrow");
-}
+/** The keys that each kind of control is worked with. */
+const OWN_KEYS: [controls: string, keys: RegExp][] = [
+  [TEXT_FIELDS, /^(?!Ctrl\+[SE]$)/],
+  ["select", /^(?!Ctrl\+)/],
+  ["[type=range], [type=radio]", /^(Shift\+)?(Arrow|Page|Home$|End$)/],
+  ["button, input, summary", /^(Space|Enter)$/],
+];
 
 export function listenForShortcuts(current: () => Shortcut[]): void {
   document.addEventListener("keydown", (event) => {
-    const shortcut = current().find(({ keys }) => keys === keysOf(event));
-    if (document.querySelector("dialog[open]")) {
+    const [keys, focused] = [keysOf(event), document.activeElement as HTMLElement];
+    if (event.defaultPrevented || event.isComposing || document.querySelector("dialog[open]")) {
       return;
     }
-    const leavesField = isTyping(event) && ["Ctrl+S", "Escape"].includes(keysOf(event));
-    if (leavesField) {
-      (event.target as HTMLElement).blur();
+    if (keys === "Escape" && focused.matches(`${TEXT_FIELDS}, select`)) {
+      return focused.blur();
     }
-    if (shortcut && (isTyping(event) ? shortcut.keys === "Ctrl+S" : !steers(event))) {
+    const shortcut = current().find((known) => known.keys === keys);
+    const isOwn = OWN_KEYS.some(([controls, own]) => focused.matches(controls) && own.test(keys));
+    if (shortcut && !isOwn) {
       event.preventDefault();
+      if (focused.matches(TEXT_FIELDS)) {
+        // Leaving the field finishes its edit, so that what was typed is saved too.
+        focused.blur();
+        focused.focus();
+      }
       shortcut.run();
     }
   });
