@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.20)
-project(sartor VERSION 0.1.0 LANGUAGES C
+project(sartor VERSION 0.2.0 LANGUAGES C
   DESCRIPTION "Sprite atlases, dolls, 3D outfits and texture painting for games")
 
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" top_level)

@@ -39,7 +39,7 @@
 
 SARTOR_BEGIN_DECLS
 
-#define SARTOR_VERSION "0.1.0"
+#define SARTOR_VERSION "0.2.0"
 
 /* Input beyond a limit is refused with SARTOR_ERROR_LIMIT before memory is taken for it. */
 #define SARTOR_MAX_IMAGE_SIDE 16384
