@@ -30,6 +30,7 @@ typedef struct sr_app {
     sr_guard guard;             /* Knows the inputs too. Every write goes through it. */
     const char *stage;          /* What progress is shown as: "Reading", say. */
     bool drops_repeats;         /* Of recent notices, for a job that does one thing many times. */
+    const struct sr_depfile *depfile; /* Or NULL. */
     sr_app_watcher watcher;
     struct sr_pool *pool;
 } sr_app;

@@ -1,6 +1,7 @@
 /* A job's inputs and outputs. */
 #include "app/app.h"
 
+#include "app/depfile.h"
 #include "io/file/file.h"
 #include "io/file/locate.h"
 
@@ -15,17 +16,25 @@ static sartor_status note(sr_app *app, sr_strings *paths, const char *path)
 sartor_status sr_app_note_input(sr_app *app, const char *path)
 {
     SR_TRY(note(app, &app->inputs, sr_path_on_disk(&app->arena, path)));
-    return sr_guard_keep(&app->guard, app->inputs.items[app->inputs.count - 1], NULL, &app->error);
+    path = app->inputs.items[app->inputs.count - 1];
+    SR_TRY(sr_depfile_check_input(app, path));
+    return sr_guard_keep(&app->guard, path, NULL, &app->error);
 }
 
 sartor_status sr_app_note_output(sr_app *app, const char *path)
 {
-    return note(app, &app->outputs, path);
+    SR_TRY(note(app, &app->outputs, path));
+    return sr_depfile_check_output(app, path);
 }
 
 sartor_status sr_app_find_files(sr_app *app, const char *folder, sr_strings *paths)
 {
-    return sr_find_files(&app->arena, folder, paths, &app->searched, &app->error);
+    size_t first = app->searched.count;
+    SR_TRY(sr_find_files(&app->arena, folder, paths, &app->searched, &app->error));
+    for (size_t i = first; i < app->searched.count; i++) {
+        SR_TRY(sr_depfile_check_input(app, app->searched.items[i]));
+    }
+    return SARTOR_OK;
 }
 
 sartor_status sr_app_read(sr_app *app, const char *path, sartor_bytes *out)
@@ -36,7 +45,8 @@ sartor_status sr_app_read(sr_app *app, const char *path, sartor_bytes *out)
 
 sartor_status sr_app_plan(sr_app *app, sr_output output)
 {
-    return sr_guard_plan(&app->guard, output, &app->error);
+    SR_TRY(sr_guard_plan(&app->guard, output, &app->error));
+    return sr_depfile_check_output(app, output.path);
 }
 
 sartor_status sr_app_write(sr_app *app, sr_output output, const void *data, size_t size)

@@ -1,28 +1,85 @@
 #include "app/depfile.h"
 
-#include "core/base/name_map.h"
+#include "app/depfile_names.h"
+#include "io/file/link.h"
 #include "io/file/path.h"
+#include "io/wardrobe/document.h"
 
 #include <string.h>
+
+typedef struct sr_depfile {
+    const char *path;
+    const char *links; /* The folder of links to inputs whose own names cannot be written. */
+    sr_strings targets;
+} sr_depfile;
+
+static sr_output depfile_at(const char *path)
+{
+    return (sr_output){path, SR_KIND_DEPFILE, SR_CLAIM_NAMED};
+}
+
+static sartor_status check_target(sr_app *app, const char *path, const char *cure)
+{
+    return sr_depfile_takes_target(path)
+               ? SARTOR_OK
+               : SR_FAIL(&app->error, SARTOR_ERROR_ARGUMENT,
+                         "%s: a depfile cannot have this name as its target; %s", path, cure);
+}
+
+sartor_status sr_app_plan_depfile(sr_app *app, const char *path, sr_strings targets)
+{
+    sr_arena *arena = &app->arena;
+    for (size_t i = 0; i < targets.count; i++) {
+        SR_TRY(check_target(app, targets.items[i], "choose a plainer one"));
+    }
+    SR_TRY(sr_app_plan(app, depfile_at(path)));
+    /* Hidden, so that no search for sources enters it. */
+    const char *links = sr_path_join(arena, sr_path_folder(arena, path),
+                                     sr_arena_format(arena, ".%s.links", sr_path_name(path)));
+    app->depfile = sr_arena_copy(arena, &(sr_depfile){path, links, targets}, 1, sizeof(sr_depfile));
+    return links && app->depfile ? SARTOR_OK : SR_FAIL_MEMORY(&app->error);
+}
+
+sartor_status sr_depfile_check_input(sr_app *app, const char *path)
+{
+    if (!app->depfile || sr_depfile_unwritable_start(path) == 0) {
+        return SARTOR_OK;
+    }
+    if (strpbrk(path, "\r\n")) {
+        return SR_FAIL(&app->error, SARTOR_ERROR_ARGUMENT,
+                       "%s: a depfile cannot hold a name with a line break; rename it", path);
+    }
+    if (sr_depfile_unwritable_start(app->depfile->links) > 0) {
+        return SR_FAIL(&app->error, SARTOR_ERROR_ARGUMENT,
+                       "%s: Make or Ninja would misread this name, and also a link to it beside "
+                       "%s; give the depfile a path of letters and digits",
+                       path, app->depfile->path);
+    }
+    return SARTOR_OK;
+}
+
+sartor_status sr_depfile_check_output(sr_app *app, const char *path)
+{
+    return app->depfile && app->depfile->targets.count == 0
+               ? check_target(app, path, "rename the output, or give --depfile-target")
+               : SARTOR_OK;
+}
 
 typedef struct rule {
     sr_app *app;
     sr_name_map seen;
-    sr_strings targets, prerequisites;
+    sr_strings prerequisites;
     SR_ARRAY(sr_file_info) written_folders;
+    sr_name_map links; /* From each path that has a link, to the link's number. */
 } rule;
 
-/* Takes each path once, as a file that is both read and written would depend on itself. */
-static bool add_path(rule *self, sr_strings *list, const char *path)
+/* Takes each path once, and no output, as that would depend on itself. */
+static bool add_prerequisite(rule *self, const char *path)
 {
     sr_arena *arena = &self->app->arena;
-    if (strpbrk(path, "\r\n")) {
-        sr_notify(&self->app->host, SARTOR_NOTICE_SKIPPED,
-                  "%s: left out of the depfile, which cannot hold a line break", path);
-        return true;
-    }
     return sr_name_map_get(&self->seen, path) != SARTOR_NONE ||
-           (sr_name_map_put(arena, &self->seen, path, 0) && SR_PUSH(arena, list, path));
+           (sr_name_map_put(arena, &self->seen, path, 0) &&
+            SR_PUSH(arena, &self->prerequisites, path));
 }
 
 static bool is_written_folder(const rule *self, sr_file_info folder)
@@ -35,86 +92,129 @@ static bool is_written_folder(const rule *self, sr_file_info folder)
     return false;
 }
 
-static bool note_written_folder(rule *self, const char *file)
+static bool note_written(rule *self, const char *file)
 {
-    const char *path = sr_path_folder(&self->app->arena, file);
-    if (!path) {
+    sr_arena *arena = &self->app->arena;
+    const char *path = sr_path_folder(arena, file);
+    if (!path || !sr_name_map_put(arena, &self->seen, file, 0)) {
         return false;
     }
     sr_file_info folder = sr_os_info(path);
-    return is_written_folder(self, folder) ||
-           SR_PUSH(&self->app->arena, &self->written_folders, folder);
+    return is_written_folder(self, folder) || SR_PUSH(arena, &self->written_folders, folder);
 }
 
 /* A folder's time changes when it gains or loses a file. One that the job writes to would always
  * be newer than the output, so it is left out. */
-static bool gather(rule *self, const char *depfile)
+static bool gather(rule *self)
 {
     const sr_app *app = self->app;
-    bool done = note_written_folder(self, depfile);
+    bool done = note_written(self, app->depfile->path);
     for (size_t i = 0; done && i < app->outputs.count; i++) {
-        done = add_path(self, &self->targets, app->outputs.items[i]) &&
-               note_written_folder(self, app->outputs.items[i]);
+        done = note_written(self, app->outputs.items[i]);
     }
     for (size_t i = 0; done && i < app->inputs.count; i++) {
-        done = add_path(self, &self->prerequisites, app->inputs.items[i]);
+        done = add_prerequisite(self, app->inputs.items[i]);
     }
     for (size_t i = 0; done && i < app->searched.count; i++) {
         done = is_written_folder(self, sr_os_info(app->searched.items[i])) ||
-               add_path(self, &self->prerequisites, app->searched.items[i]);
+               add_prerequisite(self, app->searched.items[i]);
     }
     return done;
 }
 
-static void write_path(sr_writer *out, const char *before, const char *path)
+static const char *link_path(const rule *self, size_t number)
 {
-    sr_write_text(out, before);
-    for (; *path; path++) {
-        if (*path == '$') {
-            sr_write_text(out, "$");
-        } else if (*path == ' ' || *path == '#' || *path == ':') {
-            sr_write_text(out, "\\");
-        }
-        sr_write_bytes(out, path, 1);
-    }
+    return sr_arena_format(&self->app->arena, "%s/%zu", self->app->depfile->links, number);
 }
 
-static void write_rule(sr_writer *out, const rule *self)
+/* It is relative, so that the whole project can move. */
+static sartor_status add_link(rule *self, const char *path)
 {
-    for (size_t i = 0; i < self->targets.count; i++) {
-        write_path(out, i > 0 ? " " : "", self->targets.items[i]);
+    sr_app *app = self->app;
+    sr_arena *arena = &app->arena;
+    const char *folder = sr_resolve_path(arena, sr_path_folder(arena, path));
+    const char *way = sr_path_relative(arena, sr_resolve_path(arena, app->depfile->links),
+                                       sr_path_join(arena, folder, sr_path_name(path)));
+    const char *link = link_path(self, self->links.count);
+    if (!way || !link || !sr_name_map_put(arena, &self->links, path, (uint32_t)self->links.count)) {
+        return SR_FAIL_MEMORY(&app->error);
+    }
+    return sr_guard_link_working(&app->guard, link, way, &app->error);
+}
+
+/* Both tools follow a link for a file's time, and take a broken one for a file that is gone. */
+static sartor_status make_writable(rule *self, const char **path)
+{
+    sr_arena *arena = &self->app->arena;
+    size_t length = sr_depfile_unwritable_start(*path);
+    if (length == 0) {
+        return SARTOR_OK;
+    }
+    const char *start = sr_arena_substring(arena, *path, length);
+    if (start && sr_name_map_get(&self->links, start) == SARTOR_NONE) {
+        SR_TRY(add_link(self, start));
+    }
+    const char *link = start ? link_path(self, sr_name_map_get(&self->links, start)) : NULL;
+    *path = link ? sr_arena_format(arena, "%s%s", link, *path + length) : NULL;
+    return *path ? SARTOR_OK : SR_FAIL_MEMORY(&self->app->error);
+}
+
+static sartor_status link_awkward_names(rule *self)
+{
+    sr_app *app = self->app;
+    for (size_t i = 0; i < self->prerequisites.count; i++) {
+        SR_TRY(make_writable(self, &self->prerequisites.items[i]));
+    }
+    const char *stale;
+    for (size_t i = self->links.count; (stale = link_path(self, i)) && sr_os_is_link(stale); i++) {
+        SR_TRY(sr_guard_link_working(&app->guard, stale, NULL, &app->error));
+    }
+    return stale ? SARTOR_OK : SR_FAIL_MEMORY(&app->error);
+}
+
+/* Ninja refuses a depfile with a target that its own rule lacks, so there is only one. */
+static sr_strings main_output(const sr_app *app)
+{
+    size_t index = 0;
+    for (size_t i = 0; i < app->outputs.count; i++) {
+        index = strcmp(sr_path_name(app->outputs.items[i]), SR_WARDROBE_FILE) == 0 ? i : index;
+    }
+    return app->outputs.count > 0 ? (sr_strings){.items = app->outputs.items + index, .count = 1}
+                                  : app->outputs;
+}
+
+static void write_rule(sr_writer *out, sr_strings targets, sr_strings prerequisites)
+{
+    for (size_t i = 0; i < targets.count; i++) {
+        sr_write_text(out, i > 0 ? " " : "");
+        sr_depfile_write_name(out, targets.items[i]);
     }
     sr_write_text(out, ":");
-    for (size_t i = 0; i < self->prerequisites.count; i++) {
-        write_path(out, " \\\n  ", self->prerequisites.items[i]);
+    for (size_t i = 0; i < prerequisites.count; i++) {
+        sr_write_text(out, " \\\n  ");
+        sr_depfile_write_name(out, prerequisites.items[i]);
     }
     sr_write_text(out, "\n");
     /* With these empty rules, Make builds again when a file is gone, where it would stop. */
-    for (size_t i = 0; i < self->prerequisites.count; i++) {
-        write_path(out, "", self->prerequisites.items[i]);
+    for (size_t i = 0; i < prerequisites.count; i++) {
+        sr_depfile_write_name(out, prerequisites.items[i]);
         sr_write_text(out, ":\n");
     }
 }
 
-static sr_output depfile_at(const char *path)
+sartor_status sr_app_write_depfile(sr_app *app)
 {
-    return (sr_output){path, SR_KIND_DEPFILE, SR_CLAIM_NAMED};
-}
-
-sartor_status sr_app_plan_depfile(sr_app *app, const char *path)
-{
-    return sr_app_plan(app, depfile_at(path));
-}
-
-sartor_status sr_app_write_depfile(sr_app *app, const char *path)
-{
-    rule self = {.app = app};
-    if (!gather(&self, path)) {
-        return SR_FAIL_MEMORY(&app->error);
+    const sr_depfile *depfile = app->depfile;
+    if (!depfile) {
+        return SARTOR_OK;
     }
+    rule self = {.app = app};
+    SR_TRY(gather(&self) ? link_awkward_names(&self) : SR_FAIL_MEMORY(&app->error));
     sr_writer text = {.arena = &app->arena};
-    write_rule(&text, &self);
+    write_rule(&text, depfile->targets.count > 0 ? depfile->targets : main_output(app),
+               self.prerequisites);
     sartor_bytes bytes;
     SR_TRY(sr_writer_finish(&text, &bytes, &app->error));
-    return sr_guard_write(&app->guard, depfile_at(path), bytes.data, bytes.size, &app->error);
+    return sr_guard_write(&app->guard, depfile_at(depfile->path), bytes.data, bytes.size,
+                          &app->error);
 }

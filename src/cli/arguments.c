@@ -51,6 +51,8 @@ static void add_common_options(cli_context *cli)
 {
     const cli_option for_builds[] = {
         CLI_TEXT("depfile", "F", &cli->depfile, "Write the files read as a rule for Make or Ninja"),
+        CLI_OPTION("depfile-target", "F", cli_parse_list, &cli->depfile_targets,
+                   "The target of that rule, in place of the main output", .repeats = true),
         CLI_FLAG("force", &cli->force, "Replace even an input, or a read-only or unrelated file"),
         CLI_END};
     if (!cli->command->builds_nothing) {
@@ -105,7 +107,7 @@ static void explain_refusal(cli_context *cli)
 static bool take_operand(cli_context *cli, const char *word)
 {
     const cli_option operands = {.target = &cli->operands};
-    return cli_parse_list(cli, &operands, word);
+    return cli_parse_list(cli, &operands, cli_path(cli, word));
 }
 
 /* getopt_long takes "--sh" for "--shape", but any new option could break a script that did. */
@@ -185,6 +187,10 @@ static bool check_complete(cli_context *cli, size_t least, size_t most)
     }
     if (cli->operands.count > most) {
         cli_bad_usage(cli, "\"%s\" is one argument too many", cli->operands.items[most]);
+        return false;
+    }
+    if (cli->depfile_targets.count > 0 && !cli->depfile) {
+        cli_bad_usage(cli, "--depfile-target needs --depfile");
         return false;
     }
     for (size_t i = 0; i < cli->option_count; i++) {

@@ -96,6 +96,7 @@ struct cli_context {
     bool json, quiet, help, force;
     uint32_t threads;
     const char *depfile;
+    sr_strings depfile_targets;
     sr_app app; /* Ready once cli_parse has returned true. */
     bool app_began;
     double started, progress_shown; /* Seconds; the latter is 0 while no progress is on screen. */
@@ -113,6 +114,13 @@ bool cli_given(const cli_context *cli, const char *option_name);
 
 /* Prints the problem, and sets and returns the exit code for it. */
 int cli_bad_usage(cli_context *cli, const char *format, ...) SR_PRINTF(2, 3);
+
+/* Of an option's `value_name`. */
+bool cli_names_a_file(const char *name);
+bool cli_names_a_folder(const char *name);
+
+/* A path in the Unicode form that the disk has. */
+const char *cli_path(cli_context *cli, const char *typed);
 
 /* Whether `text` is exactly `count` finite numbers with commas between them. */
 bool cli_read_floats(const char *text, size_t count, float *out);

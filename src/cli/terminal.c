@@ -141,7 +141,7 @@ bool cli_begin(cli_context *cli)
     cli->app.guard.force = cli->force;
     cli->app.guard.override = ", or give --force";
     if (status == SARTOR_OK && cli->depfile) {
-        status = sr_app_plan_depfile(&cli->app, cli->depfile);
+        status = sr_app_plan_depfile(&cli->app, cli->depfile, cli->depfile_targets);
     }
     if (status != SARTOR_OK) {
         cli_finish(cli, status);
@@ -163,8 +163,8 @@ int cli_finish(cli_context *cli, sartor_status status)
 {
     sr_app *app = &cli->app;
     clear_progress(cli);
-    if (status == SARTOR_OK && cli->depfile) {
-        status = sr_app_write_depfile(app, cli->depfile);
+    if (status == SARTOR_OK) {
+        status = sr_app_write_depfile(app);
     }
     if (status == SARTOR_ERROR_MEMORY) {
         sr_error_append(&app->error, MEMORY_CURE);

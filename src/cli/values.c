@@ -2,6 +2,7 @@
 #include "cli/cli.h"
 
 #include "core/base/text.h"
+#include "io/file/locate.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -21,13 +22,39 @@ bool cli_parse_false(cli_context *cli, const cli_option *option, const char *tex
     return true;
 }
 
+static bool starts_with_word(const char *text, const char *word)
+{
+    size_t length = strspn(text, "ABCDEFGHIJKLMNOPQRSTUVWXYZ");
+    return length == strlen(word) && strncmp(text, word, length) == 0;
+}
+
+bool cli_names_a_folder(const char *name)
+{
+    return starts_with_word(name, "DIR") || starts_with_word(name, "FOLDER");
+}
+
+bool cli_names_a_file(const char *name)
+{
+    const char *rest = name + strcspn(name, ".,=");
+    bool has_extension = rest[0] == '.' && rest[1] != '.';
+    return has_extension || starts_with_word(name, "F") || starts_with_word(name, "FILE") ||
+           starts_with_word(name, "OUT");
+}
+
+const char *cli_path(cli_context *cli, const char *typed)
+{
+    const char *path = sr_path_on_disk(&cli->arena, typed);
+    return path ? path : typed;
+}
+
 bool cli_parse_text(cli_context *cli, const cli_option *option, const char *text)
 {
     if (option->required && !*text) {
         cli_bad_usage(cli, "--%s needs a value: %s", option->name, option->value_name);
         return false;
     }
-    *(const char **)option->target = text;
+    bool is_path = cli_names_a_file(option->value_name) || cli_names_a_folder(option->value_name);
+    *(const char **)option->target = is_path ? cli_path(cli, text) : text;
     return true;
 }
 

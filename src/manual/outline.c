@@ -73,25 +73,6 @@ bool manual_holds(const manual_entry *group, const manual_entry *entry)
     return entry->group && strcmp(entry->group, group->name) == 0;
 }
 
-static bool starts_with_word(const char *text, const char *word)
-{
-    size_t length = strspn(text, "ABCDEFGHIJKLMNOPQRSTUVWXYZ");
-    return length == strlen(word) && strncmp(text, word, length) == 0;
-}
-
-static bool names_a_folder(const char *name)
-{
-    return starts_with_word(name, "DIR") || starts_with_word(name, "FOLDER");
-}
-
-static bool names_a_file(const char *name)
-{
-    const char *rest = name + strcspn(name, ".,=");
-    bool has_extension = rest[0] == '.' && rest[1] != '.';
-    return has_extension || starts_with_word(name, "F") || starts_with_word(name, "FILE") ||
-           starts_with_word(name, "OUT");
-}
-
 manual_value manual_value_of(const cli_option *option)
 {
     if (!option->value_name) {
@@ -100,14 +81,14 @@ manual_value manual_value_of(const cli_option *option)
     if (option->choices) {
         return MANUAL_CHOICE;
     }
-    if (names_a_folder(option->value_name)) {
+    if (cli_names_a_folder(option->value_name)) {
         return MANUAL_FOLDER;
     }
-    return names_a_file(option->value_name) ? MANUAL_FILE : MANUAL_FREE_TEXT;
+    return cli_names_a_file(option->value_name) ? MANUAL_FILE : MANUAL_FREE_TEXT;
 }
 
 manual_value manual_operands_of(const cli_command *command)
 {
     const char *first = command->arguments + strspn(command->arguments, "[");
-    return names_a_folder(first) ? MANUAL_FOLDER : MANUAL_FILE;
+    return cli_names_a_folder(first) ? MANUAL_FOLDER : MANUAL_FILE;
 }

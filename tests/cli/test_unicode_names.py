@@ -114,6 +114,20 @@ def test_a_sprite_is_found_and_keeps_its_spelling(sartor, tmp_path, saved, typed
 
 
 @both_ways
+def test_paths_on_the_command_line_and_in_an_atlas_are_found(sartor, tmp_path, saved, typed):
+    draw(tmp_path / saved("été"), "a", "b")
+    sartor("pack", typed("été"), "-o", typed("où/é.json"), "--max-size", 48)
+    sartor("atlas", "set", typed("où/é.json"), "a.png", "--pivot", "0,1")
+    for path in [*(tmp_path / typed("où")).iterdir(), tmp_path / typed("où")]:
+        path.rename(path.with_name(saved(path.name)))
+    before = sorted(tmp_path.rglob("*"))
+    sartor("atlas", "set", typed("où/é.json"), "--pixel-size", 2)
+    sartor("pack", typed("été"), "-o", typed("où/é.json"), "--max-size", 48, "--padding", 3)
+    assert sorted(tmp_path.rglob("*")) == before
+    assert frames(tmp_path / saved("où/é.json"))["a.png"]["pivot"] == {"x": 0, "y": 1}
+
+
+@both_ways
 def test_a_model_finds_its_files(sartor, root, tmp_path, saved, typed):
     kit = tmp_path / "kit"
     draw(kit, saved("prop/Étoffe"))
@@ -125,3 +139,5 @@ def test_a_model_finds_its_files(sartor, root, tmp_path, saved, typed):
     write_typed(kit / "wardrobe.json", {"skeleton": "poupée.glb", "slots": {"prop": prop}}, typed)
     assert sartor("dress", kit, "-o", "outfit.gltf").stderr == ""
     assert len(read_json(tmp_path / "outfit.gltf")["images"]) == 1
+    parts = ["--skeleton", typed("kit/poupée.glb"), "--attach", typed("kit/prop/épée.obj@chest")]
+    assert sartor("merge", *parts, "-o", "merged.glb").stderr == ""

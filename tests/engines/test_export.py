@@ -182,7 +182,7 @@ def test_pack_takes_the_formats_extension_and_passes_over_its_own_pages(sartor, 
     for _ in range(2):
         report = sartor.json(*words, "art/ui.atlas", "--preview", "preview.png")
         assert report["sprites"] == len(art) and "tight shapes" in report["notes"][0]
-    assert (tmp_path / "d").read_text().startswith("art/ui.atlas ")
+    assert (tmp_path / "d").read_text().startswith("art/ui.atlas: ")
     assert "out/atlas.atlas" in sartor.error(*words, "ui.plist", code=2)
     assert "is an input" in sartor.error(*words, "art/blank.atlas")
     assert "libgdx" in sartor.error("pack", "art", "-o", "a.json", "--format", "libgx", code=2)

@@ -1,6 +1,7 @@
 #include "app/outfit/item.h"
 
 #include "core/outfit/skeleton.h"
+#include "io/file/locate.h"
 #include "io/file/path.h"
 
 #include <string.h>
@@ -11,7 +12,7 @@ sr_outfit_item sr_outfit_item_of(const char *path)
 }
 
 /* Where the path ends. `text` is changed on the way, and restored. */
-static size_t path_length(char *text, bool attached)
+static size_t path_length(sr_arena *arena, char *text, bool attached)
 {
     const char *last_at = attached ? strrchr(text, '@') : NULL;
     size_t most = last_at ? (size_t)(last_at - text) : strlen(text);
@@ -19,7 +20,8 @@ static size_t path_length(char *text, bool attached)
         char sign = text[length];
         if (sign == '\0' || sign == '#' || sign == '@') {
             text[length] = '\0';
-            bool is_file = sr_os_info(text).kind == SR_FILE_REGULAR;
+            const char *path = sr_path_on_disk(arena, text);
+            bool is_file = path && sr_os_info(path).kind == SR_FILE_REGULAR;
             text[length] = sign;
             if (is_file) {
                 return length;
@@ -39,7 +41,7 @@ sartor_status sr_outfit_item_parse(sr_arena *arena, const char *text, bool attac
     if (!path) {
         return SR_FAIL_MEMORY(error);
     }
-    size_t length = path_length(path, attached);
+    size_t length = path_length(arena, path, attached);
     const char *selector = text + length, *last_at = strrchr(selector, '@');
     path[length] = '\0';
     if (length == 0) {
@@ -53,10 +55,10 @@ sartor_status sr_outfit_item_parse(sr_arena *arena, const char *text, bool attac
         return SR_FAIL(error, SARTOR_ERROR_ARGUMENT,
                        "\"%s\" names a bone, which only an attachment does", text);
     }
-    *out = sr_outfit_item_of(path);
+    *out = sr_outfit_item_of(sr_path_on_disk(arena, path));
     out->selector = *selector ? selector : NULL;
     out->selects_bone = attached;
-    return SARTOR_OK;
+    return out->path ? SARTOR_OK : SR_FAIL_MEMORY(error);
 }
 
 /* The first "@" that a bone's name follows, or else the last. */

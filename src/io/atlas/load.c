@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/host.h"
 #include "io/atlas/store.h"
+#include "io/file/locate.h"
 #include "io/file/path.h"
 
 enum { LONGEST_CHAIN = 64 };
@@ -10,7 +11,7 @@ enum { LONGEST_CHAIN = 64 };
 static const char *path_of_replacement(sr_arena *arena, const char *path, const char *file)
 {
     const char *folder = sr_path_folder(arena, sr_atlas_home(arena, path, SR_TRANSACTION_READ));
-    return sr_path_join(arena, folder, sr_path_with_slashes(arena, file));
+    return sr_path_on_disk(arena, sr_path_join(arena, folder, sr_path_with_slashes(arena, file)));
 }
 
 sartor_status sr_atlas_check_replacement(sr_arena *arena, const char *path, const char *replacement,

@@ -354,3 +354,17 @@ sartor_status sr_guard_remove_working(sr_guard *guard, const char *path, sartor_
     SR_TRY(check_writable(guard, path, error));
     return guard->rehearses ? SARTOR_OK : sr_os_remove(path, error);
 }
+
+sartor_status sr_guard_link_working(sr_guard *guard, const char *path, const char *way,
+                                    sartor_error *error)
+{
+    if (guard->rehearses) {
+        return SARTOR_OK;
+    }
+    SR_TRY(sr_os_is_link(path) ? sr_os_remove(path, error) : SARTOR_OK);
+    if (!way) {
+        return SARTOR_OK;
+    }
+    SR_TRY(sr_make_folders(&guard->arena, sr_path_folder(&guard->arena, path), NULL, error));
+    return sr_os_link(path, way, error);
+}

@@ -86,4 +86,8 @@ sartor_status sr_guard_rename_working(sr_guard *guard, const char *from, const c
                                       sartor_error *error);
 sartor_status sr_guard_remove_working(sr_guard *guard, const char *path, sartor_error *error);
 
+/* Makes or changes a link of a depfile's, or removes it if `way` is NULL. Replaces only a link. */
+sartor_status sr_guard_link_working(sr_guard *guard, const char *path, const char *way,
+                                    sartor_error *error);
+
 #endif

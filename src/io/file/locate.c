@@ -57,7 +57,8 @@ const char *sr_path_on_disk(sr_arena *arena, const char *path)
 {
     sr_arena scratch = sr_arena_make(&arena->host);
     sr_locator locator = {.arena = &scratch};
-    const char *found = sr_locate(&locator, path);
+    bool has_other_form = sr_composed(&scratch, path) != sr_decomposed(&scratch, path);
+    const char *found = has_other_form ? sr_locate(&locator, path) : path;
     if (found) {
         found = strcmp(found, path) == 0 ? path : sr_arena_string(arena, found);
     }

@@ -67,6 +67,9 @@ sartor_status sr_os_write(const char *path, const char *shown_path, const void *
 /* Replaces `to` in one step, keeping its permissions. */
 sartor_status sr_os_rename(const char *from, const char *to, sartor_error *error);
 
+/* Makes a symbolic link, where there is nothing yet. `way` starts from its folder. */
+sartor_status sr_os_link(const char *path, const char *way, sartor_error *error);
+
 /* As in sr_file_info. Where the system refuses, the time stays. */
 void sr_os_set_modified(const char *path, int64_t modified);
 

@@ -212,6 +212,12 @@ sartor_status sr_os_rename(const char *from, const char *to, sartor_error *error
     return rename(from, to) == 0 ? SARTOR_OK : fail_with(errno, to, "write it", error);
 }
 
+sartor_status sr_os_link(const char *path, const char *way, sartor_error *error)
+{
+    SR_TRY(check_inside(path, error));
+    return symlink(way, path) == 0 ? SARTOR_OK : fail_with(errno, path, "make the link", error);
+}
+
 void sr_os_touch(const char *path)
 {
     if (sr_os_is_inside(path)) {
