@@ -1,6 +1,7 @@
 #include "app/catalog/remote.h"
 
 #include "app/net/cache.h"
+#include "app/net/download.h"
 #include "app/net/sha256.h"
 #include "app/net/url.h"
 #include "core/base/text.h"
@@ -88,7 +89,7 @@ static sartor_status download_index(sr_remote *self, sr_download *download)
 static sartor_status refresh_index(sr_remote *self, sr_cached_page *index)
 {
     sr_app *app = self->app;
-    sr_download download = {.url = self->index_url, .known = index->validators};
+    sr_download download = {.url = self->index_url, .known_etag = index->etag};
     sartor_status status = download_index(self, &download);
     if (status == SARTOR_ERROR_IO && download.server_down && index->bytes.data) {
         sr_notify(&app->host, SARTOR_NOTICE_CAUTION,
@@ -98,7 +99,7 @@ static sartor_status refresh_index(sr_remote *self, sr_cached_page *index)
     }
     SR_TRY(status);
     if (!download.unchanged) {
-        *index = (sr_cached_page){download.body, download.validators};
+        *index = (sr_cached_page){download.body, download.etag};
     }
     return follow_index(self, download.final_url);
 }

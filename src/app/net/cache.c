@@ -141,7 +141,7 @@ static const char *take_line(char **at)
     return *line ? line : NULL;
 }
 
-/* A page's record is three lines: the sum of its bytes, its ETag and its date. */
+/* A page's record is two lines: the sum of its bytes, and its ETag. */
 sartor_status sr_cache_get_page(const sr_cache *cache, const char *url, sr_cached_page *out)
 {
     *out = (sr_cached_page){0};
@@ -161,8 +161,7 @@ sartor_status sr_cache_get_page(const sr_cache *cache, const char *url, sr_cache
     }
     out->bytes = sr_cache_get(cache, sum);
     if (out->bytes.data) {
-        out->validators.etag = take_line(&text);
-        out->validators.modified = take_line(&text);
+        out->etag = take_line(&text);
     }
     return SARTOR_OK;
 }
@@ -174,10 +173,8 @@ void sr_cache_put_page(sr_cache *cache, const char *url, const sr_cached_page *p
         sr_sha256_of(page->bytes.data, page->bytes.size, &sum, NULL) != SARTOR_OK) {
         return;
     }
-    sr_validators given = page->validators;
     char *record =
-        sr_arena_format(&cache->app->arena, "%s\n%s\n%s\n", sum.text, given.etag ? given.etag : "",
-                        given.modified ? given.modified : "");
+        sr_arena_format(&cache->app->arena, "%s\n%s\n", sum.text, page->etag ? page->etag : "");
     if (record) {
         sr_cache_put(cache, sum.bytes, page->bytes);
         write_or_warn(cache, path_of(cache, "indexes", key.bytes),

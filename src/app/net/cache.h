@@ -4,7 +4,7 @@
 #ifndef SR_APP_NET_CACHE_H
 #define SR_APP_NET_CACHE_H
 
-#include "app/net/download.h"
+#include "app/app.h"
 
 typedef struct sr_cache {
     sr_app *app;
@@ -28,7 +28,7 @@ void sr_cache_trim(const sr_cache *cache);
 /* The last version seen of a file that changes. No data if there is none. */
 typedef struct sr_cached_page {
     sartor_bytes bytes;
-    sr_validators validators;
+    const char *etag; /* Or NULL. */
 } sr_cached_page;
 
 sartor_status sr_cache_get_page(const sr_cache *cache, const char *url, sr_cached_page *out);

@@ -4,20 +4,17 @@
 
 #include "app/app.h"
 
-/* What a server said of a file's version. Either may be NULL. */
-typedef struct sr_validators {
-    const char *etag, *modified;
-} sr_validators;
-
 /* The app's arena owns the results. */
 typedef struct sr_download {
     const char *url;
-    size_t size;         /* What it should have; or 0 if unknown, for a JSON file. */
-    sr_validators known; /* Of a copy that the caller has. */
+    size_t size; /* What it should have; or 0 if unknown, for a JSON file. */
+    /* Of a copy that the caller has, or NULL. A date would not do: asked whether a file is newer,
+     * a server says no to one that has been rolled back. */
+    const char *known_etag;
     const void *subject; /* The caller's. */
 
     sartor_bytes body;
-    sr_validators validators;
+    const char *etag;
     bool unchanged;        /* The caller's copy is current, so there is no body. */
     const char *final_url; /* After redirects. */
     bool server_down;      /* It failed for want of an answer, and not by a refusal. */

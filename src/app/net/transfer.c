@@ -80,7 +80,7 @@ sartor_status sr_transfer_begin(const sr_downloader *downloader, sr_download *do
                          .handle = curl->easy_init(),
                          .body = {.arena = &app->arena}};
     out->started = out->lively_at = sr_os_seconds();
-    if (!out->handle || !add_header(out, "If-None-Match", download->known.etag) ||
+    if (!out->handle || !add_header(out, "If-None-Match", download->known_etag) ||
         !add_header(out, "Cache-Control", afresh ? "no-cache" : NULL)) {
         return SR_FAIL_MEMORY(&app->error);
     }
@@ -147,7 +147,7 @@ static sartor_status take_answer(sr_transfer *self, bool unchanged)
     download->final_url = sr_arena_string(self->body.arena, url);
     download->unchanged = unchanged;
     if (!unchanged) {
-        download->validators = (sr_validators){header(self, "ETag"), header(self, "Last-Modified")};
+        download->etag = header(self, "ETag");
         SR_TRY(sr_writer_finish(&self->body, &download->body, error));
         self->body.text.items = NULL;
     }
@@ -217,7 +217,7 @@ sartor_status sr_transfer_conclude(sr_transfer *transfer, CURLcode result)
     }
     long code = 0;
     transfer->downloader->curl->easy_getinfo(transfer->handle, CURLINFO_RESPONSE_CODE, &code);
-    bool unchanged = code == HTTP_NOT_MODIFIED && download->known.etag;
+    bool unchanged = code == HTTP_NOT_MODIFIED && download->known_etag;
     return code == HTTP_OK || unchanged ? take_answer(transfer, unchanged)
                                         : fail_by_code(transfer, code);
 }
