@@ -2,7 +2,9 @@
  * written, and the file has an image swapped. */
 #include "support/fuzz.h"
 
+#include "io/gltf/local_paths.h"
 #include "io/gltf/swap_image.h"
+#include "io/image/metadata.h"
 
 #include <sartor/io/image.h>
 #include <sartor/outfit.h>
@@ -214,6 +216,31 @@ static void swap_image(fuzz_run *run)
     sartor_bytes_destroy(run->host, &swapped);
 }
 
+/* As `publish` does. */
+static void strip_metadata(fuzz_run *run, const sartor_model *model)
+{
+    sr_arena arena = sr_arena_make(run->host);
+    for (uint32_t i = 0; i < model->image_count; i++) {
+        const sartor_model_image *image = &model->images[i];
+        sartor_bytes bare;
+        sartor_image again;
+        if (image->bytes &&
+            fuzz_may(run, sr_image_strip_metadata(&arena, image->bytes, image->size, &bare,
+                                                  &run->error)) &&
+            fuzz_may(run,
+                     sartor_image_decode(run->host, bare.data, bare.size, &again, &run->error))) {
+            FUZZ_CHECK(again.width * again.height == image->pixels.width * image->pixels.height);
+            sartor_image_destroy(run->host, &again);
+        }
+    }
+    const fuzz_file *file = &run->files.items[0];
+    size_t count;
+    fuzz_may(run,
+             sr_glb_strip_local_paths(&arena, &(sartor_bytes){(uint8_t *)file->data, file->size},
+                                      &count, &run->error));
+    sr_arena_clear(&arena);
+}
+
 void fuzz_one(fuzz_run *run)
 {
     sartor_gltf_decode_opts opts = SARTOR_GLTF_DECODE_OPTS_DEFAULT;
@@ -222,6 +249,7 @@ void fuzz_one(fuzz_run *run)
     if (decode(run, opts, &model) && pose_and_draw(run, model)) {
         check_round_trip(run, model);
         merge(run, model);
+        strip_metadata(run, model);
     }
     sartor_model_destroy(model);
     if (sr_random_below(&run->random, 4) == 0) {

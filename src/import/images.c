@@ -63,10 +63,10 @@ import_picture import_find_picture(import_scene *scene, const char *name)
             return twin;
         }
     }
-    IMPORT_SKIPPED(report, "texture \"%s\" %s beside the model", sr_path_name(name),
-                   named.key ? "is left out, as it is not a " SR_IMAGE_KINDS
-                               "; save a PNG of that name"
-                             : "was not found; put it");
+    import_note_missing(report, "texture \"%s\" %s beside the model", sr_path_name(name),
+                        named.key ? "is left out, as it is not a " SR_IMAGE_KINDS
+                                    "; save a PNG of that name"
+                                  : "was not found; put it");
     return (import_picture){0};
 }
 

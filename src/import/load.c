@@ -74,7 +74,13 @@ const struct aiScene *import_load(import_scene *scene)
             fault = "Assimp cannot read a layer that is indexed by vertex; if it held the normals, "
                     "smooth ones take their place";
         }
-        IMPORT_SKIPPED(report, "%s", fault);
+        /* Assimp has named the file just before, and has tried the model's own name in vain. */
+        if (i > 0 && strstr(fault, "Unable to locate fallback material file")) {
+            import_note_missing(report, "%s; put it beside the model", log.faults.items[i - 1]);
+        } else if (i + 1 == log.faults.count ||
+                   !strstr(log.faults.items[i + 1], "fallback material")) {
+            IMPORT_SKIPPED(report, "%s", fault);
+        }
     }
     scene->source = morphs.count > 0 ? collada_restore_morphs(report, source, &morphs) : source;
     return source;

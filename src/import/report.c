@@ -53,6 +53,19 @@ void import_note_input(import_report *report, const char *path)
     }
 }
 
+void import_note_missing(import_report *report, const char *format, ...)
+{
+    sartor_error note;
+    va_list arguments;
+    va_start(arguments, format);
+    sr_error_set_list(&note, SARTOR_ERROR_NOT_FOUND, format, arguments);
+    va_end(arguments);
+    if (report->piped) {
+        printf("%c%s%c", SR_IMPORT_MISSING, note.message, '\0');
+    }
+    IMPORT_SKIPPED(report, "%s", note.message);
+}
+
 void import_fail(const import_report *report, sartor_status status, const char *format, ...)
 {
     sartor_error error;

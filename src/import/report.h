@@ -20,6 +20,9 @@ void import_report_begin(import_report *report, const char *path, bool piped);
 
 void import_note_input(import_report *report, const char *path);
 
+/* Warns that a texture, or a file of materials, is left out. Sartor may take that for an error. */
+void import_note_missing(import_report *report, const char *format, ...) SR_PRINTF(2, 3);
+
 _Noreturn void import_fail(const import_report *report, sartor_status status, const char *format,
                            ...) SR_PRINTF(3, 4);
 

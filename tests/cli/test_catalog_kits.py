@@ -1,5 +1,6 @@
 """Real kits, from their downloads through a catalog to a character."""
 
+import io
 import os
 import shutil
 
@@ -7,6 +8,7 @@ import pytest
 from catalogs import index_of, items_of
 from dolls import pixels
 from hosting import hosting
+from posing import Model
 
 
 def make_hubs(sartor, characters):
@@ -21,6 +23,15 @@ def make_kaykit(sartor, characters):
     sartor("split", *sorted((characters / "kaykit-adventurers").glob("*.glb")), "-o", "kit")
 
 
+def content_of(path):
+    """All of a GLB, with its textures as pixels, as a catalog's have lost their metadata."""
+    model = Model(path)
+    views = [model.view({"bufferView": i}).tobytes() for i in range(len(model.json["bufferViews"]))]
+    for i in {image["bufferView"] for image in model.json.get("images", [])}:
+        views[i] = pixels(io.BytesIO(views[i])).tobytes()
+    return {**model.json, "bufferViews": views, "buffers": None}
+
+
 @pytest.mark.parametrize("make", [make_hubs, make_kaykit])
 def test_a_kit_gives_the_same_characters_from_a_server(sartor, shared, tmp_path, make):
     make(sartor, shared / "data/characters")
@@ -33,4 +44,4 @@ def test_a_kit_gives_the_same_characters_from_a_server(sartor, shared, tmp_path,
             flags = ["--random", seed, "--cache", "cache"]
             sartor("dress", host.url, *flags, "-o", "url.glb", env=direct)
             sartor("dress", "kit", *flags, "-o", "folder.glb")
-            assert (tmp_path / "url.glb").read_bytes() == (tmp_path / "folder.glb").read_bytes()
+            assert content_of(tmp_path / "url.glb") == content_of(tmp_path / "folder.glb")

@@ -26,11 +26,12 @@ typedef struct sartor_gltf_decode_opts {
     /* NULL: all. Channels of morph weights are always decoded. An animation that is left without
      * channels is dropped. */
     sartor_node_filter_fn *animates;
+    bool require_images; /* A texture that is missing or unreadable is an error, not a notice. */
 } sartor_gltf_decode_opts;
 
 #define SARTOR_GLTF_DECODE_OPTS_DEFAULT                                                            \
     {                                                                                              \
-        sizeof(sartor_gltf_decode_opts), false, false, false, false, NULL, NULL, NULL              \
+        sizeof(sartor_gltf_decode_opts), false, false, false, false, NULL, NULL, NULL, false       \
     }
 
 /* Reads either form. Nodes, meshes, skins, materials and images keep the file's numbering. */

@@ -4,6 +4,7 @@
 #include "app/catalog/publish_layers.h"
 #include "app/net/url.h"
 #include "app/wardrobe/keep.h"
+#include "app/wardrobe/sealed.h"
 #include "app/wardrobe/thumbnail.h"
 #include "core/base/host.h"
 #include "core/base/text.h"
@@ -35,12 +36,12 @@ static sartor_status open_source(publisher *self)
         return SR_FAIL(&app->error, SARTOR_ERROR_ARGUMENT,
                        "a catalog is published from a folder to a folder; upload that afterwards");
     }
-    SR_TRY(sr_wardrobe_open(app, job->wardrobe, &self->source));
+    SR_TRY(sr_wardrobe_open_whole(app, job->wardrobe, &self->source));
     if (sr_same_file(sr_os_info(self->source.place), sr_os_info(job->folder))) {
         return SR_FAIL(&app->error, SARTOR_ERROR_ARGUMENT,
                        "%s: is the wardrobe itself; publish to another folder", job->folder);
     }
-    return SARTOR_OK;
+    return sr_wardrobe_check_sealed(app, &self->source);
 }
 
 static int by_file(const void *a, const void *b)

@@ -1,10 +1,15 @@
 #include "app/catalog/publish_layers.h"
 #include "app/catalog/strip.h"
 #include "app/model/model_files.h"
+#include "app/wardrobe/sealed.h"
 #include "core/base/host.h"
+#include "core/base/text.h"
+#include "io/file/model_name.h"
 #include "io/file/path.h"
+#include "io/gltf/local_paths.h"
 #include "io/gltf/names.h"
 #include "io/gltf/write_linked.h"
+#include "io/image/metadata.h"
 
 #include <string.h>
 
@@ -21,8 +26,29 @@ static sartor_status store_image(const publisher *self, const sartor_model_image
                                  const char **path)
 {
     bool is_png = strcmp(sr_gltf_mime_type(image->bytes, image->size), "image/png") == 0;
-    return sr_store_put(self->store, (sartor_bytes){(uint8_t *)image->bytes, image->size},
-                        is_png ? ".png" : ".jpg", (sartor_catalog_file){0}, path);
+    sr_app *app = self->app;
+    sartor_bytes bare;
+    SR_TRY(sr_error_at(
+        &app->error, "a texture",
+        sr_image_strip_metadata(&app->arena, image->bytes, image->size, &bare, &app->error)));
+    SR_TRY(
+        sr_store_put(self->store, bare, is_png ? ".png" : ".jpg", (sartor_catalog_file){0}, path));
+    sr_arena_free(&app->arena, bare.data);
+    return SARTOR_OK;
+}
+
+/* `*path` is the source's at first. */
+static sartor_status store_glb(const publisher *self, sr_arena *arena, sartor_bytes glb,
+                               sartor_catalog_file facts, const char **path)
+{
+    size_t count;
+    SR_TRY(sr_glb_strip_local_paths(arena, &glb, &count, &self->app->error));
+    if (count > 0) {
+        sr_notify(&self->app->host, SARTOR_NOTICE_NOTE,
+                  "%s: is published without the folders of %zu local path%s", *path, count,
+                  SR_PLURAL(count));
+    }
+    return sr_store_put(self->store, glb, ".glb", facts, path);
 }
 
 static sartor_status store_model(const publisher *self, const sartor_model *model,
@@ -43,18 +69,33 @@ static sartor_status store_model(const publisher *self, const sartor_model *mode
     }
     sartor_bytes file;
     SR_TRY(sr_gltf_write_linked(&app->host, model, uris, &file, &app->error));
-    sartor_status status = sr_store_put(self->store, file, ".glb", facts, path);
-    sartor_bytes_destroy(&app->host, &file);
+    sr_arena arena = sr_arena_make(&app->host);
+    sr_arena_adopt(&arena, file.data);
+    sartor_status status = store_glb(self, &arena, file, facts, path);
+    sr_arena_clear(&arena);
     return status;
+}
+
+static sartor_status read_model(const publisher *self, const sartor_layer *layer,
+                                sartor_gltf_decode_opts opts, sartor_model **out)
+{
+    sr_app *app = self->app;
+    size_t first = app->inputs.count;
+    opts.require_images = !opts.skip_meshes;
+    SR_TRY(sr_wardrobe_read_models(app, self->source, &layer, 1, &opts, out));
+    /* The importer reads a skeleton's textures too, but nothing of them is published. */
+    return opts.skip_meshes && !sr_is_gltf_name(layer->file)
+               ? SARTOR_OK
+               : sr_error_at(&app->error, layer->file,
+                             sr_wardrobe_check_inputs(app, self->source, first));
 }
 
 static sartor_status publish_skeleton(publisher *self, sartor_layer *layer)
 {
     sr_app *app = self->app;
-    const sartor_layer *wanted = layer;
     sartor_gltf_decode_opts opts = SARTOR_GLTF_DECODE_OPTS_DEFAULT;
     opts.skip_meshes = true;
-    SR_TRY(sr_wardrobe_read_models(app, self->source, &wanted, 1, &opts, &self->rig));
+    SR_TRY(read_model(self, layer, opts, &self->rig));
     SR_TRY(
         sr_error_at(&app->error, layer->file,
                     sartor_skeleton_create(&app->host, self->rig, &self->skeleton, &app->error)));
@@ -66,7 +107,7 @@ static sartor_status read_part(publisher *self, const sartor_layer *layer)
     sartor_gltf_decode_opts opts = sr_part_decode_opts(self->skeleton);
     sartor_model_destroy(self->model);
     self->model = NULL;
-    return sr_wardrobe_read_models(self->app, self->source, &layer, 1, &opts, &self->model);
+    return read_model(self, layer, opts, &self->model);
 }
 
 static sartor_status publish_part(const publisher *self, sartor_layer *layer)

@@ -60,6 +60,9 @@ sartor_status sr_store_open(sr_app *app, const char *folder, sr_store *out)
 
 void sr_store_close(sr_store *store)
 {
+    for (size_t i = 0; i < store->unlisted.count; i++) {
+        sr_guard_remove_working(&store->app->guard, store->unlisted.items[i], NULL);
+    }
     if (store->app && store->lock >= 0) {
         sr_os_unlock(store->lock);
     }
@@ -85,6 +88,9 @@ static sartor_status write_unless_there(sr_store *store, const char *name, sarto
     sr_arena_free(&app->arena, there.data);
     if (current) {
         return SARTOR_OK;
+    }
+    if (sr_os_info(path).kind == SR_FILE_MISSING && !SR_PUSH(&app->arena, &store->unlisted, path)) {
+        return SR_FAIL_MEMORY(&app->error);
     }
     store->written_count++;
     store->written_bytes += bytes.size;
@@ -125,11 +131,13 @@ sartor_status sr_store_put_index(sr_store *store, sartor_bytes index, bool *chan
     sr_app *app = store->app;
     *changed = !same_bytes(store->earlier_index, index);
     if (!*changed) {
+        store->unlisted.count = 0;
         return sr_app_note_output(app, store->index_path);
     }
     /* Servers tell versions apart by whole seconds, so each index gets a second of its own. */
     int64_t next_second = (sr_os_info(store->index_path).modified / SECOND + 1) * SECOND;
     SR_TRY(sr_app_write(app, own_file(store->index_path), index.data, index.size));
+    store->unlisted.count = 0;
     if (sr_os_info(store->index_path).modified < next_second) {
         sr_os_set_modified(store->index_path, next_second);
     }

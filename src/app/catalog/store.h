@@ -17,6 +17,7 @@ typedef struct sr_store {
     int lock;
     SR_ARRAY(sartor_catalog_file) files;
     sr_name_map paths;
+    sr_strings unlisted; /* New files that no index lists yet, which a failed run takes back. */
     sartor_bytes earlier_index;
     size_t written_count, written_bytes;
 } sr_store;

@@ -37,7 +37,8 @@ static double seconds_allowed(const char *path)
 
 /* Leaves `glb` empty if the output breaks off before a model or an error. */
 static sartor_status read_records(const sartor_host *host, sr_arena *arena, sartor_bytes output,
-                                  sartor_bytes *glb, sr_strings *inputs, sartor_error *error)
+                                  bool require_images, sartor_bytes *glb, sr_strings *inputs,
+                                  sartor_error *error)
 {
     for (size_t at = 0; at < output.size;) {
         uint8_t tag = output.data[at++];
@@ -56,6 +57,9 @@ static sartor_status read_records(const sartor_host *host, sr_arena *arena, sart
         if (tag == SR_IMPORT_NOTICE && number >= 0 && number <= SARTOR_NOTICE_CAUTION) {
             sr_notify(host, (sartor_notice)number, "%s", text + 1);
         }
+        if (tag == SR_IMPORT_MISSING && require_images) {
+            return SR_FAIL(error, SARTOR_ERROR_DATA, "%s", text);
+        }
         if (tag == SR_IMPORT_INPUT) {
             const char *path = sr_arena_string(arena, text);
             if (!path || !SR_PUSH(arena, inputs, path)) {
@@ -68,7 +72,8 @@ static sartor_status read_records(const sartor_host *host, sr_arena *arena, sart
 }
 
 sartor_status sr_import(const sartor_host *host, sr_arena *arena, const char *path,
-                        sartor_bytes *glb, sr_strings *inputs, sartor_error *error)
+                        bool require_images, sartor_bytes *glb, sr_strings *inputs,
+                        sartor_error *error)
 {
     *glb = (sartor_bytes){0};
     const char *inside = sr_os_confinement();
@@ -91,7 +96,7 @@ sartor_status sr_import(const sartor_host *host, sr_arena *arena, const char *pa
                                " sets that); " EXPORT_AGAIN,
                        seconds);
     }
-    SR_TRY(read_records(host, arena, run.output, glb, inputs, error));
+    SR_TRY(read_records(host, arena, run.output, require_images, glb, inputs, error));
     if (run.ending == SR_PROCESS_CRASHED) {
         return SR_FAIL(error, SARTOR_ERROR_DATA, PROGRAM " crashed (signal %d); " EXPORT_AGAIN,
                        run.code);

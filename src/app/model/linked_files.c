@@ -86,7 +86,7 @@ sartor_status sr_keep_linked_files(sr_app *app, const char *model, sr_threat thr
     } else if (threat.to_imports && sr_needs_import(model)) {
         sartor_bytes glb;
         sartor_error ignored;
-        sr_import(&scratch.host, &scratch, model, &glb, &paths, &ignored);
+        sr_import(&scratch.host, &scratch, model, false, &glb, &paths, &ignored);
     }
     const char *whole = paths.count > 0 ? sr_arena_string(&app->arena, model) : NULL;
     for (size_t i = 0; status == SARTOR_OK && i < paths.count; i++) {

@@ -118,9 +118,9 @@ static sartor_status read_as_gltf(model_source *source, sartor_bytes *out, sarto
     if (!sr_needs_import(source->path) || sr_os_info(source->path).kind != SR_FILE_REGULAR) {
         return read_input(source, source->path, out, error);
     }
-    return sr_error_at(
-        error, source->path,
-        sr_import(&source->host, &source->arena, source->path, out, &source->inputs, error));
+    return sr_error_at(error, source->path,
+                       sr_import(&source->host, &source->arena, source->path,
+                                 source->opts.require_images, out, &source->inputs, error));
 }
 
 typedef struct reading {

@@ -130,7 +130,7 @@ sr_wardrobe_source sr_wardrobe_folder_source(const sr_wardrobe_folder *folder)
 }
 
 static sartor_status read_document(sr_app *app, const sr_wardrobe_folder *folder, json_t *document,
-                                   sr_wardrobe_source *out)
+                                   bool whole, sr_wardrobe_source *out)
 {
     const sartor_host *host = &app->host;
     if (json_object_get(document, SR_CATALOG_FIELD)) {
@@ -139,10 +139,12 @@ static sartor_status read_document(sr_app *app, const sr_wardrobe_folder *folder
     }
     SR_TRY(sr_wardrobe_require_skeleton(app, folder, document));
     SR_TRY(sr_wardrobe_add_files(host, document, &folder->files, false, &app->error));
-    return sr_wardrobe_from_json(host, document, &folder->files, &out->wardrobe, &app->error);
+    return (whole ? sr_wardrobe_from_json_whole : sr_wardrobe_from_json)(
+        host, document, &folder->files, &out->wardrobe, &app->error);
 }
 
-sartor_status sr_wardrobe_open(sr_app *app, const char *place, sr_wardrobe_source *out)
+static sartor_status open_folder(sr_app *app, const char *place, bool whole,
+                                 sr_wardrobe_source *out)
 {
     *out = (sr_wardrobe_source){0};
     sr_wardrobe_folder folder;
@@ -152,11 +154,21 @@ sartor_status sr_wardrobe_open(sr_app *app, const char *place, sr_wardrobe_sourc
     sartor_status status =
         sr_wardrobe_document_open(folder.index.data, folder.index.size, &document, &app->error);
     if (status == SARTOR_OK) {
-        status = read_document(app, &folder, document.root, out);
+        status = read_document(app, &folder, document.root, whole, out);
     }
     sr_json_close(&document);
     SR_TRY(sr_error_at(&app->error, folder.index.data ? folder.index_path : place, status));
     return sr_wardrobe_require_items(app, place, out->wardrobe);
+}
+
+sartor_status sr_wardrobe_open(sr_app *app, const char *place, sr_wardrobe_source *out)
+{
+    return open_folder(app, place, false, out);
+}
+
+sartor_status sr_wardrobe_open_whole(sr_app *app, const char *place, sr_wardrobe_source *out)
+{
+    return open_folder(app, place, true, out);
 }
 
 sartor_status sr_wardrobe_open_anywhere(sr_app *app, const char *place,

@@ -52,7 +52,9 @@ sr_wardrobe_source sr_wardrobe_folder_source(const sr_wardrobe_folder *folder);
 
 /* Call sr_wardrobe_close whatever this returns. */
 sartor_status sr_wardrobe_open(sr_app *app, const char *place, sr_wardrobe_source *out);
-/* The same for a `place` that may also be the address of a catalog. */
+/* The same, but it keeps the items whose files are missing. */
+sartor_status sr_wardrobe_open_whole(sr_app *app, const char *place, sr_wardrobe_source *out);
+/* As sr_wardrobe_open, for a `place` that may also be the address of a catalog. */
 sartor_status sr_wardrobe_open_anywhere(sr_app *app, const char *place,
                                         const sr_network_opts *network, sr_wardrobe_source *out);
 void sr_wardrobe_close(sr_wardrobe_source *source);

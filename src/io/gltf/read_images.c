@@ -174,6 +174,25 @@ static sartor_status choose_sources(sr_gltf_reader *reader, bool *spare, uint32_
     return SARTOR_OK;
 }
 
+static sartor_status check_sources(sr_gltf_reader *reader)
+{
+    const json_t *textures = json_object_get(reader->gltf.json, "textures");
+    for (size_t i = 0; i < json_array_size(textures); i++) {
+        uint32_t index = SARTOR_NONE;
+        SR_TRY(sr_gltf_get_index(&reader->gltf, json_array_get(textures, i), "source", &index));
+        if (index < reader->model.image_count && !reader->images[index].bytes) {
+            json_t *json;
+            SR_TRY(sr_gltf_element(&reader->gltf, "images", index, &json));
+            const char *uri = json_string_value(json_object_get(json, "uri"));
+            return SR_FAIL(reader->error, SARTOR_ERROR_DATA,
+                           "image %u (%.200s) is missing or cannot be read; restore it, or take "
+                           "it out of the model",
+                           index, uri ? uri : "embedded");
+        }
+    }
+    return SARTOR_OK;
+}
+
 sartor_status sr_gltf_read_images(sr_gltf_reader *reader)
 {
     sr_arena *arena = &reader->gltf.arena;
@@ -205,5 +224,5 @@ sartor_status sr_gltf_read_images(sr_gltf_reader *reader)
         images[i] = images[self.originals[i]];
         images[i].name = name;
     }
-    return SARTOR_OK;
+    return reader->opts.require_images ? check_sources(reader) : SARTOR_OK;
 }

@@ -1,0 +1,68 @@
+#include "app/wardrobe/sealed.h"
+
+#include "core/base/text.h"
+#include "core/wardrobe/wardrobe.h"
+#include "io/file/file.h"
+#include "io/file/link.h"
+#include "io/file/path.h"
+
+/* The wardrobe's real path, which ends with a slash. */
+static const char *root_of(sr_app *app, const sr_wardrobe_source *source)
+{
+    return sr_path_join(&app->arena, sr_resolve_path(&app->arena, source->place), "");
+}
+
+static sartor_status check_inside(sr_app *app, const char *root, const char *path)
+{
+    const char *real = sr_resolve_path(&app->arena, path);
+    if (!root || !real) {
+        return SR_FAIL_MEMORY(&app->error);
+    }
+    return sr_text_starts_with(real, root)
+               ? SARTOR_OK
+               : SR_FAIL(&app->error, SARTOR_ERROR_DATA,
+                         "%s: leads outside the wardrobe, to %s; to publish that file, copy it "
+                         "in and name the copy",
+                         path, real);
+}
+
+static sartor_status check_layer(sr_app *app, const sr_wardrobe_source *source, const char *root,
+                                 const sartor_layer *layer)
+{
+    const char *path = sr_path_join(&app->arena, source->place, layer->file);
+    SR_TRY(check_inside(app, root, path));
+    return sr_os_info(path).kind != SR_FILE_MISSING ? SARTOR_OK
+                                                    : SR_FAIL_MISSING(&app->error, path);
+}
+
+sartor_status sr_wardrobe_check_sealed(sr_app *app, const sr_wardrobe_source *source)
+{
+    const sartor_wardrobe_desc *desc = sartor_wardrobe_describe(source->wardrobe);
+    const char *root = root_of(app, source);
+    if (desc->skeleton) {
+        SR_TRY(
+            sr_error_at(&app->error, "skeleton", check_layer(app, source, root, desc->skeleton)));
+    }
+    for (const sartor_item *item = desc->items; item < desc->items + desc->item_count; item++) {
+        for (uint32_t i = 0; i < item->layer_count; i++) {
+            sartor_status status = check_layer(app, source, root, &item->layers[i]);
+            if (status == SARTOR_ERROR_NOT_FOUND) {
+                sr_error_append(&app->error, "; restore it, or remove the item from wardrobe.json");
+            }
+            if (status != SARTOR_OK) {
+                sr_error_prefix(&app->error, "item " SR_ITEM, SR_ITEM_ARGS(item));
+                return status;
+            }
+        }
+    }
+    return SARTOR_OK;
+}
+
+sartor_status sr_wardrobe_check_inputs(sr_app *app, const sr_wardrobe_source *source, size_t first)
+{
+    const char *root = root_of(app, source);
+    for (size_t i = first; i < app->inputs.count; i++) {
+        SR_TRY(check_inside(app, root, app->inputs.items[i]));
+    }
+    return SARTOR_OK;
+}
