@@ -27,7 +27,7 @@ CORE_GLOBAL = re.compile(r"^ *static (?!const |inline |SR_)(?![^=;]*\()(?![^=;]*
 # What can change a file, and the places that may use it: the guard, and what lies beneath it.
 UNGUARDED_WRITE = re.compile(
     r"\b(sartor_file_write|sartor_atlas_save|sr_os_(?:write|rename|remove)"
-    r"|(?<![.>])(?:f(?:re|d)?open|open(?:at)?|creat|rename(?:at)?|remove|unlink(?:at)?|f?truncate))\("
+    r"|(?<![.>])(?:f(?:re|d)?open|creat|remove|f?truncate|(?:open|rename|unlink)(?:at)?))\("
 )
 WRITERS = {("io", "os"), ("io", "file"), ("manual", "main")}
 

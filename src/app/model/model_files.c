@@ -172,7 +172,7 @@ sartor_status sr_app_read_models(sr_app *app, sr_model_request *requests, uint32
         status = end_source(app, &job.sources[i], status);
     }
     /* A reader passes over the files that it has no use for. */
-    sr_threat threat = sr_threat_to_linked_files(app, false);
+    sr_threat threat = sr_threat_to_linked_files(app, NULL);
     for (uint32_t i = 0; status == SARTOR_OK && i < count; i++) {
         status = sr_keep_linked_files(app, requests[i].path, threat);
     }
