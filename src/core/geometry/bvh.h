@@ -60,6 +60,7 @@ typedef struct sr_hit {
 typedef struct sr_hit_filter {
     bool (*accept)(void *context, const sr_hit *hit);
     void *context;
+    float refuses_within; /* It accepts no hit so near, so a ray need not look for any. */
 } sr_hit_filter;
 
 /* The points origin + t * direction, for t from 0 to `length`, which may be INFINITY. */

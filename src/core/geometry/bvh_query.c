@@ -49,6 +49,7 @@ typedef struct ray_frame {
     sartor_vec3 origin, inverse_direction;
     size_t near_faces[3], far_faces[3]; /* Offsets in an sr_bounds, for each axis. */
     sartor_vec3 across, up, along;
+    float skipped; /* Hits nearer than this are of no use. */
 } ray_frame;
 
 static SR_ALWAYS_INLINE ray_frame frame_of(sr_ray ray)
@@ -100,7 +101,8 @@ static SR_ALWAYS_INLINE float entry_distance(const ray_frame *ray, const sr_boun
 
 /* Negative from inside. Errs towards a hit by a margin, so a ray that gives NaN, by running along
  * the very edge of that, may go either way. */
-static SR_ALWAYS_INLINE float turned_entry_distance(const sr_ray *ray, const sr_turned_box *box)
+static SR_ALWAYS_INLINE float turned_entry_distance(const sr_ray *ray, float skipped,
+                                                    const sr_turned_box *box)
 {
     float margin = sr_turning_error(ray->origin);
     float firsts[4], lasts[4];
@@ -115,7 +117,7 @@ static SR_ALWAYS_INLINE float turned_entry_distance(const sr_ray *ray, const sr_
     }
     float enter = SR_MAX(firsts[0], SR_MAX(firsts[1], firsts[2]));
     float leave = SR_MIN(lasts[0], SR_MIN(lasts[1], lasts[2]));
-    return enter <= leave && leave >= 0 ? enter : INFINITY;
+    return enter <= leave && leave >= skipped ? enter : INFINITY;
 }
 
 /* Seen along the ray, a shared edge has the same exact sign from both of its triangles (Woop,
@@ -150,7 +152,7 @@ static SR_ALWAYS_INLINE float node_entry_distance(const sr_bvh *bvh, bool is_tur
                                                   const sr_ray *ray, const ray_frame *frame,
                                                   uint32_t node)
 {
-    return is_turned ? turned_entry_distance(ray, &bvh->boxes[node])
+    return is_turned ? turned_entry_distance(ray, frame->skipped, &bvh->boxes[node])
                      : entry_distance(frame, &bvh->nodes[node].bounds);
 }
 
@@ -166,6 +168,7 @@ static SR_ALWAYS_INLINE bool search(const sr_bvh *bvh, bool is_turned, sr_ray ra
                                     const sr_hit_filter *filter, sr_hit *out, sr_ray_cost *cost)
 {
     ray_frame frame = frame_of(ray);
+    frame.skipped = filter ? filter->refuses_within : 0;
     if (!sr_is_finite(frame.along) || !sr_is_finite(ray.origin)) {
         return false;
     }
@@ -234,7 +237,7 @@ static bool count_hit(void *count, const sr_hit *hit)
 void sr_bvh_measure_ray(const sr_bvh *bvh, sr_ray ray, sr_ray_cost *cost)
 {
     sr_ray_cost sum = *cost;
-    search(bvh, bvh->boxes, ray, 0, &(sr_hit_filter){count_hit, &sum.hits}, NULL, &sum);
+    search(bvh, bvh->boxes, ray, 0, &(sr_hit_filter){count_hit, &sum.hits, 0}, NULL, &sum);
     *cost = sum;
 }
 

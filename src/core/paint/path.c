@@ -85,7 +85,7 @@ static sr_landing land_midway(const sr_bvh *bvh, const sr_landing *a, const sr_l
             sr_add(sr_normalize(a->dab.direction), sr_normalize(b->dab.direction));
         return sr_dab_is_ray(&middle.dab) ? land(bvh, &middle.dab) : middle;
     }
-    sr_hit_filter filter = {faces_the_same_way, &(facing){bvh, sr_add(a->normal, b->normal)}};
+    sr_hit_filter filter = {faces_the_same_way, &(facing){bvh, sr_add(a->normal, b->normal)}, 0};
     sr_hit hit;
     if (sr_bvh_nearest(bvh, sr_lerp(a->position, b->position, 0.5F), distance_between(bvh, a, b),
                        &filter, &hit)) {

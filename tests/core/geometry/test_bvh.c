@@ -113,7 +113,7 @@ static void rays_hit_what_a_search_of_all_triangles_hits(void **state)
     uint32_t hits = 0;
     for (uint32_t i = 0; i < 200; i++) {
         sr_ray ray = {random_point(&random, 1), random_point(&random, 3), i % 3 ? INFINITY : 0.2F};
-        const sr_hit_filter *filter = i % 2 ? &(sr_hit_filter){is_odd, NULL} : NULL;
+        const sr_hit_filter *filter = i % 2 ? &(sr_hit_filter){.accept = is_odd} : NULL;
         float expected = INFINITY;
         for (uint32_t triangle = i % 2; triangle < COUNT; triangle += 1 + i % 2) {
             expected = fminf(expected, distance_along(self, triangle, ray));

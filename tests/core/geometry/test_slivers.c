@@ -124,6 +124,31 @@ static void turned_boxes_lose_no_hit(void **state)
     }
 }
 
+static bool is_beyond(void *distance, const sr_hit *hit)
+{
+    return hit->distance > *(const float *)distance;
+}
+
+static void skipping_the_start_of_a_ray_loses_no_hit_beyond_it(void **state)
+{
+    (void)state;
+    sr_arena arena = sr_arena_make(NULL);
+    sr_bvh bvh;
+    assert_ok(sr_bvh_build(&arena, make_shape(&arena, TWISTED_TUBE, FEW, 1), &bvh, NULL));
+    assert_ok(sr_bvh_expect_rays(&arena, &bvh, MANY, NULL));
+    sr_random random = {2};
+    for (uint32_t i = 0; i < RAYS; i++) {
+        sr_ray ray = random_ray(&bvh.triangles, &random, false);
+        float within = i % 2 ? 0.99999F : 1.01F; /* Its aim is at 1. */
+        sr_hit plain = {0}, skipping = {0};
+        assert_int_equal(
+            sr_bvh_cast(&bvh, ray, &(sr_hit_filter){is_beyond, &within, 0}, &plain),
+            sr_bvh_cast(&bvh, ray, &(sr_hit_filter){is_beyond, &within, within}, &skipping));
+        assert_true(plain.distance == skipping.distance);
+    }
+    sr_arena_clear(&arena);
+}
+
 static void a_few_rays_do_not_pay_for_a_new_tree(void **state)
 {
     (void)state;
@@ -166,6 +191,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(ten_times_as_thin_costs_a_ray_few_more_steps),
         cmocka_unit_test(turned_boxes_lose_no_hit),
+        cmocka_unit_test(skipping_the_start_of_a_ray_loses_no_hit_beyond_it),
         cmocka_unit_test(a_few_rays_do_not_pay_for_a_new_tree),
         cmocka_unit_test(running_out_of_memory_leaks_nothing),
     };

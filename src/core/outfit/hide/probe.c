@@ -135,7 +135,7 @@ static sr_ray inward_ray(const lookout *from, float depth)
 static bool pokes_through(lookout *from, float depth, sr_hit *out)
 {
     return sr_bvh_cast(&from->self->bvh, inward_ray(from, depth),
-                       &(sr_hit_filter){is_cloth_or_own, from}, out) &&
+                       &(sr_hit_filter){is_cloth_or_own, from, 0}, out) &&
            is_burst_cloth(from, out);
 }
 
@@ -149,8 +149,8 @@ static sr_ray outward_ray(const lookout *from)
 static bool lies_within(lookout *from, float cloth_distance)
 {
     sr_hit own;
-    return sr_bvh_cast(&from->self->bvh, outward_ray(from), &(sr_hit_filter){is_own_part, from},
-                       &own) &&
+    return sr_bvh_cast(&from->self->bvh, outward_ray(from),
+                       &(sr_hit_filter){is_own_part, from, 2 * from->touching}, &own) &&
            (faces_along(from, &own, from->normal) ||
             cloth_distance > SR_MAX(own.distance, from->self->scene->depth / 2));
 }
@@ -180,7 +180,8 @@ static bool is_seen_from(lookout *from, sartor_vec3 direction)
 {
     from->direction = direction;
     sr_ray ray = {from->point, direction, INFINITY};
-    return !sr_bvh_blocks(&from->self->bvh, ray, from->cloth, &(sr_hit_filter){blocks_view, from});
+    return !sr_bvh_blocks(&from->self->bvh, ray, from->cloth,
+                          &(sr_hit_filter){blocks_view, from, from->touching});
 }
 
 static uint32_t count_rays(const prober *self, bool watched)
@@ -219,7 +220,7 @@ static task sort_at_rest(lookout *from, sr_probe *probe)
         probe->gap = probe->cloth.distance;
         return TASK_NONE;
     }
-    if (sr_bvh_cast(&from->self->bvh, outward_ray(from), &(sr_hit_filter){is_later_cloth, from},
+    if (sr_bvh_cast(&from->self->bvh, outward_ray(from), &(sr_hit_filter){is_later_cloth, from, 0},
                     &probe->cloth)) {
         probe->within = lies_within(from, probe->cloth.distance);
         return TASK_LOOK;
@@ -252,7 +253,7 @@ static task sort_in_pose(lookout *from, const sr_probe *probe)
     float depth = BENT_DEPTH * from->self->scene->depth;
     sr_hit hit;
     bool pokes = probe->pokes ? sr_bvh_blocks(bvh, inward_ray(from, depth), from->cloth,
-                                              &(sr_hit_filter){is_burst_cloth, from})
+                                              &(sr_hit_filter){is_burst_cloth, from, 0})
                               : pokes_through(from, depth, &hit);
     return pokes ? TASK_NONE : TASK_LOOK;
 }
@@ -304,7 +305,7 @@ static void excuse_near_misses(const prober *self)
             sr_hit hit;
             if (isinf(probe->exposure) &&
                 sr_bvh_nearest(&self->bvh, from.point, scene->depth,
-                               &(sr_hit_filter){is_later_cloth, &from}, &hit)) {
+                               &(sr_hit_filter){is_later_cloth, &from, 0}, &hit)) {
                 probe->gap = hit.distance;
                 probe->exposure = 1;
             }
