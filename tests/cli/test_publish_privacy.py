@@ -2,12 +2,13 @@
 
 import base64
 import io
+import re
 import shutil
 
 import numpy as np
 import pytest
 from catalogs import glb_json, index_of, items_of
-from dolls import draw, pixels, read_json, write_json
+from dolls import ROOT, draw, pixels, read_json, write_json
 from PIL import Image, ImageCms, PngImagePlugin
 
 SECRET = b"48.8584 N 2.2945 E"
@@ -48,6 +49,10 @@ def kit(root, tmp_path):
 def write_model(kit, kind, texture):
     if kind == "gltf":
         write_json(kit / "prop/a.gltf", gltf(texture))
+    elif kind == "fbx":
+        text = (ROOT / "tests/cli/models/door.fbx").read_text()
+        text = re.sub(r'Content:[^"]*"[^"]*"', "", text)
+        (kit / "prop/a.fbx").write_text(re.sub(r'"[^"]*paint\.png"', f'"{texture}"', text))
     else:
         (kit / "prop/a.obj").write_text(OBJ)
         (kit / "prop/a.mtl").write_text(f"newmtl m\nmap_Kd {texture}\n")
@@ -84,7 +89,7 @@ def test_links_to_the_wardrobe_and_within_it_are_followed(sartor, tmp_path):
     assert sartor.json("publish", "link", "-o", "site")["items"] == 2
 
 
-@pytest.mark.parametrize("kind", ["gltf", "obj"])
+@pytest.mark.parametrize("kind", ["gltf", "obj", "fbx"])
 @pytest.mark.parametrize("way", ["../../kit-private/secret.png", "ABSOLUTE", "link/secret.png"])
 def test_a_texture_outside_stops_it(sartor, tmp_path, kit, kind, way):
     (kit / "prop/link").symlink_to(tmp_path / "kit-private")
@@ -92,7 +97,8 @@ def test_a_texture_outside_stops_it(sartor, tmp_path, kit, kind, way):
     message = refusal(sartor, kit)
     assert "leads outside the wardrobe" in message and "kit-private/secret.png" in message
     write_model(kit, kind, "../Textures/cloth.png")
-    assert sartor("publish", kit, "-o", "site").stderr == ""
+    assert "texture" not in sartor("publish", kit, "-o", "site").stderr.replace(str(kit), "")
+    assert any("needs" in facts for facts in index_of(tmp_path / "site")["files"].values())
 
 
 def test_a_buffer_outside_stops_it(sartor, tmp_path, kit):
@@ -103,7 +109,7 @@ def test_a_buffer_outside_stops_it(sartor, tmp_path, kit):
     assert "notes.txt" in refusal(sartor, kit)
 
 
-@pytest.mark.parametrize("kind", ["gltf", "obj"])
+@pytest.mark.parametrize("kind", ["gltf", "obj", "fbx"])
 @pytest.mark.parametrize("content", [None, "version 1 of a pointer to a large file"])
 def test_a_texture_that_is_missing_or_no_image_stops_it(sartor, kit, kind, content):
     write_model(kit, kind, "wool.png")

@@ -22,6 +22,12 @@ def split_glb(glb):
     return json.loads(glb[20:end]), glb[end:][8:]
 
 
+def test_a_look_in_nfc_wears_a_file_in_nfd(server):
+    save_square(server.folder / "kit/te\u0302te/be\u0301ret.png", (255, 0, 0, 255), (0, 0, 20, 20))
+    look = {"version": 1, "wear": {"t\u00eate": "b\u00e9ret"}}
+    assert server.call("wardrobe.pick", **KIT, look=look, x=5, y=5)["slot"] == "te\u0302te"
+
+
 def test_a_plain_folder_is_picked_by_alpha_and_gains_an_order(server):
     kit = server.folder / "kit"
     save_square(kit / "coat/red.png", (255, 0, 0, 255), (0, 0, 20, 20))
