@@ -72,7 +72,7 @@ void sr_editor_destroy(sr_editor *editor)
 
 /* Any call that saves may "rehearse": it then writes nothing, and answers with the files that it
  * "replaces", each with the guard's "objection" if there is one. A file may be listed twice. The
- * real call overrules the objections to the paths in its "consents". */
+ * real call overrules the objections to the paths in its "consents", unless one is "protected". */
 static sartor_status run_guarded(sr_call *call, const sr_route *route)
 {
     sr_app *app = call->app;
@@ -86,9 +86,10 @@ static sartor_status run_guarded(sr_call *call, const sr_route *route)
     json_t *files = json_array();
     for (size_t i = 0; i < guard->replaced.count; i++) {
         sr_replaced_file file = guard->replaced.items[i];
+        json_t *objection = file.objection ? sr_json_path(file.objection) : NULL;
         json_array_append_new(files,
-                              json_pack("{s:o, s:o*}", "path", sr_json_path(file.path), "objection",
-                                        file.objection ? sr_json_path(file.objection) : NULL));
+                              json_pack("{s:o, s:o*, s:b}", "path", sr_json_path(file.path),
+                                        "objection", objection, "protected", file.is_protected));
     }
     return sr_app_report(app, json_pack("{s:o}", "replaces", files));
 }

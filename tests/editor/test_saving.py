@@ -83,6 +83,18 @@ def test_a_rehearsal_lists_what_a_save_replaces_and_consent_allows_it(server, at
     assert "another format" in refusal(server, "atlas.export", **{**export, "format": "ngui"})
 
 
+def test_no_consent_replaces_an_input_or_a_read_only_file(server, kit, atlas):
+    export = {**KIT, "output": "kit/hat/crown.glb"}
+    replaces = server.call("outfit.export", MODEL, **export, rehearse=True)["replaces"]
+    assert any(file["protected"] for file in replaces)
+    consents = [export["output"]]
+    assert "is an input" in refusal(server, "outfit.export", MODEL, **export, consents=consents)
+    (server.folder / "ui/star.png").write_bytes((server.folder / "own/atlas.png").read_bytes())
+    (server.folder / "ui/star.png").chmod(0o444)
+    extract = {**atlas, "output": "ui", "names": ["star.png"], "consents": ["ui/star.png"]}
+    assert "read-only" in refusal(server, "atlas.extract", **extract)
+
+
 def test_a_look_keeps_an_item_that_is_away_through_changes_and_saves(server, kit):
     stroke = {"brush": {"radius": 1}, "dabs": [{"position": [0, 1, 0]}]}
     look = server.call("wardrobe.change", **KIT, wear={"slot": "top", "item": "robe"})["look"]

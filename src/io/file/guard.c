@@ -48,32 +48,47 @@ static sartor_status pass_refusal(const sr_guard *guard, sartor_error *error)
     (sr_error_set(&(guard)->refusal, SARTOR_ERROR_IO, __VA_ARGS__), pass_refusal(guard, error),    \
      (sartor_status)SARTOR_ERROR_IO)
 
-static sartor_status list_replaced(sr_guard *guard, const char *path, const char *objection,
-                                   sartor_error *error)
+static sartor_status list_replaced(sr_guard *guard, sr_replaced_file file, sartor_error *error)
 {
-    sr_replaced_file file = {sr_arena_string(&guard->arena, path),
-                             objection ? sr_arena_string(&guard->arena, objection) : NULL};
+    const char *objection = file.objection;
+    file.path = sr_arena_string(&guard->arena, file.path);
+    file.objection = objection ? sr_arena_string(&guard->arena, objection) : NULL;
     bool listed = file.path && (file.objection || !objection) &&
                   SR_PUSH(&guard->arena, &guard->replaced, file);
     return listed ? SARTOR_OK : SR_FAIL_MEMORY(error);
 }
 
-sartor_status sr_guard_object(sr_guard *guard, const char *path, const char *cause,
-                              const char *cure, sartor_error *error)
+static sartor_status object(sr_guard *guard, sr_replaced_file file, const char *cure,
+                            sartor_error *error)
 {
-    if (!cause) {
+    if (!file.objection) {
         return SR_FAIL_MEMORY(error);
     }
     if (guard->rehearses) {
-        return list_replaced(guard, path, cause, error);
+        return list_replaced(guard, file, error);
     }
     bool lifted = guard->force;
-    for (size_t i = 0; !lifted && i < guard->consents.count; i++) {
-        lifted = strcmp(guard->consents.items[i], path) == 0;
+    for (size_t i = 0; !lifted && !file.is_protected && i < guard->consents.count; i++) {
+        lifted = strcmp(guard->consents.items[i], file.path) == 0;
     }
     return lifted ? SARTOR_OK
-                  : REFUSE(guard, error, "%s: %s; %s%s", path, cause, cure,
+                  : REFUSE(guard, error, "%s: %s; %s%s", file.path, file.objection, cure,
                            guard->override ? guard->override : "");
+}
+
+sartor_status sr_guard_object(sr_guard *guard, const char *path, const char *cause,
+                              const char *cure, sartor_error *error)
+{
+    return object(guard, (sr_replaced_file){path, cause, false}, cure, error);
+}
+
+/* Rule 4. */
+static sartor_status spare_read_only(sr_guard *guard, const char *path, const char *place,
+                                     sartor_error *error)
+{
+    return sr_os_info(place).read_only
+               ? object(guard, (sr_replaced_file){path, READ_ONLY, true}, READ_ONLY_CURE, error)
+               : SARTOR_OK;
 }
 
 /* Rule 1. */
@@ -94,7 +109,7 @@ static sartor_status spare_input(sr_guard *guard, const planned_file *plan, cons
         &guard->arena, "is an input%s%s%s%s%s%s", differs ? " (" : "", differs ? kept->path : "",
         differs ? ")" : "", kept->whole ? ", as a file of " : "", kept->whole ? kept->whole : "",
         plan->exists ? ", and would be overwritten" : "");
-    return sr_guard_object(guard, path, cause, OTHER_OUTPUT, error);
+    return object(guard, (sr_replaced_file){path, cause, true}, OTHER_OUTPUT, error);
 }
 
 static sartor_status index_kept(sr_guard *guard, sartor_error *error)
@@ -191,16 +206,14 @@ static sartor_status judge(sr_guard *guard, const planned_file *plan, const char
         return SARTOR_OK;
     }
     if (output.claim == SR_CLAIM_NONE) {
-        return spare_stranger(guard, output.path, error);
+        SR_TRY(spare_stranger(guard, output.path, error));
     }
     /* An edit of an atlas has read it, and takes another tool's too. */
     if (output.claim == SR_CLAIM_NAMED ||
         (output.claim == SR_CLAIM_UPDATE && output.kind != SR_KIND_ATLAS)) {
         SR_TRY(spare_other_kind(guard, output, place, error));
     }
-    return sr_os_info(place).read_only
-               ? sr_guard_object(guard, output.path, READ_ONLY, READ_ONLY_CURE, error)
-               : SARTOR_OK;
+    return spare_read_only(guard, output.path, place, error);
 }
 
 static sartor_status add_plan(sr_guard *guard, sr_output output, const char *place,
@@ -307,8 +320,10 @@ sartor_status sr_guard_permit(sr_guard *guard, sr_output output, const sartor_by
             return SARTOR_OK;
         }
         SR_TRY(spare_stranger(guard, plan->output.path, error));
+        SR_TRY(spare_read_only(guard, plan->output.path, place, error));
     }
-    return guard->rehearses ? list_replaced(guard, plan->output.path, NULL, error) : SARTOR_OK;
+    sr_replaced_file file = {.path = plan->output.path};
+    return guard->rehearses ? list_replaced(guard, file, error) : SARTOR_OK;
 }
 
 sartor_status sr_guard_write(sr_guard *guard, sr_output output, const void *data, size_t size,

@@ -28,6 +28,7 @@ typedef struct sr_output {
 typedef struct sr_replaced_file {
     const char *path;
     const char *objection; /* What the rules have against it, or NULL. */
+    bool is_protected;     /* It is an input or read-only, which no consent overrules. */
 } sr_replaced_file;
 
 /* Starts zeroed, but for what is set in its first part. One thread uses it at a time. */
