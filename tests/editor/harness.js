@@ -131,7 +131,7 @@ class Editor {
   async newPage(viewport) {
     const page = await browser.newPage({ viewport });
     // WebGL is drawn in software here, which a busy machine makes very slow.
-    page.setDefaultTimeout(90_000);
+    page.setDefaultTimeout(Number(process.env.SARTOR_PAGE_TIMEOUT_MS ?? 90_000));
     page.on("pageerror", (error) => this.errors.push(error));
     return page;
   }

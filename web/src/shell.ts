@@ -11,6 +11,7 @@ import { icon, ICONS } from "./ui/icons";
 import { invitation } from "./ui/layout";
 import { listenForShortcuts, showShortcuts } from "./ui/shortcuts";
 import { offlineBanner, progressView } from "./ui/status";
+import { dismissMessages } from "./ui/toast";
 
 export interface TabEntry {
   name: TabName;
@@ -63,7 +64,7 @@ export class Shell {
     });
     listenForShortcuts(() => this.shortcuts());
     onDrop((files) => {
-      document.querySelector("dialog")?.close();
+      document.querySelectorAll("dialog").forEach((open) => open.close());
       this.declineSamples();
       return this.current?.drop(files);
     });
@@ -107,6 +108,7 @@ export class Shell {
         label: name,
         run: () => openTab(name),
       })),
+      { keys: "Escape", label: "Dismiss the messages", run: dismissMessages },
       { keys: "?", label: "This list", run: () => showShortcuts(this.shortcuts()) },
     ];
   }

@@ -43,7 +43,7 @@ export class SpriteList {
   readonly search = el("input", { type: "search", placeholder: "Search sprites ( / )" });
   readonly element: HTMLElement;
   private readonly filters = el("div", "row");
-  private readonly rows = el("div", { role: "listbox", ariaLabel: "Sprites" });
+  private readonly rows = el("div", { role: "none" });
   private readonly scroller = el("div", "atlas-list", this.rows);
   private badges = new Map<string, Badge>();
   private filter?: Badge;
@@ -56,6 +56,8 @@ export class SpriteList {
     private readonly zoomToSelected: () => void,
   ) {
     this.element = el("div", "atlas-sprites", this.search, this.filters, this.scroller);
+    const listbox = { role: "listbox", ariaLabel: "Sprites", ariaMultiSelectable: "true" };
+    Object.assign(this.scroller, listbox, { tabIndex: 0 });
     this.search.oninput = () => this.sift();
     this.scroller.onscroll = () => this.showRows();
     new ResizeObserver(() => this.showRows()).observe(this.scroller);
@@ -65,10 +67,14 @@ export class SpriteList {
 
   selectAll = (): void => this.session.select(this.names);
 
-  step(by: number): void {
-    const next = this.names[this.names.indexOf(this.session.selected.at(-1) ?? "") + by];
+  /** With `extend`, the selection grows that way, or shrinks back. */
+  step(by: number, extend = false): void {
+    const { selected } = this.session;
+    const next = this.names[this.names.indexOf(selected.at(-1) ?? "") + by];
     if (next) {
-      this.session.select([next]);
+      const shrinks = next === selected.at(-2);
+      const others = extend ? selected.slice(0, shrinks ? -1 : undefined) : [];
+      this.session.select([...others.filter((name) => name !== next), next]);
     }
   }
 
@@ -148,7 +154,7 @@ export class SpriteList {
       "div",
       { role: "option", title: name, ariaSelected: String(selected), onclick },
       sprite ? (thumbnails.get(sprite) ?? thumbnailOf(sprite)) : el("span", "thumbnail"),
-      el(badge === "delete" ? "s" : "span", "label", el("bdi", {}, name)),
+      el(badge === "delete" ? "s" : "span", "label one-line", el("bdi", {}, name)),
       badge && el("span", { className: badgeClass(badge), title: BADGES[badge][1] }, badge),
       action,
     );

@@ -1,10 +1,11 @@
 // Saving, exporting and extracting. Each takes the atlas as it is shown, unsaved changes and all.
 
 import { call, type Answer } from "../core/api";
-import { exists, refreshFolder, stemOf } from "../core/folder";
+import { exists, stemOf } from "../core/folder";
+import { single } from "../core/latest";
 import { field, pathInput, segments, select, toggle, typedPath } from "../ui/controls";
-import { dialog, saveAs } from "../ui/dialog";
 import { el, type Child } from "../ui/dom";
+import { guarded, saveAs, writeDialog, type Guard } from "../ui/save";
 import { toast } from "../ui/toast";
 import type { Session } from "./session";
 
@@ -19,41 +20,49 @@ const FORMATS = [
   ["sartor", "Sartor (a copy)"],
 ] as const;
 
-export async function save(session: Session): Promise<void> {
+export const save = single(async (session: Session): Promise<void> => {
   // The stamp is that of the atlas which the user has seen.
   const { draft, packed } = session;
   if (!packed || (draft.atlas ? !session.hasChanges : packed.sprites.size === 0)) {
     return;
   }
-  const write = (path: string): Promise<unknown> =>
-    call("atlas.save", { draft, stamp: packed.stamp, path, replace: exists(path) });
+  const write = (path: string, guard: Guard): Promise<Answer> =>
+    call("atlas.save", { draft, stamp: packed.stamp, path, replace: exists(path), ...guard });
   if (draft.atlas) {
-    await write(draft.atlas).catch((error) => (void session.refresh(), Promise.reject(error)));
+    const written = await guarded((guard) => write(draft.atlas, guard), { update: true }).catch(
+      (error) => (void session.refresh(), Promise.reject(error)),
+    );
+    if (!written) {
+      return;
+    }
     toast(`Saved ${draft.atlas}`);
   }
   const path = draft.atlas || (await saveAs("Save the atlas", "out/atlas.json", write));
   if (path) {
     await session.settle(path, draft);
   }
-}
+});
 
-function writeInto(
+async function writeInto(
   title: string,
   output: HTMLInputElement,
   fields: Child[],
-  write: (output: string) => Promise<Answer>,
-): Promise<boolean> {
-  const run = async (): Promise<void> => {
-    const { summary, notes, warnings } = await write(typedPath(output));
+  write: (output: string, guard: Guard) => Promise<Answer>,
+): Promise<void> {
+  const content = [...fields, field("Into folder", output)];
+  const answers = await writeDialog(title, content, title, (guard) => {
+    if (!typedPath(output)) {
+      throw new Error("Type a name for the folder.");
+    }
+    return write(typedPath(output), guard);
+  });
+  for (const { summary, notes } of answers ?? []) {
     toast(summary?.split("\n")[0] ?? "Done.");
     notes.forEach((note) => toast(note, "note"));
-    warnings.forEach((warning) => toast(warning, "warning"));
-    await refreshFolder();
-  };
-  return dialog(title, [...fields, field("Into folder", output)], { label: title, run });
+  }
 }
 
-export function exportAtlas({ draft, kept }: Session): Promise<boolean> {
+export function exportAtlas({ draft, kept }: Session): Promise<void> {
   const output = pathInput(`export/${kept.value.format}`);
   let dropExtensions = false;
   let filter = "nearest";
@@ -77,18 +86,19 @@ export function exportAtlas({ draft, kept }: Session): Promise<boolean> {
     toggle("Name sprites without “.png”, as Spine needs", false, (on) => (dropExtensions = on)),
     smooth,
   ];
-  return writeInto("Export", output, fields, (folder) =>
+  return writeInto("Export", output, fields, (folder, guard) =>
     call("atlas.export", {
       draft,
       output: folder,
       format: kept.value.format,
       dropExtensions,
       filter,
+      ...guard,
     }),
   );
 }
 
-export function extractSprites({ draft, selected, packed }: Session): Promise<boolean> {
+export function extractSprites({ draft, selected, packed }: Session): Promise<void> {
   const chosen = selected.filter((name) => packed?.sprites.has(name));
   let which = chosen.length > 1 ? "selected" : "all";
   const choices = [
@@ -101,7 +111,12 @@ export function extractSprites({ draft, selected, packed }: Session): Promise<bo
     chosen.length > 0 && field("Sprites", chooser),
   ];
   const output = pathInput(`extracted/${stemOf(draft.atlas) || "atlas"}`);
-  return writeInto("Extract", output, fields, (folder) =>
-    call("atlas.extract", { draft, output: folder, names: which === "all" ? [] : chosen }),
+  return writeInto("Extract", output, fields, (folder, guard) =>
+    call("atlas.extract", {
+      draft,
+      output: folder,
+      names: which === "all" ? [] : chosen,
+      ...guard,
+    }),
   );
 }

@@ -18,7 +18,7 @@ const clamp = (value: number, most: number): number => Math.min(Math.max(value, 
 
 export class Slicer extends Board {
   readonly element: HTMLElement;
-  private readonly title = el("span", "label");
+  private readonly title = el("bdi");
   private readonly facts = el("span", "atlas-readout");
   private readonly fields = el("div", "atlas-fields");
   private sprite?: Sprite;
@@ -34,7 +34,7 @@ export class Slicer extends Board {
     this.canvas.ariaLabel = "Borders and pivot";
     this.canvas.title = "Drag the green borders and the orange pivot. Alt: without snapping.";
     this.canvas.ondblclick = () => this.fit();
-    const bar = el("div", "atlas-bar", this.title, this.facts);
+    const bar = el("div", "atlas-bar", el("span", "label one-line", this.title), this.facts);
     this.element = el("div", "atlas-pane", bar, this.canvas, this.fields);
     session.on(["packed", "selection"], () => this.dragging || this.follow());
   }

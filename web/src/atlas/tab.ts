@@ -81,6 +81,8 @@ export function createAtlasTab(): Tab {
       { keys: "Ctrl+A", label: "Select all that are listed", run: list.selectAll },
       { keys: "ArrowUp", label: "Previous sprite", run: () => list.step(-1) },
       { keys: "ArrowDown", label: "Next sprite", run: () => list.step(1) },
+      { keys: "Shift+ArrowUp", label: "Select upwards", run: () => list.step(-1, true) },
+      { keys: "Shift+ArrowDown", label: "Select downwards", run: () => list.step(1, true) },
       {
         keys: "Delete",
         label: "Delete the selected",

@@ -17,3 +17,11 @@ export function latest(work: () => Promise<void>): () => Promise<void> {
     return current;
   };
 }
+
+/** Wraps work that a double click must not start twice. While it runs, asking again joins it. */
+export function single<A extends unknown[]>(
+  work: (...args: A) => Promise<void>,
+): (...args: A) => Promise<void> {
+  let current: Promise<void> | undefined;
+  return (...args) => (current ??= work(...args).finally(() => (current = undefined)));
+}

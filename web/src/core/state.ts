@@ -51,7 +51,7 @@ async function askToReplace(work: string): Promise<void> {
   const text =
     `Another browser tab or editor has changed the ${work} of this folder. ` +
     "Loading that drops your last change here; replacing it drops what was done there.";
-  const replace = { label: "Replace it", run: () => undefined };
+  const replace = { label: "Replace it", run: () => undefined, risky: true };
   // What follows a save, such as tidying dropped images away, must never act on an old state.
   while (!(await dialog("This folder is open twice", [text], replace, "Load it"))) {
     location.reload();

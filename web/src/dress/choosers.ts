@@ -1,6 +1,7 @@
 // Dialogs that choose from a long list: files, and bones from their tree.
 
 import { folded } from "../core/words";
+import { nameLabel } from "../ui/controls";
 import { dialog } from "../ui/dialog";
 import { el } from "../ui/dom";
 import type { ModelFacts } from "./types";
@@ -19,7 +20,7 @@ export async function choose(
   const rows = choices.map(({ name, depth = 0 }) => {
     const type = one ? "radio" : "checkbox";
     const box = el("input", { type, name: "choice", checked: ticked.includes(name) });
-    const element = el("label", {}, box, el("span", { className: "label", title: name }, name));
+    const element = el("label", {}, box, nameLabel(name));
     element.style.paddingLeft = `${6 + 12 * depth}px`;
     return { name, box, element };
   });

@@ -1,7 +1,7 @@
 // What the current character costs, and its switches, colours and shape.
 
 import { counted, inMemory } from "../core/words";
-import { problem, slider, toggle } from "../ui/controls";
+import { notice, slider, toggle } from "../ui/controls";
 import { el, type Child } from "../ui/dom";
 import { section } from "../ui/layout";
 import type { Cast } from "./cast";
@@ -36,7 +36,7 @@ function costTable({ cost: { before, after }, glb }: Figure): Child {
 
 function notices({ notes, warnings }: Figure): Child {
   const lines = [...new Set([...warnings, ...notes])];
-  const box = problem(lines, warnings.length > 0 ? "warning" : "note");
+  const box = notice(lines, warnings.length > 0 ? "warning" : "note");
   const title = `${counted(lines.length, "note")} on this result`;
   return lines.length > 0 && el("details", {}, el("summary", "muted", title), box);
 }

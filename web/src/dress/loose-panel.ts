@@ -6,8 +6,9 @@ import {
   field,
   group,
   iconButton,
+  nameLabel,
+  notice,
   numberInput,
-  problem,
   segments,
   select,
 } from "../ui/controls";
@@ -60,7 +61,7 @@ export class LoosePanel {
       this.skeleton(character, stand?.error),
       section(
         "Parts",
-        ...parts.map((part, i) => this.card("parts", part, i, problem(faults(part)))),
+        ...parts.map((part, i) => this.card("parts", part, i, notice(faults(part)))),
         button("Add parts", () => this.addFiles("parts"), { icon: ICONS.plus }),
       ),
       section(
@@ -108,7 +109,7 @@ export class LoosePanel {
     const list = select([["", "Choose…"], ...files], skeleton, (file) => this.setSkeleton(file));
     list.ariaLabel = "Skeleton";
     const missing = "There is no skeleton yet. Choose a rig, or a whole character.";
-    return section("Skeleton", list, skeleton ? problem(error) : problem(missing, "warning"));
+    return section("Skeleton", list, skeleton ? notice(error) : notice(missing, "warning"));
   }
 
   private card(list: List, { file, meshes }: Part, index: number, ...more: Child[]): Child {
@@ -132,7 +133,7 @@ export class LoosePanel {
       }
     };
     const count = meshes.length === 1 ? "1 mesh" : `${meshes.length || "All"} meshes`;
-    const name = el("strong", { className: "label", title: file }, stemOf(file));
+    const name = Object.assign(nameLabel(stemOf(file)), { title: file });
     const head = el("div", "card-head", name, button(count, chooseMeshes), remove);
     return el("div", "card", head, ...more);
   }
@@ -150,7 +151,7 @@ export class LoosePanel {
     bones.disabled = !this.cast.current?.skeleton;
     const unmounted = "It has no bone yet. Choose one or more, and each carries a copy.";
     if (mounts.length === 0) {
-      return [bones, problem(unmounted, "warning")];
+      return [bones, notice(unmounted, "warning")];
     }
     const modes = [
       ["", "No gizmo"],
@@ -167,7 +168,7 @@ export class LoosePanel {
     );
     return [
       bones,
-      problem(faults),
+      notice(faults),
       gizmo,
       this.triple("Offset", attachment.offset, (offset) => this.place(index, { offset })),
       this.triple("Rotate", attachment.rotate, (rotate) => this.place(index, { rotate })),

@@ -1,8 +1,9 @@
 // The ways out of the tab: a look file, a model, a picture and a command.
 
 import { call } from "../core/api";
-import { dialog, saveAs } from "../ui/dialog";
+import { dialog } from "../ui/dialog";
 import { el } from "../ui/dom";
+import { saveAs } from "../ui/save";
 import { toast } from "../ui/toast";
 import { commandFor, needsLookFile } from "./command";
 import type { Figure } from "./figure";
@@ -15,8 +16,8 @@ const suggested = ({ number }: Character, extension: string): string =>
 
 export function saveLook(character: Character): Promise<string | undefined> {
   const fields = { ...wardrobeFields(character.wardrobe ?? ""), look: character.look };
-  return saveAs("Save the look", suggested(character, "look.json"), (output) =>
-    call("wardrobe.save_look", { ...fields, output }),
+  return saveAs("Save the look", suggested(character, "look.json"), (output, guard) =>
+    call("wardrobe.save_look", { ...fields, output, ...guard }),
   );
 }
 
@@ -28,17 +29,17 @@ function sourcesOf({ wardrobe, skeleton, parts, attachments }: Character): objec
 
 /** Writes the very bytes that the stage shows. */
 export function exportModel(character: Character, { glb }: Figure): Promise<unknown> {
-  return saveAs("Export the model", suggested(character, "glb"), (output) =>
-    call("outfit.export", { ...sourcesOf(character), output }, glb ? [glb] : []),
+  return saveAs("Export the model", suggested(character, "glb"), (output, guard) =>
+    call("outfit.export", { ...sourcesOf(character), output, ...guard }, glb ? [glb] : []),
   );
 }
 
 export function exportPicture(character: Character, { glb }: Figure): Promise<unknown> {
   const fields = { ...wardrobeFields(character.wardrobe ?? ""), look: character.look };
-  return saveAs("Export a picture", suggested(character, "png"), (output) =>
+  return saveAs("Export a picture", suggested(character, "png"), (output, guard) =>
     glb
-      ? call("outfit.picture", { ...sourcesOf(character), output }, [glb])
-      : call("wardrobe.picture", { ...fields, output }),
+      ? call("outfit.picture", { ...sourcesOf(character), output, ...guard }, [glb])
+      : call("wardrobe.picture", { ...fields, output, ...guard }),
   );
 }
 

@@ -2,10 +2,10 @@
 
 import type { ItemPaintRequest } from "../core/item-paint";
 import { openTab } from "../core/tab";
-import { button, iconButton, problem } from "../ui/controls";
+import { button, iconButton, nameLabel, notice } from "../ui/controls";
 import { el, type Child } from "../ui/dom";
 import { icon, ICONS } from "../ui/icons";
-import { keyed, live } from "../ui/redraw";
+import { oneTabStop, reorderable } from "../ui/lists";
 import type { Cast } from "./cast";
 import type { Dresser } from "./dresser";
 import { DRESS_ICONS } from "./icons";
@@ -15,7 +15,6 @@ import { Thumbnails } from "./thumbnails";
 import { tintField } from "./tint-field";
 import { entryOf, wornIn, type Character, type Slot, type Wardrobe } from "./types";
 
-const DRAGGED = "application/x-sartor-layer";
 const NO_ORDER = "This wardrobe has no layer order yet. Drag its slots, with the front at the top.";
 
 /** Slots and further depths, from front to back. */
@@ -47,12 +46,10 @@ export class SlotsPanel {
     const open = this.openSlot()?.name;
     const shown = [this.readings, character, open];
     this.region.show(shown, () => {
-      const note = problem();
-      if (wardrobe.order.length === 0 && !wardrobe.solid) {
-        const title = "Writes wardrobe.json, with an order and defaults";
-        note.show(NO_ORDER, "note");
-        note.append(button("Guess the order", () => this.dresser.reorder(wardrobe), { title }));
-      }
+      const title = "Writes wardrobe.json, with an order and defaults";
+      const guess = button("Guess the order", () => this.dresser.reorder(wardrobe), { title });
+      const note =
+        wardrobe.order.length === 0 && !wardrobe.solid && notice(NO_ORDER, "note", guess);
       return [note, ...layersOf(wardrobe).map((name) => this.layer(wardrobe, character, name))];
     });
     const choice = JSON.stringify([wardrobe.place, open, wornIn(character.look, open ?? "")]);
@@ -112,51 +109,22 @@ export class SlotsPanel {
       "button",
       { type: "button", className: "slot-title", ariaExpanded: String(open) },
       icon(DRESS_ICONS.grip),
-      el("span", "name", name),
-      el("span", "worn", slot ? worn.join(", ") || "–" : "depth"),
+      el("span", "name", nameLabel(name)),
+      el("span", "worn", nameLabel(slot ? worn.join(", ") || "–" : "depth")),
     );
-    title.title = "Drag, or press Alt+Up or Alt+Down, to change the order of the layers";
     title.onclick = () => slot && this.cast.view({ slot: name });
     const painters = wardrobe.solid && slot ? this.paintButtons(wardrobe, character, slot) : [];
     const head = el("div", "slot-head", title, ...painters);
     const className = `slot${open ? " open" : ""}${slot ? "" : " depth"}`;
     const layer = el("div", className, head, ...(open ? this.body(character, slot) : []));
-    this.makeMovable(wardrobe, name, layer, title);
-    return keyed(name, layer);
-  }
-
-  private makeMovable(
-    wardrobe: Wardrobe,
-    name: string,
-    layer: HTMLElement,
-    grip: HTMLElement,
-  ): void {
-    const layers = layersOf(wardrobe);
-    const move = (moved: string, to: number): void => {
-      const order = layers.filter((other) => other !== moved);
-      if (order.length < layers.length && to >= 0 && to !== layers.indexOf(moved)) {
-        order.splice(to, 0, moved);
-        void this.dresser.reorder(wardrobe, order.reverse());
-      }
-    };
-    grip.draggable = true;
-    grip.ondragstart = (event) => event.dataTransfer?.setData(DRAGGED, name);
-    grip.onkeydown = (event) => {
-      if (event.altKey && ["ArrowUp", "ArrowDown"].includes(event.key)) {
-        move(name, layers.indexOf(name) + (event.key === "ArrowUp" ? -1 : 1));
-      }
-    };
-    layer.ondragover = (event) => {
-      if (event.dataTransfer?.types.includes(DRAGGED)) {
-        event.preventDefault();
-        live(layer).classList.add("target");
-      }
-    };
-    layer.ondragleave = () => live(layer).classList.remove("target");
-    layer.ondrop = (event) => {
-      live(layer).classList.remove("target");
-      move(event.dataTransfer?.getData(DRAGGED) ?? "", layers.indexOf(name));
-    };
+    return reorderable({
+      list: "layers",
+      keys: layersOf(wardrobe),
+      key: name,
+      row: layer,
+      grip: title,
+      reorder: (names) => this.dresser.reorder(wardrobe, names.reverse()),
+    });
   }
 
   private paintButtons(wardrobe: Wardrobe, { number, look }: Character, slot: Slot): Child[] {
@@ -182,7 +150,7 @@ export class SlotsPanel {
     const worn = wornIn(look, slot);
     const tile = (label: string, picture: Child, on: boolean, onclick: () => unknown): Child => {
       const properties = { className: "tile", title: label, ariaPressed: String(on), onclick };
-      return el("button", { type: "button", ...properties }, picture, el("span", "label", label));
+      return el("button", { type: "button", ...properties }, picture, nameLabel(label));
     };
     const nothing = el("span", "picture", icon(DRESS_ICONS.none));
     const tiles = items.map(({ name: item }) => {
@@ -197,6 +165,6 @@ export class SlotsPanel {
       value: entryOf(look.tints, slot),
       change: (color, finished) => this.dresser.tint("tints", slot, color, finished),
     });
-    return [tint, el("div", "tiles", none, ...tiles)];
+    return [tint, oneTabStop(el("div", "tiles", none, ...tiles), !multiple)];
   }
 }

@@ -4,7 +4,7 @@ import { call, messageOf } from "../core/api";
 import { folder, onFolderChange } from "../core/folder";
 import { latest } from "../core/latest";
 import type { Shortcut, Tab } from "../core/tab";
-import { button, iconButton, problem, select } from "../ui/controls";
+import { button, iconButton, notice, problem, select } from "../ui/controls";
 import { el, fill, type Child } from "../ui/dom";
 import type { DroppedFile } from "../ui/drop";
 import { ICONS } from "../ui/icons";
@@ -55,6 +55,7 @@ export class DressTab implements Tab {
   private readonly hint = new Region();
   private readonly picker = el("div", "region");
   private readonly failure = problem();
+  private readonly faults = problem();
   private readonly bones = iconButton(DRESS_ICONS.bone, "Skeleton (B)", () => this.toggleBones());
   private readonly follow = latest(async () => {
     await this.stage.follow();
@@ -146,15 +147,11 @@ export class DressTab implements Tab {
         this.dresser.start(chosen === LOOSE ? null : chosen),
       );
       list.ariaLabel = "Wardrobe";
-      const faults = problem();
-      if (kits.includes(place)) {
-        const title = "Writes wardrobe.json, and changes no model";
-        faults.show(NOT_SET_UP, "note");
-        faults.append(button("Make it a wardrobe", () => this.dresser.setUp(place), { title }));
-      } else {
-        faults.show(lines, typeof opened === "string" ? "error" : "warning");
-      }
-      return [character && section("Wardrobe", list, faults)];
+      const title = "Writes wardrobe.json, and changes no model";
+      const setUp = button("Make it a wardrobe", () => this.dresser.setUp(place), { title });
+      this.faults.show(lines, typeof opened === "string" ? "error" : "warning");
+      const remark = kits.includes(place) ? notice(NOT_SET_UP, "note", setUp) : this.faults;
+      return [character && section("Wardrobe", list, remark)];
     });
   }
 

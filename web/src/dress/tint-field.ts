@@ -1,6 +1,7 @@
-import { iconButton } from "../ui/controls";
+import { iconButton, nameLabel } from "../ui/controls";
 import { el } from "../ui/dom";
 import { ICONS } from "../ui/icons";
+import { keyed } from "../ui/redraw";
 
 export interface Tint {
   name: string;
@@ -25,7 +26,6 @@ export function tintField({ name, value, base, palette = [], change }: Tint): HT
     swatch.onclick = () => change(color, true);
     return swatch;
   });
-  const label = el("span", { className: "label", title: name }, name);
   const choices = swatches.length > 0 && el("div", "tint-palette", ...swatches);
-  return el("div", "tint", label, picker, clear, choices);
+  return keyed(name, el("div", "tint", nameLabel(name), picker, clear, choices));
 }

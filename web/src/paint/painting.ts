@@ -3,6 +3,7 @@
 import { Vector2, Vector3, type Ray } from "three";
 import { call, callQuietly, type Answer, type Bytes } from "../core/api";
 import type { ItemPaint } from "../core/item-paint";
+import type { Guard } from "../ui/save";
 import type { Pose, Subject } from "./settings";
 import { Texels } from "./texels";
 
@@ -163,8 +164,9 @@ export class Painting {
   }
 
   /** Saves nothing unless the `others`, which are saved next, could be saved too. */
-  save(path: string, pad: boolean, others: string[]): Promise<Answer> {
-    return inTurn(() => call("paint.save", { painting: this.opened.painting, path, pad, others }));
+  save(path: string, pad: boolean, others: string[], guard: Guard): Promise<Answer> {
+    const fields = { painting: this.opened.painting, path, pad, others, ...guard };
+    return inTurn(() => call("paint.save", fields));
   }
 
   /** The strokes as a look holds them. */

@@ -1,11 +1,13 @@
 // Saving a painting, with the command that makes the same image; and adding saved strokes.
 
+import type { Answer } from "../core/api";
 import { commandLine, pathWord } from "../core/command";
-import { exists, jsonPaths, refreshFolder } from "../core/folder";
-import { button, field, pathInput, problem, select, tip, toggle, typedPath } from "../ui/controls";
+import { jsonPaths } from "../core/folder";
+import { button, field, pathInput, select, tip, toggle, typedPath } from "../ui/controls";
 import { dialog } from "../ui/dialog";
 import { el } from "../ui/dom";
 import { ICONS } from "../ui/icons";
+import { typedFile, writeDialog, type Write } from "../ui/save";
 import { toast } from "../ui/toast";
 import type { Painting } from "./painting";
 import type { Settings, Subject } from "./settings";
@@ -41,23 +43,24 @@ export async function saveDialog(
   const chosen = new Set(KINDS.map(({ ending }) => ending));
   const base = (): string => typedPath(input).replace(/(\.png|\.glb|(\.strokes)?\.json)$/i, "");
   const paths = (): string[] => [...chosen].map((ending) => base() + ending);
-  const [command, replaced] = [el("code", "command"), problem()];
+  const command = el("code", "command");
   const update = (): void => {
     command.textContent = commandFor(subject, base(), settings.pad);
-    const taken = paths().filter(exists);
-    replaced.show(taken.length > 0 ? `This replaces ${taken.join(", ")}.` : [], "warning");
   };
-  const run = async (): Promise<void> => {
-    const source = paths().find((path) => painting.opened.inputs.includes(path));
-    if (source !== undefined || chosen.size === 0) {
-      throw new Error(
-        source ? `${source} is what you paint on; choose another name.` : "Choose a file to save.",
-      );
+  let saved: string[] = [];
+  const write: Write = async (guard) => {
+    if (guard.rehearse) {
+      typedFile(input);
+      saved = paths();
     }
-    for (const [i, path] of paths().entries()) {
-      const { warnings } = await painting.save(path, settings.pad, paths().slice(i + 1));
-      warnings.forEach((text) => toast(text, "warning"));
+    if (saved.length === 0) {
+      throw new Error("Choose a file to save.");
     }
+    const answers: Answer[] = [];
+    for (const [i, path] of saved.entries()) {
+      answers.push(await painting.save(path, settings.pad, saved.slice(i + 1), guard));
+    }
+    return answers;
   };
   const copy = async (): Promise<void> => {
     await navigator.clipboard.writeText(command.textContent);
@@ -77,13 +80,11 @@ export async function saveDialog(
     el("div", {}, ...kinds, tip("Keeps seams out of mipmaps", pad)),
     el("p", "muted", "Run in the open folder, this makes the same image:"),
     el("div", "paint-copy", command, button("Copy", copy, { icon: ICONS.copy })),
-    replaced,
   ];
-  if (!(await dialog("Save the painting", content, { label: "Save", run }))) {
+  if (!(await writeDialog("Save the painting", content, "Save", write))) {
     return undefined;
   }
-  toast(`Saved ${paths().join(", ")}`);
-  await refreshFolder();
+  toast(`Saved ${saved.join(", ")}`);
   return base();
 }
 

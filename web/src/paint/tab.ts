@@ -85,7 +85,6 @@ export class PaintTab implements Tab {
     this.settings.brush = { ...DEFAULTS.brush, ...brush };
     this.settings.ground = { ...DEFAULTS.ground, ...ground };
     this.empty.hidden = true;
-    this.strokeProblem.onclick = () => this.strokeProblem.show();
     this.loadImages(() => true);
     onFolderChange((changed) => this.folderChanged(changed));
     this.draw();

@@ -1,8 +1,8 @@
 // Buttons and fields. Each field shows the value that it is made with, and reports changes.
 
 import { el, fill, type Child } from "./dom";
-import { icon } from "./icons";
-import { live } from "./redraw";
+import { icon, ICONS } from "./icons";
+import { lasting, live } from "./redraw";
 import type { Severity } from "./toast";
 
 export function button(
@@ -20,14 +20,18 @@ export function iconButton(path: string, label: string, onclick: () => unknown):
   return el("button", { type: "button", ...properties }, icon(path));
 }
 
-/** The tip also takes the place of the one that a field's label has. */
 export function tip<E extends HTMLElement>(title: string, element: E): E {
-  element.querySelector(".label")?.removeAttribute("title");
   return Object.assign(element, { title });
 }
 
+/** A name or a path. A long one is wrapped between its words, since any part may tell it apart. */
+export function nameLabel(name: string): HTMLElement {
+  const words = name.split(/(?<=[_/.-])|(?<=[a-z])(?=[A-Z])/);
+  return el("span", "label", ...words.flatMap((word, i) => [i > 0 && el("wbr"), word]));
+}
+
 export function field(label: string, ...controls: Child[]): HTMLLabelElement {
-  const name = el("span", { className: "label", title: label }, label);
+  const name = nameLabel(label);
   const made = el("label", "field", name, ...controls);
   // A click on the words would otherwise press the first button.
   name.onclick = () => !(live(made).control instanceof HTMLButtonElement);
@@ -135,19 +139,37 @@ export function slider(
   return field(label, track, number);
 }
 
+const paragraphs = (lines: string | string[]): HTMLElement[] =>
+  [lines].flat().map((line) => el("p", {}, line));
+
+/** Says what is the matter with a thing, beside it, for as long as that holds. */
+export function notice(
+  lines: string | string[] = [],
+  severity: Severity = "error",
+  ...actions: Child[]
+): Child {
+  const properties = { className: `problem ${severity}`, role: "alert" };
+  return lines.length > 0 && el("div", properties, ...paragraphs(lines), ...actions);
+}
+
+export const dismissButton = (dismiss: () => unknown): HTMLElement =>
+  Object.assign(iconButton(ICONS.close, "Dismiss", dismiss), { className: "button plain dismiss" });
+
 export interface Problem extends HTMLElement {
-  /** With no lines it disappears. */
+  /** With no lines it disappears. Dismissed lines stay away until it has shown others, or none. */
   show(lines?: string | string[], severity?: Severity): void;
 }
 
-/** A place for errors and warnings, beside what they are about. */
-export function problem(first?: string | string[], firstSeverity?: Severity): Problem {
-  const box = el("div", { role: "alert" });
+/** A lasting place for what went wrong, which the user can dismiss. */
+export function problem(): Problem {
+  const box = lasting(el("div", { role: "alert", hidden: true }));
+  let dismissed: string | undefined;
   const show = (lines: string | string[] = [], severity: Severity = "error"): void => {
-    fill(box, ...[lines].flat().map((line) => el("p", {}, line)));
+    dismissed = dismissed === String(lines) ? dismissed : undefined;
+    const dismiss = (): void => ((dismissed = String(lines)), show(lines, severity));
+    fill(box, ...paragraphs(lines), dismissButton(dismiss));
     box.className = `problem ${severity}`;
-    box.hidden = box.children.length === 0;
+    box.hidden = lines.length === 0 || dismissed !== undefined;
   };
-  show(first, firstSeverity);
   return Object.assign(box, { show });
 }

@@ -33,16 +33,16 @@ export function listenForShortcuts(current: () => Shortcut[]): void {
     if (keys === "Escape" && focused.matches(`${TEXT_FIELDS}, select`)) {
       return focused.blur();
     }
-    const shortcut = current().find((known) => known.keys === keys);
+    const shortcuts = current().filter((known) => known.keys === keys);
     const isOwn = OWN_KEYS.some(([controls, own]) => focused.matches(controls) && own.test(keys));
-    if (shortcut && !isOwn) {
+    if (shortcuts.length > 0 && !isOwn) {
       event.preventDefault();
       if (focused.matches(TEXT_FIELDS)) {
         // Leaving the field finishes its edit, so that what was typed is saved too.
         focused.blur();
         focused.focus();
       }
-      shortcut.run();
+      shortcuts.forEach((shortcut) => shortcut.run());
     }
   });
 }

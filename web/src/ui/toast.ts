@@ -1,20 +1,35 @@
-// Passing messages. An error that belongs to a field goes beside it instead: see `problem`.
+// Passing messages. An error that belongs to a field goes beside it instead: see `notice`.
 
 import { messageOf, wasCancelled } from "../core/api";
+import { dismissButton } from "./controls";
 import { el } from "./dom";
 
 export type Severity = "done" | "note" | "warning" | "error";
 
-const SHOWN_MS = { done: 3500, note: 6000, warning: 12000, error: 20000 };
+/** Warnings and errors stay until they are dismissed, or pushed out by newer ones. */
+const SHOWN_MS: Partial<Record<Severity, number>> = { done: 3500, note: 6000 };
+const MOST_SHOWN = 6;
 const stack = el("div", { className: "toasts", role: "status" });
 
 export function toast(text: string, severity: Severity = "done"): void {
-  const message = el("div", { className: `toast ${severity}`, title: "Click to dismiss" }, text);
-  message.onclick = () => message.remove();
+  const dismiss = (): void => message.remove();
+  const message = el("div", `toast ${severity}`, text, dismissButton(dismiss));
   [...stack.children].find((shown) => shown.textContent === text)?.remove();
   stack.append(message);
-  document.body.append(stack);
-  setTimeout(() => message.remove(), SHOWN_MS[severity]);
+  [...stack.children].slice(0, -MOST_SHOWN).forEach((old) => old.remove());
+  if (!stack.isConnected) {
+    document.body.append(stack);
+  }
+  if (severity in SHOWN_MS) {
+    setTimeout(dismiss, SHOWN_MS[severity]);
+  }
+}
+
+/** Those that lie over the stage. */
+export function dismissMessages(): void {
+  document
+    .querySelectorAll<HTMLElement>(".toast .dismiss, .stage .problem:not([hidden]) .dismiss")
+    .forEach((one) => one.click());
 }
 
 /** The shell calls it for whatever a handler throws or rejects with. */
