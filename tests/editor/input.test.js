@@ -48,6 +48,7 @@ test("a late pack leaves the fields of Atlas as the user has them", async (t) =>
 test("the keys of a focused control in Dress are no shortcuts", async (t) => {
   const { page } = await openEditor(t, { kit: "samples/adventurer" }, SMALL);
   const characters = page.locator(".chip");
+  await page.getByLabel("Animation").waitFor();
   await page.getByLabel("Animation").focus();
   await type(page, "Running2");
   assert.ok(await hasFocus(page.getByLabel("Animation")));
