@@ -227,8 +227,11 @@ static bool build_node(builder *self, size_t index, uint32_t depth)
 
 static sartor_status orient(sr_arena *arena, sr_bvh *bvh, sartor_error *error)
 {
-    builder self = {.arena = arena, .slivers = SR_NEW(arena, sliver, bvh->triangles.count)};
-    if (!self.slivers) {
+    builder self = {.arena = arena,
+                    .slivers = sr_arena_alloc_raw(arena, bvh->triangles.count, sizeof(sliver))};
+    size_t usual_node_count = (size_t)bvh->triangles.count * 5 / 8 + 1;
+    if (!self.slivers || !SR_RESERVE(arena, &self.nodes, usual_node_count) ||
+        !SR_RESERVE(arena, &self.boxes, usual_node_count)) {
         return SR_FAIL_MEMORY(error);
     }
     uint32_t count = 0;
