@@ -31,6 +31,7 @@ typedef struct sr_app {
     const char *stage;          /* What progress is shown as: "Reading", say. */
     bool drops_repeats;         /* Of recent notices, for a job that does one thing many times. */
     const struct sr_depfile *depfile; /* Or NULL. */
+    bool in_editor;                   /* So messages name the page's controls, and no options. */
     sr_app_watcher watcher;
     struct sr_pool *pool;
 } sr_app;
@@ -45,6 +46,13 @@ sartor_status sr_app_reset(sr_app *app);
 
 /* Adds a line to the summary for people. */
 void sr_app_say(sr_app *app, const char *format, ...) SR_PRINTF(2, 3);
+
+/* The part of a message that names an option or a command, or what the editor says instead. Code
+ * below src/app names neither, since programs read its messages too. */
+static inline const char *sr_app_words(const sr_app *app, const char *command, const char *editor)
+{
+    return app->in_editor ? editor : command;
+}
 
 /* Adds the fields of an object to the report for scripts, and takes the reference:
  * `SR_TRY(sr_app_report(app, json_pack("{s:i}", "pages", 2)))`. */

@@ -99,6 +99,7 @@ static sartor_status run_route(sr_call *call, const sr_route *route, sr_arena *a
 {
     sr_app *app = call->app;
     SR_TRY(sr_app_reset(app));
+    app->in_editor = true;
     sartor_status status =
         sr_message_read(&app->arena, request, &call->arguments, &call->received, &app->error);
     if (status == SARTOR_OK) {

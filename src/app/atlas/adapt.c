@@ -249,9 +249,10 @@ static void warn_of_sprites(sr_app *app, const sr_format *format, const sr_atlas
     if (trimmed > 0 && !sr_format_has(format, SR_FEATURE_CANVAS)) {
         sr_notify(&app->host, SARTOR_NOTICE_CAUTION,
                   "%s loses the source canvas of %u trimmed sprite%s, which a doll needs: its "
-                  "layers line up by their pivots, but not as UI images of one size. Pack with "
-                  "--no-trim to keep it",
-                  format->title, trimmed, SR_PLURAL(trimmed));
+                  "layers line up by their pivots, but not as UI images of one size. %s "
+                  "to keep it",
+                  format->title, trimmed, SR_PLURAL(trimmed),
+                  sr_app_words(app, "Pack with --no-trim", "Turn Trim off"));
     }
 }
 

@@ -89,9 +89,9 @@ static sartor_status export_atlas(sr_app *app, const sr_export_job *job, sartor_
 {
     const sr_format *format = &SR_FORMATS[job->opts.format];
     if (atlas->replacement) {
-        sr_notify(&app->host, SARTOR_NOTICE_NOTE,
-                  "the replacement %s answers for %s; --own exports the atlas itself",
-                  atlas->desc.replacement_file, job->path);
+        sr_notify(&app->host, SARTOR_NOTICE_NOTE, "the replacement %s answers for %s%s",
+                  atlas->desc.replacement_file, job->path,
+                  sr_app_words(app, "; --own exports the atlas itself", ""));
     }
     while (atlas->replacement) {
         atlas = atlas->replacement;

@@ -112,8 +112,8 @@ sartor_status sr_atlas_extract_sprites(sr_app *app, const sr_atlas_read_job *job
     if (opts->scale != 1) {
         sr_notify(&app->host, SARTOR_NOTICE_CAUTION,
                   "%s holds its images at %g times their size, and so they are extracted. To add "
-                  "them to it, or to pack them with --scale, would scale them twice",
-                  job->path, (double)opts->scale);
+                  "them to it, or to pack them with %s, would scale them twice",
+                  job->path, (double)opts->scale, sr_app_words(app, "--scale", "that Scale"));
     }
     if (opts->premultiply) {
         sr_notify(&app->host, SARTOR_NOTICE_CAUTION,

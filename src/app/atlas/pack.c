@@ -162,9 +162,14 @@ static sartor_status pack_in_memory(packer *self)
                   "--extrude applies to rectangles only, which in a tight atlas are the sprites "
                   "with borders");
     }
-    SR_TRY(sr_atlas_pack_over(&app->host, self->earlier, job->keep_added, self->sources.images,
-                              self->sources.files.count, sizeof(sartor_source), &self->opts,
-                              &self->atlas, &app->error));
+    sartor_status status = sr_atlas_pack_over(
+        &app->host, self->earlier, job->keep_added, self->sources.images, self->sources.files.count,
+        sizeof(sartor_source), &self->opts, &self->atlas, &app->error);
+    if (status == SARTOR_ERROR_LIMIT) {
+        sr_error_append(&app->error, " (see --max-size%s and --scale)",
+                        self->opts.multiple > 1 ? ", --multiple" : "");
+    }
+    SR_TRY(status);
     sr_sources_unload(app, &self->sources);
     sr_os_return_free_memory();
     if (self->earlier) {

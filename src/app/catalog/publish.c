@@ -150,8 +150,8 @@ static sartor_status report(const publisher *self, bool changed, size_t old_coun
                SR_PLURAL(store->written_count), store->written_bytes,
                changed ? " and the index" : "; the index is unchanged");
     if (old_count > 0) {
-        sr_app_say(app, prune ? "Removed %zu old file%s" : "Kept %zu old file%s, until --prune",
-                   old_count, SR_PLURAL(old_count));
+        sr_app_say(app, "%s %zu old file%s%s", prune ? "Removed" : "Kept", old_count,
+                   SR_PLURAL(old_count), prune ? "" : sr_app_words(app, ", until --prune", ""));
     }
     return sr_app_report(app,
                          json_pack("{s:o, s:i, s:I, s:I, s:I, s:b, s:I, s:I}", "wardrobe",

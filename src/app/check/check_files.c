@@ -143,8 +143,8 @@ sartor_status sr_check_files(sr_inspector *self)
         self->file = names.names[i];
         if (!files.used[i] && sr_is_model_name(self->file) && !strchr(self->file, '/')) {
             sr_breach_add(self, SR_WARNING, "folders",
-                          "is in no slot; move it to a slot's folder, or name it SLOT_ITEM and run "
-                          "`sartor init`");
+                          "is in no slot; move it to a slot's folder, or name it SLOT_ITEM%s",
+                          sr_app_words(self->app, " and run `sartor init`", ""));
         }
     }
     return SARTOR_OK;

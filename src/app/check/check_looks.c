@@ -19,14 +19,14 @@ static void check_slots(sr_inspector *self)
         }
         if (strchr(slot->name, '=')) {
             sr_breach_add(self, SR_WARNING, "names",
-                          "slot \"%s\" cannot be named after --wear; rename it without \"=\"",
-                          slot->name);
+                          "slot \"%s\" cannot be named %s; rename it without \"=\"", slot->name,
+                          sr_app_words(self->app, "after --wear", "in a command"));
         }
     }
     if (desc->order.count == 0 && desc->slot_count > 1) {
-        sr_breach_add(
-            self, SR_WARNING, "folders",
-            "the slots have no order, so items stack as they are put on; run `sartor init`");
+        sr_breach_add(self, SR_WARNING, "folders",
+                      "the slots have no order, so items stack as they are put on; %s",
+                      sr_app_words(self->app, "run `sartor init`", "drag them into one"));
     }
 }
 

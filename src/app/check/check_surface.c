@@ -83,8 +83,10 @@ static uint64_t check_mesh(sr_inspector *self, const sartor_model *model, uint32
     if (influences > USUAL_INFLUENCES) {
         sr_breach_add(self, SR_WARNING, "rig",
                       "mesh \"%s\" has %u bones on a vertex, and many engines take %d; limit its "
-                      "weights, or dress with --max-influences %d",
-                      name, influences, USUAL_INFLUENCES, USUAL_INFLUENCES);
+                      "weights%s %d",
+                      name, influences, USUAL_INFLUENCES,
+                      sr_app_words(self->app, ", or dress with --max-influences", " to"),
+                      USUAL_INFLUENCES);
     }
     for (uint32_t i = 0; i < mesh->morph_count; i++) {
         if (!sr_is_named(mesh->morph_names[i])) {
@@ -144,8 +146,9 @@ static void check_budgets(sr_inspector *self, const sartor_item *item, uint64_t 
     if (materials > USUAL_MATERIALS) {
         sr_breach_add(self, SR_WARNING, "budgets",
                       "item " SR_ITEM
-                      " has %u materials, and the budget is %d; join some, or dress with --atlas",
-                      SR_ITEM_ARGS(item), materials, USUAL_MATERIALS);
+                      " has %u materials, and the budget is %d; join some, or dress with %s",
+                      SR_ITEM_ARGS(item), materials, USUAL_MATERIALS,
+                      sr_app_words(self->app, "--atlas", "\"One texture atlas\""));
     }
 }
 

@@ -51,8 +51,10 @@ static sartor_status prepare_item(sr_app *app, const sr_outfit_recipe *recipe,
     sartor_status status = sr_part_create(&app->host, assembly->skeleton, assembly->models[index],
                                           &opts, &assembly->parts[index], &unanchored, &app->error);
     if (unanchored) {
-        sr_error_append(&app->error,
-                        " (--bone FROM=TO pairs bones, and --attach FILE@Bone attaches)");
+        sr_error_append(
+            &app->error, "%s",
+            sr_app_words(app, " (--bone FROM=TO pairs bones, and --attach FILE@Bone attaches)",
+                         ""));
     }
     return sr_error_at(&app->error, item->path, status);
 }

@@ -58,11 +58,13 @@ static sartor_status survey_textures(sr_app *app, const sartor_model *model, tex
     return SARTOR_OK;
 }
 
-static sartor_status ask_for_material(const sartor_model *model, const texture_use *use,
-                                      sartor_error *error)
+static sartor_status ask_for_material(sr_app *app, const sartor_model *model,
+                                      const texture_use *use)
 {
+    sartor_error *error = &app->error;
     sr_error_set(error, SARTOR_ERROR_ARGUMENT,
-                 "there are several base-colour textures; choose one with --material");
+                 "there are several base-colour textures; choose one with %s",
+                 sr_app_words(app, "--material", "Material"));
     const char *separator = ": ";
     for (uint32_t i = 0; i < model->material_count; i++) {
         if (use->materials[i]) {
@@ -118,13 +120,13 @@ static sartor_status choose_base_color(sr_app *app, const sartor_model *model,
         return SARTOR_OK;
     }
     if (material == SARTOR_NONE && use.several) {
-        return ask_for_material(model, &use, &app->error);
+        return ask_for_material(app, model, &use);
     }
     if (out->replaces == SARTOR_NONE) {
-        return SR_FAIL(
-            &app->error, SARTOR_ERROR_DATA,
-            "%s has no base-colour texture; start one with --blank SIZE or --texture FILE",
-            material == SARTOR_NONE ? "the model" : "that material");
+        return SR_FAIL(&app->error, SARTOR_ERROR_DATA,
+                       "%s has no base-colour texture; start one with %s",
+                       material == SARTOR_NONE ? "the model" : "that material",
+                       sr_app_words(app, "--blank SIZE or --texture FILE", "\"Start from\""));
     }
     out->target.image = out->replaces;
     return SARTOR_OK;
@@ -165,7 +167,8 @@ static sartor_status copy_model_image(sr_app *app, const sartor_model_image *ima
     }
     if (!image->bytes) {
         return SR_FAIL(&app->error, SARTOR_ERROR_NOT_FOUND,
-                       "the texture's file is missing; name it with --texture FILE");
+                       "the texture's file is missing; name it with %s",
+                       sr_app_words(app, "--texture FILE", "\"Start from\""));
     }
     SR_TRY(
         sr_error_at(&app->error, image->name ? image->name : "the texture",

@@ -135,7 +135,7 @@ static sartor_status update(const init *self)
     for (size_t i = 0; i < self->job->optional.count; i++) {
         uint32_t slot;
         SR_TRY(sr_error_at(
-            &app->error, "--optional",
+            &app->error, sr_app_words(app, "--optional", "Optional slots"),
             sr_wardrobe_slot(wardrobe, self->job->optional.items[i], &slot, &app->error)));
     }
     sartor_names order;
@@ -180,8 +180,8 @@ static sartor_status rig(init *self)
     return self->job->mounts.count == 0
                ? SARTOR_OK
                : SR_FAIL(&app->error, SARTOR_ERROR_ARGUMENT,
-                         "%s: holds images, and --mount is for models; leave it out",
-                         self->job->folder);
+                         "%s: holds images, and %s is for models; leave it out", self->job->folder,
+                         sr_app_words(app, "--mount", "a mount"));
 }
 
 static sartor_status run(init *self)

@@ -139,17 +139,20 @@ static void notify_unplaced(const ordering *self, size_t count)
 {
     const sartor_host *host = &self->app->host;
     if (count == self->names.count) {
-        sr_notify(host, SARTOR_NOTICE_NOTE,
-                  "the order of the layers is a guess; to set it, run again with --order A,B,... "
-                  "%s",
-                  self->samples ? "from the skin outwards" : "from back to front");
+        sr_notify(host, SARTOR_NOTICE_NOTE, "the order of the layers is a guess; to set it, %s",
+                  sr_app_words(self->app,
+                               self->samples
+                                   ? "run again with --order A,B,... from the skin outwards"
+                                   : "run again with --order A,B,... from back to front",
+                               "drag the slots"));
         return;
     }
     for (size_t i = self->names.count; count > 0; i--) {
         if (is_slot(self, self->names.items[i - 1])) {
             sr_notify(host, SARTOR_NOTICE_CAUTION,
-                      "slot \"%s\" is not in the order, so it goes in front; place it with --order",
-                      self->names.items[i - 1]);
+                      "slot \"%s\" is not in the order, so it goes in front; %s",
+                      self->names.items[i - 1],
+                      sr_app_words(self->app, "place it with --order", "drag it to its place"));
             count--;
         }
     }
@@ -161,7 +164,8 @@ sartor_status sr_init_order(sr_app *app, const sr_wardrobe_source *source,
 {
     ordering self = {.app = app, .wardrobe = source->wardrobe, .samples = samples};
     for (size_t i = 0; i < asked->count; i++) {
-        SR_TRY(sr_error_at(&app->error, "--order", place_asked(&self, asked->items[i])));
+        SR_TRY(sr_error_at(&app->error, sr_app_words(app, "--order", "The order"),
+                           place_asked(&self, asked->items[i])));
     }
     size_t kept = 0;
     size_t guessed = 0;

@@ -53,7 +53,7 @@ static sartor_status set_asked_skeleton(const sorter *self, const char *typed)
             sr_suggest(&nearest, file);
         }
     }
-    return sr_error_at(&self->app->error, "--skeleton",
+    return sr_error_at(&self->app->error, sr_app_words(self->app, "--skeleton", "The skeleton"),
                        SR_FAIL_UNKNOWN(&self->app->error, "model in the folder", &nearest));
 }
 

@@ -140,12 +140,12 @@ static sartor_status guess_skeleton(const rigging *self, const sartor_layer **ou
         return SR_FAIL(
             &app->error, SARTOR_ERROR_DATA,
             "%s: no model with a skin was found to take the bones from; add a skeleton.glb, "
-            "or name a model with --skeleton",
-            self->source->place);
+            "or %s",
+            self->source->place,
+            sr_app_words(app, "name a model with --skeleton", "a rigged model"));
     }
-    sr_notify(&app->host, SARTOR_NOTICE_NOTE,
-              "the bones and animations are those of %s; --skeleton names another model",
-              (*out)->file);
+    sr_notify(&app->host, SARTOR_NOTICE_NOTE, "the bones and animations are those of %s%s",
+              (*out)->file, sr_app_words(app, "; --skeleton names another model", ""));
     return json_object_set_new(self->document, "skeleton", json_string((*out)->file)) == 0
                ? SARTOR_OK
                : SR_FAIL_MEMORY(&app->error);
@@ -198,10 +198,11 @@ static sartor_status mount_if_stray(const rigging *self, uint32_t slot)
         return set_mounts(self, name, (sartor_names){&name, 1});
     }
     self->samples[slot].stray = true;
-    sr_notify(
-        &self->app->host, SARTOR_NOTICE_CAUTION,
-        "%s follows no bone, so slot \"%s\" cannot be worn yet; run again with --mount %s=BONE",
-        self->layers[slot]->file, name, name);
+    sr_notify(&self->app->host, SARTOR_NOTICE_CAUTION,
+              "%s follows no bone, so slot \"%s\" cannot be worn yet; %s %s%s",
+              self->layers[slot]->file, name,
+              sr_app_words(self->app, "run again with --mount", "give"), name,
+              sr_app_words(self->app, "=BONE", " a mount"));
     return SARTOR_OK;
 }
 
@@ -216,7 +217,8 @@ static sartor_status rig(rigging *self, const sr_init_job *job, bool guess)
         sr_error_at(&app->error, layer->file,
                     sartor_skeleton_create(&self->quiet, self->rig, &self->skeleton, &app->error)));
     for (size_t i = 0; i < job->mounts.count; i++) {
-        SR_TRY(sr_error_at(&app->error, "--mount", apply_mount(self, &job->mounts.items[i])));
+        SR_TRY(sr_error_at(&app->error, sr_app_words(app, "--mount", "The mount"),
+                           apply_mount(self, &job->mounts.items[i])));
     }
     for (uint32_t slot = 0; slot < self->desc->slot_count; slot++) {
         SR_TRY(mount_if_stray(self, slot));

@@ -106,8 +106,9 @@ sartor_status sr_look_paint_slot(sr_app *app, sartor_look *look, const char *slo
     }
     return any ? SARTOR_OK
                : SR_FAIL(&app->error, SARTOR_ERROR_ARGUMENT,
-                         "slot \"%s\" is empty, so there is nothing to paint; add --wear %s=ITEM",
-                         slot, slot);
+                         "slot \"%s\" is empty, so there is nothing to paint; %s %s%s", slot,
+                         sr_app_words(app, "add --wear", "wear an item in"), slot,
+                         sr_app_words(app, "=ITEM", ""));
 }
 
 typedef struct decal_source {

@@ -85,8 +85,9 @@ sartor_status sr_wardrobe_require_skeleton(sr_app *app, const sr_wardrobe_folder
     if (!has_skeleton && (used.count > 0 ? names_models : sr_wardrobe_folder_has_models(folder))) {
         return SR_FAIL(&app->error, SARTOR_ERROR_DATA,
                        "has models, but no " SR_SKELETON_FILE
-                       "; `sartor init %s` finds the bones and the slots",
-                       folder->path);
+                       "; %s%s%s finds the bones and the slots",
+                       sr_app_words(app, "`sartor init ", "making "), folder->path,
+                       sr_app_words(app, "`", " a wardrobe"));
     }
     return SARTOR_OK;
 }
@@ -97,9 +98,9 @@ sartor_status sr_wardrobe_require_items(sr_app *app, const char *place,
     if (sartor_wardrobe_describe(wardrobe)->item_count == 0) {
         return SR_FAIL(&app->error, SARTOR_ERROR_DATA,
                        "%s: has no items; a wardrobe has a sub-folder for each slot, with an image "
-                       "or a model for each item, such as hair/long.png; `sartor init` also takes "
+                       "or a model for each item, such as hair/long.png; %s also takes "
                        "models named as hair_long.glb",
-                       place);
+                       place, sr_app_words(app, "`sartor init`", "\"Make it a wardrobe\""));
     }
     return SARTOR_OK;
 }
@@ -107,6 +108,9 @@ sartor_status sr_wardrobe_require_items(sr_app *app, const char *place,
 sartor_status sr_wardrobe_fail_bare(sr_app *app, const sr_wardrobe_source *source)
 {
     const sartor_item *item = sartor_wardrobe_describe(source->wardrobe)->items;
+    if (app->in_editor) {
+        return SR_FAIL(&app->error, SARTOR_ERROR_ARGUMENT, "nothing is worn; choose an item");
+    }
     return SR_FAIL(&app->error, SARTOR_ERROR_ARGUMENT,
                    "nothing is worn; choose items, as in --wear %s=%s, or give the wardrobe "
                    "defaults with `sartor init %s`",

@@ -105,7 +105,7 @@ static const char *side_rule(const sartor_pack_opts *opts)
     if (opts->power_of_two) {
         return " with sides that are powers of two";
     }
-    return opts->multiple > 1 ? " with sides that keep to --multiple" : "";
+    return opts->multiple > 1 ? " with sides that keep to the multiple" : "";
 }
 
 static sartor_status fail_too_large(const sr_space *space, const sartor_pack_opts *opts,
@@ -116,14 +116,14 @@ static sartor_status fail_too_large(const sr_space *space, const sartor_pack_opt
     sartor_status status = SR_FAIL(
         error, SARTOR_ERROR_LIMIT,
         "%s: needs %u x %u px, which no page of at most %u px can give%s; raise the largest page "
-        "size (--max-size), or scale the sprite down",
+        "size, or scale the sprite down",
         entry->sprite.name, (uint32_t)space->box.width + margins,
         (uint32_t)space->box.height + margins, opts->max_size, side_rule(opts));
     if (opts->mipmaps > 0) {
-        sr_error_append(error, ". That includes its room for --mipmaps");
+        sr_error_append(error, ". That includes its room for mipmaps");
     } else if (opts->trim && opts->trim_margin > 0 && !sr_sprite_is_sliced(&entry->sprite) &&
                !sr_box_contains(entry->box, entry->sprite.trim)) {
-        sr_error_append(error, ". That includes its --trim-margin");
+        sr_error_append(error, ". That includes its trim margin");
     }
     return status;
 }

@@ -109,7 +109,7 @@ static sartor_status sort_into_pages(sr_export *export, sartor_error *error)
         sartor_sprite sprite = atlas->sprites[order[i]];
         if (sprite.vertex_count > UINT16_MAX) {
             return SR_FAIL(error, SARTOR_ERROR_LIMIT,
-                           "%s: has %u vertices, and %s takes %d; pack with --max-vertices",
+                           "%s: has %u vertices, and %s takes %d; pack with a cap on vertices",
                            sprite.name, sprite.vertex_count, export->format->title, UINT16_MAX);
         }
         if ((sprite.index_count == 0 && !give_flat_triangle(export->arena, &sprite)) ||

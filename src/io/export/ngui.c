@@ -96,7 +96,7 @@ sartor_status sr_export_ngui(sr_export *export, sartor_error *error)
     keep_whole_numbers(export);
     if (export->atlas->page_count > 1) {
         sr_notify(&export->arena->host, SARTOR_NOTICE_CAUTION,
-                  "an NGUI atlas has one page, so these are %u atlases; a larger --max-size may "
+                  "an NGUI atlas has one page, so these are %u atlases; a larger page size may "
                   "give one",
                   export->atlas->page_count);
     }

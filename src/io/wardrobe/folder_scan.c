@@ -176,8 +176,8 @@ static sartor_status add_file(scan *self, const char *slot, const char *file)
     } else if (!is_copy && !has(&self->left_out, slot)) {
         sr_notify(&self->arena->host, SARTOR_NOTICE_NOTE,
                   "the folder \"%s\" is no slot, as " SR_WARDROBE_FILE
-                  " does not name it, so files such as %s are left out; `sartor init` would make "
-                  "it a slot",
+                  " does not name it, so files such as %s are left out; add it to the slots "
+                  "there to use them",
                   slot, file);
     }
     return put(self, &self->left_out, slot);

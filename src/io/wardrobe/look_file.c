@@ -116,7 +116,7 @@ static sartor_status read_document(reader *self, const json_t *document)
         !sr_look_has_details(document)) {
         return SR_JSON_FAIL(self->error, document, "wear",
                             "this is no look, as it has neither \"wear\" nor \"tints\"; "
-                            "`sartor dress --save-look` writes one");
+                            "choose a file that was saved as a look");
     }
     SR_TRY(read_wear(self, document));
     SR_TRY(read_tints(self, document));
