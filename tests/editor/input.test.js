@@ -83,3 +83,40 @@ test("Paint follows the folder while a field is typed in", async (t) => {
   await type(page, "o");
   assert.equal(await name.inputValue(), "moss");
 });
+
+test("Dress is worked with the keyboard alone", async (t) => {
+  const editor = await openEditor(t, { kit: "samples/adventurer" }, SMALL);
+  const { page } = editor;
+  const focused = page.locator(":focus");
+  const slot = page.locator(".slot.open");
+  await slot.locator(".tile").first().waitFor();
+
+  await t.test("the thumbnails are one stop, and the focus follows what is worn", async () => {
+    assert.equal(await slot.locator(".tile[tabindex='0']").count(), 1);
+    await slot.locator(".tile[tabindex='0']").focus();
+    await page.keyboard.press("End");
+    await slot.locator(".tile:last-child[aria-pressed=true]:focus").waitFor();
+  });
+
+  await t.test("a slot that is moved keeps the focus", async () => {
+    const titles = page.locator(".slot-title");
+    const name = await titles.first().locator(".name").textContent();
+    await titles.first().focus();
+    for (const place of [1, 2]) {
+      await page.keyboard.press("Alt+ArrowDown");
+      await titles.nth(place).locator(".name").getByText(name, { exact: true }).waitFor();
+    }
+    assert.equal(await focused.locator(".name").textContent(), name);
+  });
+
+  await t.test("the view takes the arrow keys once it has the focus", async () => {
+    const view = page.getByLabel("View", { exact: true });
+    await view.focus();
+    await editor.idle();
+    const [worn, before] = [await slot.locator(".worn").textContent(), await view.screenshot()];
+    await page.keyboard.press("Shift+ArrowLeft");
+    await page.keyboard.press("ArrowLeft");
+    assert.notDeepEqual(await view.screenshot(), before);
+    assert.equal(await slot.locator(".worn").textContent(), worn);
+  });
+});

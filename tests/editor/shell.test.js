@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import test from "node:test";
 import { drop, openEditor, press, ROOT } from "./harness.js";
 
@@ -49,4 +49,33 @@ test("a page asks before it replaces the unsaved work of another", async (t) => 
   await listed(first, "d.png");
   assert.deepEqual(kept(), ["a.png", "d.png"]);
   await second.close();
+});
+
+test("messages are dismissed, and long names are shown whole", async (t) => {
+  const names = ["Male_Peasant_Arms_Leather", "Male_Peasant_Body_Leather"];
+  const { page } = await openEditor(t, (editor) => {
+    cpSync(`${ROOT}/samples/doll`, editor.path("doll"), { recursive: true });
+    for (const name of names) {
+      cpSync(editor.path("doll/hat/bow.png"), editor.path(`doll/hat/${name}.png`));
+    }
+    writeFileSync(editor.path("doll/hat/torn.png"), "no picture");
+    editor.remember({ dress: { slot: "hat" } });
+  });
+  for (const name of names) {
+    const label = page.locator(".tile .label", { hasText: name });
+    assert.ok(await label.evaluate((one) => one.scrollWidth <= one.clientWidth), name);
+  }
+
+  await press(page, "torn");
+  const failure = page.getByRole("alert").filter({ hasText: "torn.png" });
+  await failure.getByRole("button", { name: "Dismiss" }).click();
+  await page.keyboard.press("ArrowDown"); // A redraw does not bring it back.
+  await page.locator(".slot.open:not([data-key=hat])").waitFor();
+  assert.equal(await failure.count(), 0);
+
+  await page.keyboard.press("2");
+  await drop(page, { "rig.glb": "adventurer/skeleton.glb" });
+  await page.locator(".toast").waitFor();
+  await page.keyboard.press("Escape");
+  assert.equal(await page.locator(".toast").count(), 0);
 });

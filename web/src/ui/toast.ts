@@ -6,8 +6,8 @@ import { el } from "./dom";
 
 export type Severity = "done" | "note" | "warning" | "error";
 
-/** Warnings and errors stay until they are dismissed, or pushed out by newer ones. */
-const SHOWN_MS: Partial<Record<Severity, number>> = { done: 3500, note: 6000 };
+/** An error stays until it is dismissed, or pushed out by newer messages. */
+const SHOWN_MS: Partial<Record<Severity, number>> = { done: 3500, note: 6000, warning: 20000 };
 const MOST_SHOWN = 6;
 const stack = el("div", { className: "toasts", role: "status" });
 

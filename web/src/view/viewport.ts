@@ -43,6 +43,23 @@ export class Viewport {
     this.orbit.addEventListener("change", () => this.redraw());
     this.canvas.addEventListener("webglcontextrestored", () => this.redraw());
     new ResizeObserver(() => this.resize()).observe(this.canvas);
+    this.listenToKeys();
+  }
+
+  /** Only when Tab has led here: after a click, the arrow keys are still the tab's shortcuts. */
+  private listenToKeys(): void {
+    const { canvas, camera, orbit } = this;
+    Object.assign(canvas, { tabIndex: 0, ariaLabel: "View" });
+    orbit.keyPanSpeed = 20;
+    orbit.keyRotateSpeed = 20;
+    canvas.onfocus = () => canvas.matches(":focus-visible") && orbit.listenToKeyEvents(canvas);
+    canvas.onblur = () => orbit.stopListenToKeyEvents();
+    canvas.onkeydown = ({ key, ctrlKey, metaKey }) => {
+      if (["+", "-"].includes(key) && !ctrlKey && !metaKey) {
+        camera.position.lerp(orbit.target, key === "+" ? 0.2 : -0.25);
+        orbit.update();
+      }
+    };
   }
 
   /** Call it after any change to the scene. Many calls make one picture. */
