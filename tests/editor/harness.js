@@ -96,19 +96,19 @@ export async function fromMiddle(locator, [right, down] = [0, 0]) {
   return [x + width / 2 + right, y + height / 2 + down];
 }
 
-// What a box of the page shows, as four bytes for each pixel.
-export async function pixelsIn(page, clip) {
-  const base64 = await page.evaluate(
-    async (png) => {
-      const image = await createImageBitmap(new Blob([Uint8Array.fromBase64(png)]));
-      const context = new OffscreenCanvas(image.width, image.height).getContext("2d");
-      context.drawImage(image, 0, 0);
-      return new Uint8Array(context.getImageData(0, 0, image.width, image.height).data).toBase64();
-    },
-    (await page.screenshot({ clip })).toString("base64"),
-  );
+// Four bytes for each pixel of a PNG file.
+export async function decodePng(page, bytes) {
+  const base64 = await page.evaluate(async (png) => {
+    const image = await createImageBitmap(new Blob([Uint8Array.fromBase64(png)]));
+    const context = new OffscreenCanvas(image.width, image.height).getContext("2d");
+    context.drawImage(image, 0, 0);
+    return new Uint8Array(context.getImageData(0, 0, image.width, image.height).data).toBase64();
+  }, bytes.toString("base64"));
   return Buffer.from(base64, "base64");
 }
+
+// What a box of the page shows.
+export const pixelsIn = async (page, clip) => decodePng(page, await page.screenshot({ clip }));
 
 class Editor {
   folder = mkdtempSync(path.join(tmpdir(), "sartor-"));
