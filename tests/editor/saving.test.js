@@ -83,6 +83,19 @@ test("an atlas is written only over files that the user has seen listed", async 
     await closed(page);
   });
 
+  await t.test("an export that is cancelled while it is rehearsed writes nothing", async () => {
+    const answers = await holdAnswers(page, "atlas.export");
+    await press(page, "Export…");
+    await page.getByLabel("Into folder").fill("never");
+    await type(page, "\n");
+    await answers.waitForOne();
+    await press(page, "Cancel");
+    await closed(page);
+    answers.release();
+    await editor.idle();
+    assert.ok(!existsSync(editor.path("never")));
+  });
+
   await t.test("a read-only file is refused", async () => {
     chmodSync(editor.path("export/pixi/hero.png"), 0o444);
     await press(page, "Export…");

@@ -6,7 +6,7 @@ import { row } from "./layout";
 interface DialogAction {
   label: string;
   /** If it throws, the dialog stays open and shows why. It also stays if this returns false. */
-  run(): unknown;
+  run(closed: AbortSignal): unknown;
   /** It loses something for good, so Enter does not choose it unless the user goes to it. */
   risky?: boolean;
 }
@@ -45,10 +45,11 @@ export function dialog(
   const buttons = row(refuse, accept);
   const form = el("form", {}, el("h1", {}, title), ...content, failure, buttons);
   const box = el("dialog", { ariaLabel: title }, form);
+  const closing = new AbortController();
   let running: Promise<boolean> | undefined;
   const attempt = async (): Promise<boolean> => {
     try {
-      return (await action?.run()) !== false;
+      return (await action?.run(closing.signal)) !== false;
     } catch (error) {
       failure.show(messageOf(error));
       form.querySelector<HTMLElement>("[type=text]")?.focus();
@@ -94,6 +95,7 @@ export function dialog(
   return new Promise((resolve) => {
     box.onclose = () => {
       box.remove();
+      closing.abort();
       if (running) {
         void callQuietly("cancel");
       }

@@ -57,9 +57,10 @@ function askToReplace(files: Replaced[]): Promise<boolean> {
  */
 export async function guarded(
   write: Write,
-  { update = false } = {},
+  { update, signal }: { update?: boolean; signal?: AbortSignal } = {},
 ): Promise<Answer[] | undefined> {
   const files = await rehearse(write);
+  signal?.throwIfAborted();
   const spared = files.filter((file) => file.protected);
   if (spared.length > 0) {
     const causes = spared.map(({ path, objection }) => `${path} ${objection}.`);
@@ -104,7 +105,8 @@ export async function writeDialog(
     return undefined;
   }
   let answers: Answer[] | undefined;
-  const run = async (): Promise<boolean> => (answers = await guarded(write)) !== undefined;
+  const run = async (signal: AbortSignal): Promise<boolean> =>
+    (answers = await guarded(write, { signal })) !== undefined;
   asking = true;
   await dialog(title, content, { label, run });
   asking = false;
