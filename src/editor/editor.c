@@ -7,9 +7,9 @@
 #include <stdatomic.h>
 #include <string.h>
 
-static const sr_service *const SERVICES[] = {&sr_files_service,    &sr_state_service,
-                                             &sr_wardrobe_service, &sr_outfit_service,
-                                             &sr_atlas_service,    &sr_paint_service};
+static const sr_service *const SERVICES[] = {
+    &sr_files_service, &sr_state_service, &sr_wardrobe_service,     &sr_outfit_service,
+    &sr_atlas_service, &sr_paint_service, &sr_wardrobe_edit_service};
 
 struct sr_editor {
     sr_arena arena;

@@ -7,6 +7,7 @@
 extern const sr_service sr_files_service;
 extern const sr_service sr_state_service;
 extern const sr_service sr_wardrobe_service;
+extern const sr_service sr_wardrobe_edit_service;
 extern const sr_service sr_outfit_service;
 extern const sr_service sr_atlas_service;
 extern const sr_service sr_paint_service;

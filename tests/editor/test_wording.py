@@ -23,7 +23,7 @@ STAR = {"atlas": "", "images": [{"name": "star.png", "path": "star.png"}]}
 def test_a_cure_is_given_in_the_words_of_the_page(server, root, route, fields, words):
     (server.folder / "kit").mkdir()
     shutil.copy(root / "samples/ui/star.png", server.folder)
-    for name, model in ("body_plain", "body/body"), ("weapon_sword", "weapon/sword"):
+    for name, model in ("body_plain", "body/body"), ("trinket_sword", "weapon/sword"):
         shutil.copy(root / f"samples/adventurer/{model}.glb", server.folder / f"kit/{name}.glb")
     answer = server.call(route, **fields)
     said = "\n".join([answer.get("error", ""), *answer["warnings"], *answer["notes"]])

@@ -140,6 +140,8 @@ static sartor_status stage_index(splitter *self)
     sartor_bytes bytes;
     SR_TRY(sr_split_plan_describe(app, &self->plan, self->job->models.count, self->extends,
                                   self->document.root));
+    sr_split_result result = {self->document.root, &self->plan, self->skeleton};
+    SR_TRY(self->job->amend ? self->job->amend(self->job->user, &result) : SARTOR_OK);
     SR_TRY(sr_json_dump(&app->arena, self->document.root, &bytes, &app->error));
     return sr_transaction_write(&self->transaction, SR_WARDROBE_FILE, bytes.data, bytes.size,
                                 &app->error);
@@ -262,7 +264,7 @@ sartor_status sr_split_run(sr_app *app, const sr_split_job *job)
         status = update_wardrobe(&self);
         sr_transaction_end(&self.transaction);
     }
-    if (status == SARTOR_OK) {
+    if (status == SARTOR_OK && !job->amend) {
         status = report(&self);
     }
     sr_json_close(&self.document);

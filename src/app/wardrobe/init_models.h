@@ -3,6 +3,7 @@
 #ifndef SR_APP_WARDROBE_INIT_MODELS_H
 #define SR_APP_WARDROBE_INIT_MODELS_H
 
+#include "app/outfit/split.h"
 #include "app/wardrobe/init.h"
 #include "app/wardrobe/source.h"
 
@@ -14,13 +15,14 @@ sartor_status sr_init_top_models(sr_app *app, const sr_init_job *job,
 /* What the first item of a slot is like. */
 typedef struct sr_slot_sample {
     uint64_t size; /* Grows with the box round it. */
-    bool stray;    /* It follows no bone of the skeleton, and has no mount. */
+    bool is_prop;  /* It follows no bone of the skeleton, and had no mount before this run. */
 } sr_slot_sample;
 
 /* With `guess`, makes the skeleton of the item that has most in common with the others. Sets the
- * job's mounts, and those of new rigid slots that are named for a bone. `*out` has an element for
- * each slot. */
+ * job's mounts, and guesses those of rigid slots that have none. `split` is NULL, or has files that
+ * are not written yet. `*out` has an element for each slot. */
 sartor_status sr_init_rig(sr_app *app, const sr_init_job *job, const sr_wardrobe_source *source,
-                          bool guess, json_t *document, sr_slot_sample **out);
+                          bool guess, const sr_split_result *split, json_t *document,
+                          sr_slot_sample **out);
 
 #endif

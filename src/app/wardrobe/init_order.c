@@ -159,7 +159,7 @@ static void notify_unplaced(const ordering *self, size_t count)
 }
 
 sartor_status sr_init_order(sr_app *app, const sr_wardrobe_source *source,
-                            const sr_slot_sample *samples, const sr_strings *asked,
+                            const sr_slot_sample *samples, const sr_strings *asked, bool is_new,
                             sartor_names *out)
 {
     ordering self = {.app = app, .wardrobe = source->wardrobe, .samples = samples};
@@ -171,7 +171,7 @@ sartor_status sr_init_order(sr_app *app, const sr_wardrobe_source *source,
     size_t guessed = 0;
     SR_TRY(keep_old(&self, &kept));
     SR_TRY(guess_rest(&self, source, &guessed));
-    notify_unplaced(&self, guessed + (asked->count > 0 ? kept : 0));
+    notify_unplaced(&self, guessed + (asked->count > 0 || is_new ? kept : 0));
     *out = (sartor_names){self.names.items, (uint32_t)self.names.count};
     return SARTOR_OK;
 }

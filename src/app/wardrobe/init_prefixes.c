@@ -22,12 +22,6 @@ typedef struct sorter {
     SR_ARRAY(loose_model) models;
 } sorter;
 
-static bool is_skeleton_name(const char *stem)
-{
-    return sr_text_equal_any_case(stem, "skeleton") || sr_text_equal_any_case(stem, "rig") ||
-           sr_text_equal_any_case(stem, "armature");
-}
-
 static sartor_status set_skeleton(const sorter *self, const char *file)
 {
     return json_object_set_new(self->document, "skeleton", json_string(file)) == 0
@@ -68,7 +62,7 @@ static sartor_status find_loose_models(sorter *self, bool gltf, const sr_name_ma
             continue;
         }
         loose_model model = {file, sr_path_stem(arena, file)};
-        if (model.stem && is_skeleton_name(model.stem)) {
+        if (model.stem && sr_is_skeleton_name(model.stem)) {
             SR_TRY(json_object_get(self->document, "skeleton") ? SARTOR_OK
                                                                : set_skeleton(self, file));
         } else if (!model.stem || !SR_PUSH(arena, &self->models, model)) {

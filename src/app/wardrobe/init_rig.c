@@ -1,6 +1,7 @@
 /* Choosing a skeleton and mounts, from the first item of each slot. */
 #include "app/model/image_pool.h"
 #include "app/wardrobe/init_models.h"
+#include "app/wardrobe/mount_guess.h"
 #include "app/wardrobe/slot_guess.h"
 #include "core/geometry/bounds.h"
 #include "core/model/model.h"
@@ -14,6 +15,7 @@ typedef struct rigging {
     sr_app *app;
     const sr_wardrobe_source *source;
     const sartor_wardrobe_desc *desc;
+    const sr_split_result *split;
     json_t *document;
     sartor_host quiet;           /* `sartor check` tells what is amiss with a file. */
     const sartor_layer **layers; /* For each slot, as are the next two. May be NULL. */
@@ -51,13 +53,23 @@ static uint64_t size_of(const sartor_model *model)
     return millimetres < 1e12F ? (uint64_t)millimetres : 0;
 }
 
+static bool is_unwritten(const rigging *self, const char *file)
+{
+    for (size_t i = 0; self->split && i < self->split->plan->parts.count; i++) {
+        if (strcmp(self->split->plan->parts.items[i].file, file) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static sartor_status read_samples(const rigging *self, bool with_animations)
 {
     sr_file_pool images = {0};
     for (uint32_t slot = 0; slot < self->desc->slot_count; slot++) {
         const sr_indices *items = &self->source->wardrobe->slots[slot].items;
         self->layers[slot] = items->count > 0 ? self->desc->items[items->items[0]].layers : NULL;
-        if (!self->layers[slot]) {
+        if (!self->layers[slot] || is_unwritten(self, self->layers[slot]->file)) {
             continue;
         }
         if (read_quietly(self, self->layers[slot], with_animations, &self->models[slot]) ==
@@ -186,7 +198,17 @@ static bool follows_no_bone(const rigging *self, uint32_t slot)
     return unanchored;
 }
 
-static sartor_status mount_if_stray(const rigging *self, uint32_t slot)
+static bool is_mount_given(const sr_init_job *job, const char *slot)
+{
+    for (size_t i = 0; i < job->mounts.count; i++) {
+        if (strcmp(job->mounts.items[i].slot, slot) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static sartor_status mount_if_stray(const rigging *self, const sr_init_job *job, uint32_t slot)
 {
     const char *name = self->desc->slots[slot].name;
     const json_t *json = json_object_get(json_object_get(self->document, "slots"), name);
@@ -197,7 +219,16 @@ static sartor_status mount_if_stray(const rigging *self, uint32_t slot)
     if (sr_name_map_get(&self->skeleton->bones.by_name, name) != SARTOR_NONE) {
         return set_mounts(self, name, (sartor_names){&name, 1});
     }
-    self->samples[slot].stray = true;
+    self->samples[slot].is_prop = true;
+    const char *bone = is_mount_given(job, name)
+                           ? NULL
+                           : sr_guess_mount(name, sartor_skeleton_model(self->skeleton));
+    if (bone) {
+        sr_notify(&self->app->host, SARTOR_NOTICE_NOTE,
+                  "slot \"%s\" hangs on the bone %s, a guess%s", name, bone,
+                  sr_app_words(self->app, "; --mount names another", ""));
+        return set_mounts(self, name, (sartor_names){&bone, 1});
+    }
     sr_notify(&self->app->host, SARTOR_NOTICE_CAUTION,
               "%s follows no bone, so slot \"%s\" cannot be worn yet; %s %s%s",
               self->layers[slot]->file, name,
@@ -212,26 +243,28 @@ static sartor_status rig(rigging *self, const sr_init_job *job, bool guess)
     const sartor_layer *layer = self->desc->skeleton;
     SR_TRY(read_samples(self, guess));
     SR_TRY(guess ? guess_skeleton(self, &layer) : SARTOR_OK);
-    SR_TRY(read_quietly(self, layer, false, &self->rig));
-    SR_TRY(
-        sr_error_at(&app->error, layer->file,
-                    sartor_skeleton_create(&self->quiet, self->rig, &self->skeleton, &app->error)));
+    SR_TRY(self->split ? SARTOR_OK : read_quietly(self, layer, false, &self->rig));
+    const sartor_model *bones = self->split ? self->split->skeleton : self->rig;
+    SR_TRY(sr_error_at(&app->error, layer->file,
+                       sartor_skeleton_create(&self->quiet, bones, &self->skeleton, &app->error)));
     for (size_t i = 0; i < job->mounts.count; i++) {
         SR_TRY(sr_error_at(&app->error, sr_app_words(app, "--mount", "The mount"),
                            apply_mount(self, &job->mounts.items[i])));
     }
     for (uint32_t slot = 0; slot < self->desc->slot_count; slot++) {
-        SR_TRY(mount_if_stray(self, slot));
+        SR_TRY(mount_if_stray(self, job, slot));
     }
     return SARTOR_OK;
 }
 
 sartor_status sr_init_rig(sr_app *app, const sr_init_job *job, const sr_wardrobe_source *source,
-                          bool guess, json_t *document, sr_slot_sample **out)
+                          bool guess, const sr_split_result *split, json_t *document,
+                          sr_slot_sample **out)
 {
     rigging self = {.app = app,
                     .source = source,
                     .desc = &source->wardrobe->desc,
+                    .split = split,
                     .document = document,
                     .quiet = app->host};
     self.quiet.notice = NULL;

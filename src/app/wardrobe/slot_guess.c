@@ -71,8 +71,7 @@ static bool is_lower(char letter)
     return letter >= 'a' && letter <= 'z';
 }
 
-/* Whether `name` holds the word, set off by anything but a small letter: "hairBack", "2_hair". */
-static bool has_word(const char *name, const char *word, size_t length)
+bool sr_has_word(const char *name, const char *word, size_t length)
 {
     for (const char *at = name; *at; at++) {
         size_t same = 0;
@@ -87,6 +86,14 @@ static bool has_word(const char *name, const char *word, size_t length)
     return false;
 }
 
+bool sr_has_any_word(const char *name, const char *words)
+{
+    while (*words && !sr_has_word(name, words, strcspn(words, " "))) {
+        words += strcspn(words, " ") + 1;
+    }
+    return *words != '\0';
+}
+
 /* The longest word decides. */
 static size_t kind_of(const kind_table *table, const char *name)
 {
@@ -95,7 +102,7 @@ static size_t kind_of(const kind_table *table, const char *name)
     for (size_t kind = 0; kind < table->count && best >= table->overriding; kind++) {
         for (const char *word = table->kinds[kind].words; *word; word += strcspn(word, " ") + 1) {
             size_t length = strcspn(word, " ");
-            if (length >= longest && has_word(name, word, length)) {
+            if (length >= longest && sr_has_word(name, word, length)) {
                 best = kind;
                 longest = length;
             }
@@ -124,6 +131,29 @@ bool sr_is_slot_word(const char *text, size_t length)
         }
     }
     return false;
+}
+
+static bool is_character_word(const char *slot_word)
+{
+    return sr_text_starts_with(slot_word, "character") ||
+           sr_text_starts_with(slot_word, "Character");
+}
+
+bool sr_names_a_part(const char *path)
+{
+    for (size_t length; *path; path += length + (path[length] != '\0')) {
+        length = strcspn(path, "_-. /0123456789");
+        if (sr_is_slot_word(path, length) && !is_character_word(path)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool sr_is_skeleton_name(const char *stem)
+{
+    return sr_text_equal_any_case(stem, "skeleton") || sr_text_equal_any_case(stem, "rig") ||
+           sr_text_equal_any_case(stem, "armature");
 }
 
 static int compare_slots(const void *a, const void *b)

@@ -22,6 +22,16 @@ void sr_guess_layering(sr_slot_guess *slots, size_t count);
 /* Whether the first `length` letters are a common name for a slot of models. */
 bool sr_is_slot_word(const char *text, size_t length);
 
+/* Whether a model's path has such a word, other than "character". */
+bool sr_names_a_part(const char *path);
+
+bool sr_is_skeleton_name(const char *stem);
+
+/* Whether `name` holds the word, set off by anything but a small letter: "hairBack", "2_hair". */
+bool sr_has_word(const char *name, const char *word, size_t length);
+/* The same for any of several words, each of which is followed by a space. */
+bool sr_has_any_word(const char *name, const char *words);
+
 /* Whether the name is that of an extra, such as "glasses". */
 bool sr_guess_optional(const char *name);
 

@@ -2,7 +2,6 @@
 #include "editor/services.h"
 
 #include "app/wardrobe/art.h"
-#include "app/wardrobe/init.h"
 #include "app/wardrobe/keep.h"
 #include "app/wardrobe/reorder.h"
 #include "core/image/image.h"
@@ -290,22 +289,19 @@ static sartor_status reorder(sr_call *call)
     return sr_wardrobe_reorder(call->app, place, order);
 }
 
-static sartor_status init(sr_call *call)
-{
-    sr_init_job job = {0};
-    SR_TRY(sr_call_path(call, "wardrobe", &job.folder));
-    return sr_init_run(call->app, &job);
-}
-
 static void clear(void *closet)
 {
     sr_closet_clear(closet);
 }
 
-static const sr_route ROUTES[] = {{"wardrobe.open", describe},   {"wardrobe.thumbnail", thumbnail},
-                                  {"wardrobe.reorder", reorder}, {"wardrobe.init", init},
-                                  {"wardrobe.change", change},   {"wardrobe.show", show},
-                                  {"wardrobe.pick", pick},       {"wardrobe.save_look", save_look},
-                                  {"wardrobe.picture", picture}, {NULL, NULL}};
+static const sr_route ROUTES[] = {{"wardrobe.open", describe},
+                                  {"wardrobe.thumbnail", thumbnail},
+                                  {"wardrobe.reorder", reorder},
+                                  {"wardrobe.change", change},
+                                  {"wardrobe.show", show},
+                                  {"wardrobe.pick", pick},
+                                  {"wardrobe.save_look", save_look},
+                                  {"wardrobe.picture", picture},
+                                  {NULL, NULL}};
 
 const sr_service sr_wardrobe_service = {ROUTES, sizeof(sr_closet), clear};

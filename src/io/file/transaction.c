@@ -222,6 +222,21 @@ static sartor_status add_entries(sr_transaction *transaction, sr_writer *journal
     return SARTOR_OK;
 }
 
+/* The end of a transaction removes those of its `made_folders` that are empty. */
+static void list_emptied_folders(sr_transaction *transaction)
+{
+    sr_arena *arena = &transaction->arena;
+    for (size_t i = 0; transaction->prunes && i < transaction->removed.count; i++) {
+        const char *name = transaction->removed.items[i];
+        const char *path =
+            strchr(name, '/') ? sr_path_join(arena, transaction->folder, name) : NULL;
+        const char *folder = path ? sr_path_folder(arena, path) : NULL;
+        if (folder && !SR_PUSH(arena, &transaction->made_folders, folder)) {
+            return; /* An empty folder does no harm. */
+        }
+    }
+}
+
 sartor_status sr_transaction_commit(sr_transaction *transaction, sartor_error *error)
 {
     if (transaction->written.count + transaction->removed.count == 0) {
@@ -241,6 +256,7 @@ sartor_status sr_transaction_commit(sr_transaction *transaction, sartor_error *e
                        error));
     SR_TRY(sr_os_rename(draft, path, error));
     transaction->made_folders.count = 0;
+    list_emptied_folders(transaction);
     if (durable) {
         sr_os_sync_folder(transaction->staging);
     }

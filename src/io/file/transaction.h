@@ -19,6 +19,7 @@ typedef struct sr_transaction {
     sr_transaction_mode mode;
     sr_guard *guard;
     sr_kind kind; /* Of its files. It starts as plain. */
+    bool prunes;  /* Sub-folders that its removals leave empty go too. */
     int lock;
     const char *folder, *staging;
     sr_strings written, removed;

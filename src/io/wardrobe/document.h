@@ -19,7 +19,8 @@ sartor_status sr_wardrobe_document_open(const void *data, size_t size, sr_json_d
                                         sartor_error *error);
 
 /* Adds the skeleton, and an item for each image or model that no item uses. A folder becomes a slot
- * if `every_folder` is set, if the order names it, or if there is no order. */
+ * if `every_folder` is set, if the order names it, or if there is no order. A model at the top
+ * joins the slot that its name tells, if that has other models there. */
 sartor_status sr_wardrobe_add_files(const sartor_host *host, json_t *document,
                                     const sartor_names *files, bool every_folder,
                                     sartor_error *error);
@@ -27,6 +28,9 @@ sartor_status sr_wardrobe_add_files(const sartor_host *host, json_t *document,
 /* Adds one item to the tree's "slots", unless it has another file, which gets a notice. */
 sartor_status sr_wardrobe_add_item(const sartor_host *host, json_t *slots, const char *slot,
                                    const char *name, const char *file, sartor_error *error);
+
+/* Whether a file's name, without its extension, is one that the editor gives a painted model. */
+bool sr_is_painted_copy(const char *stem);
 
 /* Adds the files that the tree's items name to `out`, as `files` spells them. */
 sartor_status sr_wardrobe_used_files(sr_arena *arena, const json_t *document,

@@ -126,10 +126,17 @@ sartor_status sr_wardrobe_add_item(const sartor_host *host, json_t *slots, const
                                                                      : SR_FAIL_MEMORY(error);
 }
 
-/* Kits often hold their models once more, in a folder such as "fbx". */
+/* Kits often hold their models once more, in a folder such as "fbx", or "props-fbx" by "props". */
 static bool is_format_folder(const scan *self, const char *slot)
 {
-    const char *extension = self->of_models ? sr_arena_format(self->arena, ".%s", slot) : NULL;
+    size_t start = strlen(slot);
+    while (start > 0 && !strchr("-_ ", slot[start - 1])) {
+        start--;
+    }
+    const char *twin = start > 0 ? sr_arena_substring(self->arena, slot, start - 1) : NULL;
+    start = twin && has(&self->folders.exact, twin) ? start : 0;
+    const char *extension =
+        self->of_models ? sr_arena_format(self->arena, ".%s", slot + start) : NULL;
     return extension && !strchr(slot, '.') && sr_is_model_name(extension);
 }
 
@@ -233,6 +240,90 @@ static sartor_status visit_file(scan *self, const char *slot, const char *file)
     return SARTOR_OK;
 }
 
+bool sr_is_painted_copy(const char *stem)
+{
+    return sr_text_ends_with_any_case(stem, "-painted");
+}
+
+/* A slot of a flat wardrobe has its models at the top. `stems` gets their names. */
+static sartor_status find_flat_slots(scan *self, const sartor_names *files, sr_name_map *slots,
+                                     sr_name_map *stems)
+{
+    for (void *at = json_object_iter(self->slots); at;
+         at = json_object_iter_next(self->slots, at)) {
+        json_t *items = json_object_get(json_object_iter_value(at), "items");
+        for (void *item = json_object_iter(items); item;
+             item = json_object_iter_next(items, item)) {
+            const char *file =
+                json_string_value(json_object_get(json_object_iter_value(item), "file"));
+            if (file && !strpbrk(file, "/\\")) {
+                SR_TRY(put(self, slots, json_object_iter_key(at)));
+            }
+        }
+    }
+    for (uint32_t i = 0; slots->count > 0 && i < files->count; i++) {
+        if (has(&self->used_files, files->names[i])) {
+            SR_TRY(put(self, stems, sr_path_stem(self->arena, files->names[i])));
+        }
+    }
+    return SARTOR_OK;
+}
+
+/* Named as `sartor init` names it: "hair_long" is "long", "Orc_Legs" is "Orc", and "Helmet2" stays.
+ */
+static sartor_status add_flat_file(scan *self, const sr_name_map *slots, const char *file,
+                                   const char *stem)
+{
+    const char *separators = strchr(stem, '_') ? "_" : "-. ";
+    for (size_t at = 0, length; stem[at]; at += length + (stem[at + length] != '\0')) {
+        length = strcspn(stem + at, separators);
+        const char *rest = stem + at + length;
+        bool is_one_word = at == 0 && (!rest[0] || !rest[1]);
+        size_t kept = length;
+        while (is_one_word && kept > 1 && strchr("0123456789", stem[kept - 1])) {
+            kept--;
+        }
+        const char *slot = sr_respell(self->arena, &self->slot_names,
+                                      sr_arena_substring(self->arena, stem + at, kept));
+        const char *item = is_one_word ? stem
+                           : at == 0
+                               ? rest + 1
+                               : sr_arena_format(self->arena, "%.*s%s", (int)at - 1, stem, rest);
+        if (!slot || !item) {
+            return SR_FAIL_MEMORY(self->error);
+        }
+        if (has(slots, slot)) {
+            return sr_wardrobe_add_item(&self->arena->host, self->slots, slot, item, file,
+                                        self->error);
+        }
+    }
+    return SARTOR_OK;
+}
+
+static sartor_status add_flat_files(scan *self, const json_t *document, const sartor_names *files)
+{
+    sr_name_map slots = {0}, stems = {0};
+    SR_TRY(find_flat_slots(self, files, &slots, &stems));
+    const json_t *skeleton = json_object_get(document, "skeleton");
+    const char *rig =
+        json_string_value(json_is_object(skeleton) ? json_object_get(skeleton, "file") : skeleton);
+    SR_TRY(rig ? put(self, &stems, sr_path_stem(self->arena, rig)) : SARTOR_OK);
+    for (uint32_t rank = 0; slots.count > 0 && rank < RANKS; rank++) {
+        for (uint32_t i = 0; i < files->count; i++) {
+            const char *file = files->names[i];
+            if (strchr(file, '/') || rank_of(self, file) != rank) {
+                continue;
+            }
+            const char *stem = sr_path_stem(self->arena, file);
+            if (!stem || !(has(&stems, stem) || sr_is_painted_copy(stem))) {
+                SR_TRY(put(self, &stems, stem));
+                SR_TRY(add_flat_file(self, &slots, file, stem));
+            }
+        }
+    }
+    return SARTOR_OK;
+}
+
 static sartor_status add_skeleton(scan *self, json_t *document, const sartor_names *files)
 {
     for (uint32_t i = 0; !json_object_get(document, "skeleton") && i < files->count; i++) {
@@ -260,6 +351,7 @@ static sartor_status add_files(scan *self, json_t *document, const sartor_names 
     for (self->rank = 0; self->rank <= RANKS; self->rank++) {
         SR_TRY(for_each_loose_file(self, files, visit_file));
     }
+    SR_TRY(self->of_models ? add_flat_files(self, document, files) : SARTOR_OK);
     if (self->other_count > 0) {
         sr_notify(&self->arena->host, SARTOR_NOTICE_SKIPPED,
                   "left out %zu file%s in slots, such as %s: items are " SR_IMAGE_KINDS " files",
