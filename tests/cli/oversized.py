@@ -127,7 +127,7 @@ def atlas_of(count=1, page=32, canvas=None):
     frame = {"frame": {"x": 0, "y": 0, "w": 1, "h": 1}}
     if canvas:
         frame["sourceSize"] = {"w": canvas, "h": 1}
-    meta = {"image": "atlas.png", "size": {"w": page, "h": 32}}
+    meta = {"image": "atlas.png", "size": {"w": page, "h": 32}, "sartor": {"version": 1}}
 
     def write(path):
         text = json.dumps(frame)
