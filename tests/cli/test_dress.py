@@ -239,3 +239,17 @@ def test_files_follow_their_schemas(schema, path):
 
 def test_the_sample_needs_no_warning(sartor, out):
     assert sartor("dress", ROOT / "samples/doll", "--random", 1, "--sheet", "-o", out).stderr == ""
+
+
+def test_looks_in_a_new_sub_folder_never_become_items(sartor, plain):
+    def slots():
+        return sartor.json("check", plain)["slots"]
+
+    before = slots()
+    for name, hair in [("a", "long"), ("b", "short"), ("a", "short")]:
+        done = sartor("dress", plain, "--wear", f"hair={hair}", "-o", plain / f"out/{name}.png")
+        assert done.stderr == ""
+    assert_picture(plain / "out/a.png", pixels(plain / "out/b.png"))
+    assert slots() == before
+    write_json(plain / "wardrobe.json", {"slots": {"out": {}}})
+    assert slots() == before + 1

@@ -102,21 +102,35 @@ static bool has_slot(const sartor_wardrobe_desc *desc, const char *name, size_t 
     return false;
 }
 
-/* A picture in a sub-folder of the wardrobe would pass for an item in the next run. */
-static void notify_if_taken_for_item(const dressing *self, const char *picture)
+/* An output in a sub-folder of the wardrobe would pass for an item in the next run. */
+static sartor_status keep_from_passing_for_item(const dressing *self, const char *output)
 {
-    sr_arena *arena = &self->app->arena;
-    const char *below = sr_path_relative(arena, sr_os_real_path(arena, self->source.place),
-                                         sr_os_real_path(arena, picture));
-    if (!below || !sr_path_stays_inside(below) || !strchr(below, '/')) {
-        return;
-    }
+    static const char text[] =
+        "Sartor wrote looks here. Delete this file to make the folder a slot.\n";
+    sr_app *app = self->app;
+    sr_arena *arena = &app->arena;
     const sartor_wardrobe_desc *desc = sartor_wardrobe_describe(self->source.wardrobe);
-    if (sr_is_model_name(picture) == (desc->skeleton != NULL) &&
-        (desc->order.count == 0 || has_slot(desc, below, strcspn(below, "/")))) {
-        sr_notify(&self->app->host, SARTOR_NOTICE_CAUTION,
-                  "%s: is in a sub-folder of the wardrobe, so it now counts as an item", picture);
+    const char *below = sr_path_relative(arena, sr_os_real_path(arena, self->source.place),
+                                         sr_os_real_path(arena, output));
+    if (!below || !sr_path_stays_inside(below) || !strchr(below, '/') ||
+        sr_is_model_name(output) != (desc->skeleton != NULL)) {
+        return SARTOR_OK;
     }
+    size_t length = strcspn(below, "/");
+    if (has_slot(desc, below, length)) {
+        sr_notify(&app->host, SARTOR_NOTICE_CAUTION,
+                  "%s: is in a sub-folder of the wardrobe, so it now counts as an item", output);
+    } else if (desc->order.count == 0) {
+        const char *mark = sr_arena_format(arena, "%s/%.*s/" SR_OUTPUT_MARK, self->source.place,
+                                           (int)length, below);
+        if (!mark) {
+            return SR_FAIL_MEMORY(&app->error);
+        }
+        if (sr_os_info(mark).kind == SR_FILE_MISSING) {
+            return sr_guard_write_working(&app->guard, mark, text, sizeof text - 1, &app->error);
+        }
+    }
+    return SARTOR_OK;
 }
 
 static sartor_status make_look_file(void *context, uint32_t index, sartor_bytes *out)
@@ -181,7 +195,7 @@ static sartor_status dress(dressing *self)
         SR_TRY(sartor_wardrobe_describe(self->source.wardrobe)->skeleton
                    ? sr_dress_models(app, job, &self->source, &self->crowd)
                    : sr_dress_doll(app, job, &self->source, &self->crowd));
-        notify_if_taken_for_item(self, app->outputs.items[app->outputs.count - 1]);
+        SR_TRY(keep_from_passing_for_item(self, app->outputs.items[app->outputs.count - 1]));
     }
     if (job->save_look) {
         SR_TRY(

@@ -37,6 +37,29 @@ static sartor_status locate(sr_app *app, const char *place, sr_wardrobe_folder *
     return out->path && out->index_path ? SARTOR_OK : SR_FAIL_MEMORY(&app->error);
 }
 
+static bool index_names_slot(const sr_wardrobe_folder *folder, const char *slot)
+{
+    json_t *root = NULL;
+    if (folder->index.data) {
+        sr_json_parse(folder->index.data, folder->index.size, 0, &root, NULL);
+    }
+    const json_t *order = json_object_get(root, "order");
+    bool named = json_object_get(json_object_get(root, "slots"), slot) != NULL;
+    for (size_t i = 0; i < json_array_size(order); i++) {
+        const char *name = json_string_value(json_array_get(order, i));
+        named |= name && strcmp(name, slot) == 0;
+    }
+    json_decref(root);
+    return named;
+}
+
+static bool is_in_output_folder(sr_arena *arena, const sr_wardrobe_folder *folder, const char *file)
+{
+    const char *top = sr_arena_substring(arena, file, strcspn(file, "/"));
+    const char *mark = sr_path_join(arena, sr_path_join(arena, folder->path, top), SR_OUTPUT_MARK);
+    return mark && sr_os_info(mark).kind == SR_FILE_REGULAR && !index_names_slot(folder, top);
+}
+
 sartor_status sr_wardrobe_folder_read(sr_app *app, const char *place, sr_wardrobe_folder *out)
 {
     *out = (sr_wardrobe_folder){0};
@@ -48,11 +71,18 @@ sartor_status sr_wardrobe_folder_read(sr_app *app, const char *place, sr_wardrob
     }
     sr_strings files = {0};
     SR_TRY(sr_app_find_files(app, out->path, &files));
-    /* A catalog may have been published to a sub-folder, and is no slot. */
+    /* A catalog may have been published to a sub-folder, or looks written to one. */
     uint32_t count = 0;
+    const char *before = "";
+    bool is_output = false;
     for (size_t i = 0; i < files.count; i++) {
-        if (!sr_is_stored_path(files.items[i])) {
-            files.items[count++] = files.items[i];
+        const char *file = files.items[i];
+        if (strncmp(file, before, strcspn(file, "/") + 1) != 0) {
+            is_output = strchr(file, '/') && is_in_output_folder(&app->arena, out, file);
+        }
+        before = file;
+        if (!is_output && !sr_is_stored_path(file)) {
+            files.items[count++] = file;
         }
     }
     out->files = (sartor_names){files.items, count};

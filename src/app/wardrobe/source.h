@@ -6,6 +6,10 @@
 
 #include <sartor/io/gltf.h>
 
+/* A sub-folder with this file holds what `dress` wrote, and is a slot only if it is named as one.
+ */
+#define SR_OUTPUT_MARK ".sartor-output"
+
 /* What a wardrobe's folder holds. The app's arena owns it all. */
 typedef struct sr_wardrobe_folder {
     const char *path;
