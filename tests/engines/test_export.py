@@ -9,6 +9,7 @@ from urllib.parse import unquote
 import jsonschema
 import numpy as np
 import pytest
+from PIL import Image
 import wares
 from atlas_helpers import snapshot
 from wares import BORDERS, PANEL, PIVOT, PIVOTED
@@ -309,3 +310,24 @@ def test_the_frozen_receipt_is_read_and_a_newer_one_refused(sartor, root, tmp_pa
     jsonschema.validate(json.loads((out / RECEIPT).read_text()), schema)
     (out / RECEIPT).write_text('{"version": 3}')
     assert "may be deleted" in sartor.error(*EXPORT, "cocos", "-o", "out")
+
+
+@pytest.mark.parametrize("name", ["phaser", "libgdx", "ngui", "godot"])
+def test_a_receipt_that_names_no_atlas_still_tells_another_by_its_sprites(sartor, tmp_path, name):
+    for folder, sprite in ("ui", "panels/dial"), ("foes", "orc"), ("more", "panels/dial"):
+        (tmp_path / folder / "panels").mkdir(parents=True)
+        Image.new("RGBA", (len(folder), 4), "red").save(tmp_path / folder / f"{sprite}.png")
+        sartor("pack", folder, "-o", f"packed/{folder}/atlas.json")
+
+    def export(folder, code=0):
+        atlas = f"packed/{folder}/atlas.json"
+        return sartor("atlas", "export", atlas, "--format", name, "-o", "out", code=code)
+
+    export("ui")
+    receipt = tmp_path / "out" / RECEIPT
+    files = json.loads(receipt.read_text())["files"]
+    receipt.write_text(json.dumps({"version": 1, "files": files}))
+    before = snapshot(tmp_path / "out")
+    assert "an atlas with other sprites" in export("foes", code=1).stderr
+    assert snapshot(tmp_path / "out") == before
+    export("more")

@@ -100,6 +100,7 @@ static sartor_status export_atlas(sr_app *app, const sr_export_job *job, sartor_
     sr_file_set files = {0};
     SR_TRY(sr_exporter_begin(app, job->output, job->path, job->opts, exporter));
     SR_TRY(sr_exporter_plan(exporter, job->path, NULL));
+    SR_TRY(sr_export_folder_spare_stranger(&exporter->folder, atlas, &app->error));
     SR_TRY(sr_adapt_layout(app, format, atlas, &repacked));
     SR_TRY(sr_exporter_write(exporter, atlas, &files));
     SR_TRY(sr_exporter_commit(exporter, &files));

@@ -15,7 +15,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { RECEIPT_VERSION = 2 };
+enum { RECEIPT_VERSION = 2, SPRITES_SAMPLED = 64 };
 
 typedef struct digest {
     char text[17];
@@ -148,6 +148,51 @@ static bool is_of_other_atlas(sr_export_folder *folder)
     }
     const char *path = path_in(folder, earlier);
     return !*earlier || !path || sr_os_info(path).kind != SR_FILE_MISSING;
+}
+
+/* Formats may change a sprite's folders and extension, but keep the rest of its name. */
+static bool mentions_a_sprite(sr_arena *arena, const char *text, const sartor_atlas_desc *desc)
+{
+    uint32_t step = 1 + desc->sprite_count / SPRITES_SAMPLED;
+    for (uint32_t i = 0; text && i < desc->sprite_count; i += step) {
+        const char *stem = sr_path_stem(arena, sr_path_name(desc->sprites[i].name));
+        if (stem && strstr(text, stem)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A receipt of version 1 names no atlas, so the sprites have to tell. */
+static bool has_other_sprites(sr_export_folder *folder, const sartor_atlas_desc *desc)
+{
+    sr_arena scratch = sr_arena_make(&folder->transaction.arena.host);
+    bool has_text = false, is_related = false;
+    for (size_t i = 0; !is_related && i < folder->earlier.count; i++) {
+        const char *name = folder->earlier.items[i], *path = path_in(folder, name);
+        sartor_bytes bytes;
+        if (path && !sr_text_ends_with_any_case(name, ".png") &&
+            sr_file_read(&scratch, path, SARTOR_MAX_JSON_BYTES, &bytes, NULL) == SARTOR_OK) {
+            const char *text = sr_arena_substring(&scratch, (const char *)bytes.data, bytes.size);
+            has_text = true;
+            is_related =
+                mentions_a_sprite(&scratch, name, desc) || mentions_a_sprite(&scratch, text, desc);
+        }
+        sr_arena_clear(&scratch);
+    }
+    return has_text && !is_related && desc->sprite_count > 0;
+}
+
+sartor_status sr_export_folder_spare_stranger(sr_export_folder *folder, const sartor_atlas *atlas,
+                                              sartor_error *error)
+{
+    if (folder->earlier_atlas || !folder->earlier_index ||
+        !has_other_sprites(folder, sartor_atlas_describe(atlas))) {
+        return SARTOR_OK;
+    }
+    return sr_guard_object(folder->transaction.guard, folder->earlier_index,
+                           "is the export of an atlas with other sprites, and would be overwritten",
+                           "give each export a folder of its own", error);
 }
 
 static sartor_status spare_other_export(sr_export_folder *folder, const sr_format *format,

@@ -28,6 +28,10 @@ void sr_export_folder_close(sr_export_folder *folder);
 sartor_status sr_export_folder_plan(sr_export_folder *folder, const sr_format *format,
                                     const char *atlas, sartor_error *error);
 
+/* Objects if the receipt names no atlas, and the last export has none of this one's sprites. */
+sartor_status sr_export_folder_spare_stranger(sr_export_folder *folder, const sartor_atlas *atlas,
+                                              sartor_error *error);
+
 /* Writes the files and removes the earlier ones that are not among them: all of that or none.
  * Refuses to touch a file of a Sartor atlas, which may be the only copy of its pixels. */
 sartor_status sr_export_folder_commit(sr_export_folder *folder, const sr_file_set *files,
