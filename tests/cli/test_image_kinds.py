@@ -247,3 +247,17 @@ def test_other_tools_pages_are_told_from_images_that_files_merely_name(sartor, t
     sartor("pack", "art", "-o", "a.json")
     assert set(frames(tmp_path / "a.json")) == kept
     assert "atlas extract" in sartor.error("pack", "art/walk.png", "-o", "b.json")
+
+
+@pytest.mark.parametrize("page, stays", [("hero.webp", False), ("shared.webp", True)])
+def test_an_edit_leaves_no_stale_page_of_its_own_name(sartor, tmp_path, page, stays):
+    (tmp_path / "own").mkdir()
+    Image.new("RGBA", (4, 4), R).save(tmp_path / "own" / page, lossless=True)
+    red = {"frame": {"x": 0, "y": 0, "w": 4, "h": 4}}
+    sheet = {"frames": {"red": red}, "meta": {"image": page}}
+    (tmp_path / "own/hero.json").write_text(json.dumps(sheet))
+    Image.new("RGBA", (4, 4), G).save(tmp_path / "green.png")
+    sartor("atlas", "add", "own/hero.json", "green.png")
+    assert (tmp_path / "own" / page).exists() == stays
+    sartor("atlas", "extract", "own/hero.json", "-o", "out")
+    assert (load(tmp_path / "out/red.png") == R).all()

@@ -31,3 +31,16 @@ def test_sartor_reads_such_borders_back_in_texels(sartor, tmp_path):
     assert frames(tmp_path / "out/atlas.json")[PANEL]["borders"]["left"] == 1.5
     (sprite,) = sartor.json("atlas", "list", "out/atlas.json", PANEL)["sprites"]
     assert sprite["borders"] == list(BORDERS.values())
+
+
+def test_packing_for_pixi_gives_the_borders_of_an_export_and_edits_keep_them(sartor, tmp_path):
+    wares.make_art(tmp_path / "art")
+    wares.pack(sartor, "--pixel-size", 2)
+    wares.export(sartor, "pixi")
+    wares.pack(sartor, "--pixel-size", 2, "--format", "pixi", output="packed/atlas.json")
+    doubled = {side: 2 * texels for side, texels in BORDERS.items()}
+    for folder in "out", "packed":
+        assert frames(tmp_path / folder / "atlas.json")[PANEL]["borders"] == doubled
+    sartor("pack", "art", "--pixel-size", 2, "--format", "pixi", "-o", "packed/atlas.json")
+    assert frames(tmp_path / "packed/atlas.json")[PANEL]["borders"] == doubled
+    assert frames(tmp_path / "own/atlas.json")[PANEL]["borders"] == BORDERS

@@ -25,7 +25,8 @@ sartor_status sr_atlas_own_paths(sr_app *app, sr_atlas_store *store, sr_strings 
 sartor_status sr_atlas_output(sr_app *app, sr_atlas_store *store, const sartor_atlas *atlas)
 {
     sr_file_set files = {0};
-    SR_TRY(sr_atlas_write(&app->arena, atlas, store->name, &files, &app->error));
+    SR_TRY(
+        sr_atlas_write_for(&app->arena, atlas, store->is_pixi, store->name, &files, &app->error));
     SR_TRY(sr_app_note_output(app, store->path));
     return sr_atlas_store_commit(store, &files, &app->error);
 }

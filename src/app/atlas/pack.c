@@ -231,6 +231,7 @@ static sartor_status pack_and_store(packer *self)
     SR_TRY(sr_atlas_store_plan(&self->store, SR_CLAIM_NAMED, &app->error));
     SR_TRY(plan_preview(self));
     SR_TRY(pack_in_memory(self));
+    self->store.is_pixi = self->job->export.format == SR_FORMAT_PIXI;
     SR_TRY(sr_atlas_output(app, &self->store, self->atlas));
     SR_TRY(write_preview(self));
     return sr_atlas_summarise(app, self->job->output, self->atlas);

@@ -6,6 +6,7 @@
 #include "io/file/file.h"
 #include "io/file/link.h"
 #include "io/file/path.h"
+#include "io/image/codecs.h"
 #include "io/json/json.h"
 
 #include <string.h>
@@ -122,6 +123,30 @@ static bool is_other_atlas(sr_atlas_store *store, const char *name)
     return is_other;
 }
 
+/* The image that a page's JSON file names, if it is called as that file is; or else NULL. Another
+ * tool's page may be a WebP or a JPEG, which the PNG then takes the place of. */
+static const char *namesake_image(sr_atlas_store *store, const json_t *meta, uint32_t page)
+{
+    const char *listed = json_string_value(json_object_get(meta, "image"));
+    if (!listed || !sr_is_image_name(listed)) {
+        return NULL;
+    }
+    /* On some disks ".PNG" is the new page itself, which must not be removed. */
+    const char *extension =
+        sr_text_ends_with_any_case(listed, ".png") ? ".png" : sr_path_extension(listed);
+    const char *name = sr_atlas_page_name(&store->transaction.arena, store->name, page, extension);
+    return name && strcmp(name, listed) == 0 ? name : NULL;
+}
+
+static const char *image_of_later_page(sr_atlas_store *store, const char *json, uint32_t page)
+{
+    sr_arena *arena = &store->transaction.arena;
+    json_t *meta = sr_atlas_peek_meta(arena, path_in(store, json));
+    const char *image = namesake_image(store, meta, page);
+    json_decref(meta);
+    return image ? image : sr_atlas_page_name(arena, store->name, page, ".png");
+}
+
 /* Only names of the atlas's own pattern count: a copied JSON file still names its original's pages.
  */
 static bool list_own_files(sr_atlas_store *store, const json_t *meta, sr_strings *names)
@@ -131,13 +156,14 @@ static bool list_own_files(sr_atlas_store *store, const json_t *meta, sr_strings
     for (uint32_t page = 0; page <= json_array_size(related); page++) {
         const char *json =
             sr_atlas_page_name(arena, store->name, page, sr_path_extension(store->name));
-        const char *image = sr_atlas_page_name(arena, store->name, page, ".png");
-        if (!json || !image) {
+        if (!json) {
             return false;
         }
-        bool own = page == 0 ? is_text(json_object_get(meta, "image"), image)
-                             : lists(related, json) && !is_other_atlas(store, json);
-        if (own && !(SR_PUSH(arena, names, json) && SR_PUSH(arena, names, image))) {
+        bool own = page == 0 || (lists(related, json) && !is_other_atlas(store, json));
+        const char *image = page == 0 ? namesake_image(store, meta, page)
+                            : own     ? image_of_later_page(store, json, page)
+                                      : NULL;
+        if (image && !(SR_PUSH(arena, names, json) && SR_PUSH(arena, names, image))) {
             return false;
         }
     }
@@ -153,6 +179,8 @@ sartor_status sr_atlas_store_own_files(sr_atlas_store *store, const sr_strings *
     }
     json_t *meta = sr_atlas_peek_meta(&store->transaction.arena, store->path);
     store->is_foreign = meta && !json_object_get(meta, "sartor");
+    store->is_pixi =
+        json_is_true(json_object_get(json_object_get(meta, "sartor"), "bordersInUnits"));
     store->knows_own_names = list_own_files(store, meta, &store->own_names);
     json_decref(meta);
     return store->knows_own_names ? SARTOR_OK : SR_FAIL_MEMORY(error);
@@ -255,7 +283,8 @@ static sartor_status save(sr_atlas_store *store, const sartor_atlas *atlas, sart
     sr_file_set files = {0};
     /* A program may save the atlas that it loaded, whichever tool made that. */
     SR_TRY(sr_atlas_store_plan(store, SR_CLAIM_OWN, error));
-    SR_TRY(sr_atlas_write(&store->transaction.arena, atlas, store->name, &files, error));
+    SR_TRY(sr_atlas_write_for(&store->transaction.arena, atlas, store->is_pixi, store->name, &files,
+                              error));
     return sr_atlas_store_commit(store, &files, error);
 }
 

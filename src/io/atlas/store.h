@@ -14,6 +14,7 @@ typedef struct sr_atlas_store {
     sr_strings read_paths;
     sr_strings own_names;
     bool is_foreign; /* Another tool wrote it. Known along with `own_names`. */
+    bool is_pixi;    /* Its borders are in PixiJS's units, and stay so. Known likewise. */
     bool knows_own_names;
     bool updates; /* It is planned as an edit of the atlas that is there. */
 } sr_atlas_store;

@@ -117,7 +117,7 @@ static void write_links(sr_writer *out, const page_text *pages, uint32_t count, 
 }
 
 static void write_meta(const sartor_atlas_desc *desc, page_text *pages, uint32_t page,
-                       uint32_t revision)
+                       uint32_t revision, sr_frame_style style)
 {
     sr_writer *out = &pages[page].json;
     sr_write_text(out, ",\n    \"version\": \"1.0\",\n    \"image\": ");
@@ -134,6 +134,9 @@ static void write_meta(const sartor_atlas_desc *desc, page_text *pages, uint32_t
                     "\"revision\": %u,\n      \"pixelSize\": ",
                     sr_atlas_settings_version(desc->opts), page, revision);
     sr_write_float(out, desc->pixel_size);
+    if (style.borders_in_units && desc->pixel_size != 1) {
+        sr_write_text(out, ",\n      \"bordersInUnits\": true");
+    }
     if (desc->replacement_file) {
         sr_write_text(out, ",\n      \"replacement\": ");
         sr_write_json_string(out, desc->replacement_file);
@@ -184,7 +187,7 @@ static sartor_status write_files(sr_arena *arena, const sr_extras *extras, sr_fr
     write_extras(extras, pages);
     uint32_t revision = revision_of(desc, pages, images);
     for (uint32_t i = desc->page_count; i-- > 0;) {
-        write_meta(desc, pages, i, revision);
+        write_meta(desc, pages, i, revision, style);
         sr_named_bytes file = {.name = pages[i].name};
         SR_TRY(sr_writer_finish_json(&pages[i].json, &file.bytes, error));
         if (!SR_PUSH(arena, files, file)) {
