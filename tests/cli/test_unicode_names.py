@@ -8,7 +8,8 @@ from unicodedata import normalize
 import numpy as np
 import pytest
 from atlas_helpers import frames
-from dolls import draw, pixels, read_json, stack, write_json
+from dolls import ROOT, draw, pixels, read_json, stack, write_json
+from rigs import Rig
 
 NFC, NFD = partial(normalize, "NFC"), partial(normalize, "NFD")
 both_ways = pytest.mark.parametrize("saved, typed", [(NFD, NFC), (NFC, NFD)], ids=["NFD", "NFC"])
@@ -141,3 +142,38 @@ def test_a_model_finds_its_files(sartor, root, tmp_path, saved, typed):
     assert len(read_json(tmp_path / "outfit.gltf")["images"]) == 1
     parts = ["--skeleton", typed("kit/poupée.glb"), "--attach", typed("kit/prop/épée.obj@chest")]
     assert sartor("merge", *parts, "-o", "merged.glb").stderr == ""
+
+
+@pytest.fixture
+def kit(tmp_path, saved):
+    """A wardrobe whose models have an accent in every kind of name."""
+    (tmp_path / "kit/top").mkdir(parents=True)
+    rig = Rig({"Hips": None, "Tête": "Hips"}, saved)
+    rig.clip(saved("Entrée"), rig.joints["Tête"])
+    rig.save(tmp_path / "kit/skeleton.gltf")
+    part = Rig({"Hips": None, "Crâne": "Hips", "Épi": "Crâne"}, saved)
+    part.mesh(saved("Gilet doré"), has=["TEXCOORD_0"], morphs={saved("Épais"): 0})
+    cloth = part.add("materials", {"name": saved("Étoffe")})
+    part.json["meshes"][0]["primitives"][0]["material"] = cloth
+    part.save(tmp_path / "kit/top/vest.gltf")
+    write_json(tmp_path / "kit/wardrobe.json",
+               {"skeleton": "skeleton.gltf", "slots": {"top": {"default": "vest"}}})
+
+
+STYLE = ["--bone", "Crâne=Tête", "--tint", "Étoffe=#ff0000", "--morph", "Épais=1"]
+MERGE = ["merge", "--skeleton", "kit/skeleton.gltf", "--part", "kit/top/vest.gltf#Gilet doré"]
+
+
+@both_ways
+@pytest.mark.parametrize("words", [
+    [*MERGE, *STYLE, "--attach", "kit/top/vest.gltf@Tête", "-o", "out.glb"],
+    [*MERGE, "--attach", "kit/top/vest.gltf#Gilet doré@Épi", "-o", "out.glb"],
+    ["dress", "kit", *STYLE, "-o", "out.glb"],
+    ["dress", "kit", "--animation", "Entrée", "--time", "0.5", "--size", "32", "-o", "out.png"],
+    ["paint", "kit/top/vest.gltf", "--material", "Étoffe", "--blank", "8", "--strokes",
+     str(ROOT / "samples/heart.strokes.json"), "-o", "out.glb"],
+], ids=["merge", "graft", "dress", "clip", "paint"])
+def test_names_inside_models_are_found(sartor, kit, tmp_path, saved, typed, words):
+    results = [(sartor(*map(form, words)).stderr, (tmp_path / words[-1]).read_bytes())
+               for form in (saved, typed)]
+    assert results[0] == results[1]

@@ -1,6 +1,7 @@
 #include "app/model/render_job.h"
 
 #include "app/model/model_files.h"
+#include "app/model/model_names.h"
 #include "core/base/text.h"
 #include "core/image/image.h"
 #include "core/model/model.h"
@@ -11,7 +12,8 @@ static sartor_status strike_pose(sr_app *app, const sr_shot *shot, sartor_pose *
         return SARTOR_OK;
     }
     uint32_t index;
-    SR_TRY(sr_model_find_animation(pose->model, shot->animation, &index, &app->error));
+    SR_TRY(sr_model_find_animation(pose->model, sr_spell_animation(pose->model, shot->animation),
+                                   &index, &app->error));
     float duration = sartor_animation_duration(&pose->model->animations[index]);
     if (shot->time > duration + 1e-3F) {
         sr_notify(&app->host, SARTOR_NOTICE_CAUTION,

@@ -1,5 +1,6 @@
 #include "app/outfit/item.h"
 
+#include "app/model/model_names.h"
 #include "core/outfit/skeleton.h"
 #include "io/file/locate.h"
 #include "io/file/path.h"
@@ -99,6 +100,7 @@ static bool divide_meshes(sr_arena *arena, char *list, const sartor_model *model
         }
         more = list[length] == ',';
         list[length] = '\0';
+        names.items[names.count - 1] = sr_spell_node(model, list);
         list += length + 1;
     }
     out->meshes = names.items;

@@ -1,13 +1,13 @@
 #include "app/outfit/merge.h"
 
 #include "app/model/model_files.h"
+#include "app/model/model_names.h"
 #include "app/outfit/hide.h"
 #include "core/base/host.h"
 #include "core/base/suggest.h"
 #include "core/base/text.h"
 #include "core/outfit/part.h"
-
-#include <string.h>
+#include "io/text/spelling.h"
 
 /* A pair that fits no part is a slip of the user's, which would otherwise go unnoticed. */
 static sartor_status check_bone_pair(sr_app *app, const sr_assembly *assembly, const char *from)
@@ -17,7 +17,7 @@ static sartor_status check_bone_pair(sr_app *app, const sr_assembly *assembly, c
         const sartor_model *model = assembly->models[i];
         for (uint32_t node = 0; node < model->node_count; node++) {
             const char *name = model->nodes[node].name;
-            if (name && strcmp(name, from) == 0) {
+            if (name && sr_same_name(name, from)) {
                 return SARTOR_OK;
             }
             sr_suggest(&nearest, name);
@@ -26,13 +26,35 @@ static sartor_status check_bone_pair(sr_app *app, const sr_assembly *assembly, c
     return SR_FAIL_UNKNOWN(&app->error, "bone of a part", &nearest);
 }
 
-void sr_outfit_options_apply(const sr_outfit_options *options, sartor_part_opts *opts)
+sartor_status sr_outfit_options_apply(sr_arena *arena, const sr_outfit_options *options,
+                                      const sartor_skeleton *skeleton, const sartor_model *model,
+                                      sartor_part_opts *opts, sartor_error *error)
 {
-    opts->bone_pairs = options->bone_pairs.items;
+    sartor_bone_pair *pairs = SR_NEW(arena, sartor_bone_pair, options->bone_pairs.count);
+    if (!pairs) {
+        return SR_FAIL_MEMORY(error);
+    }
+    for (size_t i = 0; i < options->bone_pairs.count; i++) {
+        pairs[i].from = sr_spell_node(model, options->bone_pairs.items[i].from);
+        pairs[i].to =
+            sr_spell_node(sartor_skeleton_model(skeleton), options->bone_pairs.items[i].to);
+    }
+    opts->bone_pairs = pairs;
     opts->bone_pair_count = (uint32_t)options->bone_pairs.count;
     opts->max_influences = options->max_influences;
     opts->exact_names = options->exact_bones;
     opts->keep_apart = options->keep_attachments;
+    return SARTOR_OK;
+}
+
+/* The bone is the skeleton's, or else one that a part brings. */
+static const char *spell_mount(const sr_assembly *assembly, const char *typed)
+{
+    const char *name = sr_spell_node(sartor_skeleton_model(assembly->skeleton), typed);
+    for (uint32_t i = 0; name == typed && i < assembly->part_count; i++) {
+        name = assembly->parts[i] ? sr_spell_node(assembly->models[i], typed) : typed;
+    }
+    return name;
 }
 
 static sartor_status prepare_item(sr_app *app, const sr_outfit_recipe *recipe,
@@ -42,7 +64,9 @@ static sartor_status prepare_item(sr_app *app, const sr_outfit_recipe *recipe,
     sartor_part_opts opts;
     SR_TRY(sr_outfit_item_resolve(&assembly->arena, item, assembly->skeleton,
                                   assembly->models[index], &opts, &app->error));
-    sr_outfit_options_apply(&recipe->options, &opts);
+    opts.mount = spell_mount(assembly, opts.mount);
+    SR_TRY(sr_outfit_options_apply(&assembly->arena, &recipe->options, assembly->skeleton,
+                                   assembly->models[index], &opts, &app->error));
     SR_TRY(sr_style_part(&assembly->arena, &recipe->style, assembly->models[index], &opts,
                          &app->error));
     opts.bearers = (const sartor_part *const *)assembly->parts;

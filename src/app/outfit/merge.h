@@ -33,8 +33,10 @@ static inline bool sr_bakes_atlas(const sr_outfit_options *options)
     return options->atlas || options->atlas_size > 0;
 }
 
-/* Sets the members of `opts` that the options decide. */
-void sr_outfit_options_apply(const sr_outfit_options *options, sartor_part_opts *opts);
+/* Sets the members of `opts` that the options decide, for a part made of `model`. */
+sartor_status sr_outfit_options_apply(sr_arena *arena, const sr_outfit_options *options,
+                                      const sartor_skeleton *skeleton, const sartor_model *model,
+                                      sartor_part_opts *opts, sartor_error *error);
 
 typedef struct sr_outfit_recipe {
     const char *skeleton_path;

@@ -1,17 +1,20 @@
 #include "app/outfit/style.h"
 
+#include "app/model/model_names.h"
 #include "core/base/suggest.h"
 #include "core/image/srgb.h"
 #include "core/model/model.h"
+#include "io/text/spelling.h"
 
 #include <math.h>
 #include <string.h>
 
 static const sartor_material *find_material(const sartor_model *model, sr_suggester *nearest)
 {
+    const char *wanted = sr_spell_material(model, nearest->wanted);
     for (uint32_t i = 0; i < model->material_count; i++) {
         const char *name = model->materials[i].name;
-        if (name && strcmp(name, nearest->wanted) == 0) {
+        if (name && strcmp(name, wanted) == 0) {
             return &model->materials[i];
         }
         sr_suggest(nearest, name);
@@ -44,7 +47,7 @@ sartor_status sr_style_part(sr_arena *arena, const sr_outfit_style *style,
         if (material && tint->color.a != 0) {
             sr_linear color = sr_color_decode(tint->color, SR_ENCODING_SRGB);
             tints[opts->tint_count++] = (sartor_material_tint){
-                tint->name, {color.r, color.g, color.b, material->base_color.w}};
+                material->name, {color.r, color.g, color.b, material->base_color.w}};
         }
     }
     opts->tints = tints;
@@ -76,7 +79,7 @@ static void set_weight(sr_app *app, const sartor_model *model, float **weights,
         for (uint32_t j = 0; j < model->meshes[i].morph_count; j++) {
             const char *name = model->meshes[i].morph_names[j];
             sr_suggest(&nearest, name);
-            if (name && strcmp(name, morph.name) == 0) {
+            if (name && sr_same_name(name, morph.name)) {
                 weights[i][j] = morph.weight;
                 found = true;
             }

@@ -1,4 +1,5 @@
 /* Decides which image is painted, and on which meshes. */
+#include "app/model/model_names.h"
 #include "app/paint/paint_job.h"
 #include "core/image/image.h"
 #include "core/model/model.h"
@@ -216,7 +217,8 @@ sartor_status sr_paint_choose(sr_app *app, const sartor_model *model, const sr_p
                        "the model has no UVs to paint on; unwrap it and export it with its UVs");
     }
     if (choice->material) {
-        SR_TRY(sr_model_find_material(model, choice->material, &out->target.material, &app->error));
+        SR_TRY(sr_model_find_material(model, sr_spell_material(model, choice->material),
+                                      &out->target.material, &app->error));
     }
     SR_TRY(choice->mask ? choose_mask(app, model, choice->mask, out)
                         : choose_base_color(app, model, choice, out));

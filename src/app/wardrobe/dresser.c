@@ -5,6 +5,7 @@
 #include "app/wardrobe/look_paint.h"
 #include "core/model/model.h"
 #include "core/wardrobe/wardrobe.h"
+#include "io/text/spelling.h"
 
 /* How many looks a garment is kept for without being worn. Painted textures are large. */
 enum { LOOKS_KEPT = 32, LOOKS_KEPT_PAINTED = 4 };
@@ -119,9 +120,11 @@ static sartor_status find_or_make(const dressing *self, uint32_t index, sr_kept_
     const sartor_worn_layer *worn = sartor_look_layer_at(self->look, index);
     sr_garment_order order = {dresser->shelf.skeleton, SARTOR_PART_OPTS_DEFAULT, worn->item,
                               worn->layer, worn->mounts};
-    sr_outfit_options_apply(&self->recipe.options, &order.opts);
-    SR_TRY(sr_garment_begin(&self->app->host, &order, sr_shelf_get(&dresser->shelf, worn->layer),
-                            &fresh->garment, error));
+    const sartor_model *model = sr_shelf_get(&dresser->shelf, worn->layer);
+    SR_TRY(sr_garment_begin(&self->app->host, &order, model, &fresh->garment, error));
+    SR_TRY(sr_outfit_options_apply(&fresh->garment.arena, &self->recipe.options, order.skeleton,
+                                   model, &order.opts, error));
+    fresh->garment.same_name = sr_same_name;
     SR_TRY(sr_garment_style(&fresh->garment, self->look, index, error));
     fresh->key = sr_garment_key(&fresh->garment, &order, self->look, index);
     for (size_t i = 0; i < dresser->garments.count; i++) {

@@ -1,13 +1,14 @@
 #include "app/wardrobe/model_survey.h"
 
+#include "app/model/model_names.h"
 #include "core/base/host.h"
 #include "core/base/suggest.h"
 #include "core/model/model.h"
 #include "core/wardrobe/garment.h"
 #include "core/wardrobe/wardrobe.h"
+#include "io/text/spelling.h"
 
 #include <math.h>
-#include <string.h>
 
 /* Enough to keep the threads, or the network, busy. */
 enum { READS_AT_ONCE = 4, DOWNLOADS_AT_ONCE = 32 };
@@ -19,7 +20,7 @@ static bool has_material(const sartor_model *model, sr_suggester *nearest)
 {
     for (uint32_t i = 0; i < model->material_count; i++) {
         const char *name = model->materials[i].name;
-        if (name && strcmp(name, nearest->wanted) == 0) {
+        if (name && sr_same_name(name, nearest->wanted)) {
             return true;
         }
         sr_suggest(nearest, name);
@@ -31,7 +32,7 @@ static bool has_morph(const sartor_model *model, sr_suggester *nearest)
 {
     for (uint32_t node = 0; node < model->node_count; node++) {
         for (uint32_t i = 0; i < sr_node_morph_count(model, node); i++) {
-            if (sr_is_morph_called(model, node, i, nearest->wanted)) {
+            if (sr_is_morph_called(model, node, i, nearest->wanted, sr_same_name)) {
                 return true;
             }
             sr_suggest(nearest, model->meshes[model->nodes[node].mesh].morph_names[i]);
@@ -46,7 +47,8 @@ static bool has_node(const sartor_model *model, sr_suggester *nearest)
         sr_suggest(nearest, model->nodes[i].name);
     }
     uint32_t node;
-    return sr_model_find_node(model, nearest->wanted, &node, NULL) == SARTOR_OK;
+    return sr_model_find_node(model, sr_spell_node(model, nearest->wanted), &node, NULL) ==
+           SARTOR_OK;
 }
 
 /* A name that no model has been seen to have. One from the command line that meets nothing is a

@@ -10,6 +10,11 @@
 #include <stdio.h>
 #include <string.h>
 
+static bool same_bytes(const char *a, const char *b)
+{
+    return strcmp(a, b) == 0;
+}
+
 static bool has_name(sartor_names names, const char *name)
 {
     for (uint32_t i = 0; name && i < names.count; i++) {
@@ -62,6 +67,7 @@ sartor_status sr_garment_begin(const sartor_host *host, const sr_garment_order *
     *out = (sr_garment){.arena = sr_arena_make(host),
                         .source = model,
                         .draft = *model,
+                        .same_name = same_bytes,
                         .part_count = SR_MAX(order->mounts.count, 1)};
     sr_arena *arena = &out->arena;
     out->nodes = sr_arena_copy(arena, model->nodes, model->node_count, sizeof *out->nodes);
@@ -125,11 +131,23 @@ sartor_material *sr_garment_material(sr_garment *garment, uint32_t index)
     return &garment->materials[SR_MIN(index, none)];
 }
 
+/* A material's name, as the look spells it. */
+static const char *name_in_look(const sr_garment *garment, const sartor_look *look, const char *own)
+{
+    const char *name = own;
+    for (uint32_t i = 0; own && sartor_look_material_at(look, i); i++) {
+        const char *typed = sartor_look_material_at(look, i)->name;
+        name = garment->same_name(typed, own) ? typed : name;
+    }
+    return name;
+}
+
 static sartor_color tint_of(const sr_garment *garment, const sartor_look *look, uint32_t layer,
                             uint32_t material)
 {
     return garment->worn_materials[material]
-               ? sartor_look_material_tint(look, layer, garment->materials[material].name)
+               ? sartor_look_material_tint(
+                     look, layer, name_in_look(garment, look, garment->materials[material].name))
                : (sartor_color){0};
 }
 
@@ -150,24 +168,26 @@ static bool apply_tints(sr_garment *garment, const sartor_look *look, uint32_t l
     return true;
 }
 
-bool sr_is_morph_called(const sartor_model *model, uint32_t node, uint32_t morph, const char *name)
+bool sr_is_morph_called(const sartor_model *model, uint32_t node, uint32_t morph, const char *name,
+                        sr_same_name_fn *same_name)
 {
     const char *own = model->meshes[model->nodes[node].mesh].morph_names[morph];
     const char *mesh = sr_mesh_node_name(model, node);
     if (sr_is_named(own) || !mesh) {
-        return own && strcmp(own, name) == 0;
+        return own && same_name(own, name);
     }
     char ending[16];
     (void)snprintf(ending, sizeof ending, ".%u", morph);
     return sr_text_starts_with(name, mesh) && strcmp(name + strlen(mesh), ending) == 0;
 }
 
-static float weight_of(const sartor_model *model, const sartor_look *look, uint32_t node,
+static float weight_of(const sr_garment *garment, const sartor_look *look, uint32_t node,
                        uint32_t index)
 {
+    const sartor_model *model = garment->source;
     const sartor_look_morph *morph;
     for (uint32_t i = 0; (morph = sartor_look_morph_at(look, i)); i++) {
-        if (sr_is_morph_called(model, node, index, morph->name)) {
+        if (sr_is_morph_called(model, node, index, morph->name, garment->same_name)) {
             return morph->weight;
         }
     }
@@ -183,7 +203,7 @@ static bool apply_morphs(sr_garment *garment, const sartor_look *look, uint32_t 
         return false;
     }
     for (uint32_t i = 0; i < count; i++) {
-        weights[i] = weight_of(garment->source, look, node, i);
+        weights[i] = weight_of(garment, look, node, i);
     }
     garment->nodes[node].morph_weights = weights;
     return true;
@@ -259,7 +279,7 @@ uint64_t sr_garment_hash_style(const sr_garment *garment, const sartor_look *loo
     }
     for (uint32_t i = 0; i < model->node_count; i++) {
         for (uint32_t j = 0; garment->worn_nodes[i] && j < sr_node_morph_count(model, i); j++) {
-            float weight = weight_of(model, look, i, j);
+            float weight = weight_of(garment, look, i, j);
             hash = sr_hash_bytes(hash, &weight, sizeof weight);
         }
     }

@@ -7,6 +7,9 @@
 
 #include <sartor/wardrobe.h>
 
+/* Whether a name in a look means one in a model. */
+typedef bool sr_same_name_fn(const char *a, const char *b);
+
 /* The draft borrows its geometry and the bytes of its images from the item's model. */
 typedef struct sr_garment {
     sr_arena arena;
@@ -20,6 +23,8 @@ typedef struct sr_garment {
     sartor_part **parts;               /* One for each mount, or else one. */
     uint32_t part_count;
     sartor_model *model; /* Of the parts. */
+    sr_same_name_fn
+        *same_name; /* It compares bytes, unless a caller with Unicode tables sets it. */
 } sr_garment;
 
 /* What a garment is made for. */
@@ -51,6 +56,7 @@ sartor_status sr_garment_fit(const sartor_host *host, const sr_garment_order *or
 uint64_t sr_garment_hash_style(const sr_garment *garment, const sartor_look *look, uint32_t index);
 
 /* Whether a look's name is that of a morph target, or "Mesh.N" for one without. */
-bool sr_is_morph_called(const sartor_model *model, uint32_t node, uint32_t morph, const char *name);
+bool sr_is_morph_called(const sartor_model *model, uint32_t node, uint32_t morph, const char *name,
+                        sr_same_name_fn *same_name);
 
 #endif
