@@ -387,3 +387,10 @@ def test_the_importer_has_the_same_guard(project, build):
 def test_a_refusal_is_an_error_in_the_report(sartor, project):
     report = json.loads(sartor("pack", "art", "-o", "ui.json", "--json", code=1).stdout)
     assert not report["ok"] and report["error"].startswith("ui.json: ")
+
+
+def test_a_sprite_whose_path_no_system_takes_is_refused_at_once(sartor, project):
+    atlas = read_json(project / "second/atlas.json")
+    atlas["frames"]["a/" * 200_000 + "deep.png"] = atlas["frames"].popitem()[1]
+    write_json(project / "second/atlas.json", atlas)
+    assert "longer than 4095 bytes" in refused(sartor, "atlas extract second/atlas.json -o sprites")

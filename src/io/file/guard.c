@@ -172,6 +172,10 @@ static sartor_status check_place(sr_guard *guard, const char *path, const char *
     if (!*path) {
         return REFUSE(guard, error, "an output's name is empty; name a file");
     }
+    if (strlen(path) > SR_LONGEST_PATH) {
+        return REFUSE(guard, error, "%.60s...: the path is longer than %d bytes; shorten the name",
+                      path, SR_LONGEST_PATH);
+    }
     sr_file_kind kind = sr_os_info(place).kind;
     if (kind == SR_FILE_FOLDER || !*sr_path_name(path) ||
         sr_name_map_get(&guard->folders, place) != SARTOR_NONE) {

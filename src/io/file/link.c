@@ -34,8 +34,15 @@ static const char *resolve(sr_arena *arena, const char *path, int *links_left)
 
 const char *sr_resolve_path(sr_arena *arena, const char *path)
 {
+    if (!path || strlen(path) > SR_LONGEST_PATH) {
+        return path;
+    }
+    sr_arena scratch = sr_arena_make(&arena->host);
     int links_left = MOST_LINKS;
-    return resolve(arena, path, &links_left);
+    const char *place = resolve(&scratch, path, &links_left);
+    place = place ? sr_arena_string(arena, place) : NULL;
+    sr_arena_clear(&scratch);
+    return place;
 }
 
 const char *sr_follow_link(sr_arena *arena, const char *path)
