@@ -234,6 +234,7 @@ def test_other_tools_pages_are_told_from_images_that_files_merely_name(sartor, t
         "data/run.json": aseprite("..\\sheets\\run.png", 2),
         "spine.atlas.txt": "\r\nspine.png\r\nsize: 40,30\r\nkept1.png\r\n\r\nspine_2.png\r\n",
         "kenney.xml": '<TextureAtlas imagePath="sprites.png"><SubTexture name="kept1.png"/>',
+        "tools.xml": '<TextureAtlas imagePath="a&amp;lt;&apos;&.png"/>',
         "kept1.json": aseprite("kept1.png", 1),
         "kept2.json": '{"meta": {"image": "kept2.png"}, "textures": [{"image": "kept2.png"}]}',
         "kept2.tres": '[gd_resource type="AtlasTexture"]\n[ext_resource path="res://kept2.png"]',
@@ -244,6 +245,7 @@ def test_other_tools_pages_are_told_from_images_that_files_merely_name(sartor, t
     kept = {"kept1.png", "kept2.png", "kept3.png"}
     for name in ["walk.png", "sheets/run.png", "spine.png", "spine_2.png", "kenney.png", *kept]:
         save(tmp_path / "art" / name, blob(1))
+    save(tmp_path / "art" / "a&lt;'&.png", blob(1))
     sartor("pack", "art", "-o", "a.json")
     assert set(frames(tmp_path / "a.json")) == kept
     assert "atlas extract" in sartor.error("pack", "art/walk.png", "-o", "b.json")

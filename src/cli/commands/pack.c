@@ -92,9 +92,9 @@ static int run(cli_context *cli)
             "sartor (default), pixi, phaser, libgdx (Spine too), cocos,\nunity, ngui or godot"),
         CLI_FLAG("no-extensions", &job.export.drop_extensions,
                  "With --format: name a sprite \"hat\", not \"hat.png\""),
-        CLI_FLAG("keep-added", &job.keep_added, "Keep sprites that `atlas add` brought in"),
         CLI_CHOICE("filter", "nearest|linear", &job.export.filter, SR_PAGE_FILTER_NAMES,
                    "libgdx: how pages are sampled (default: nearest)"),
+        CLI_FLAG("keep-added", &job.keep_added, "Keep sprites that `atlas add` brought in"),
         CLI_FLAG("prune", &job.prune, "Drop sprites that `atlas add` brought in"),
         CLI_TEXT("preview", "P.png", &job.preview, "Also draw the pages with their meshes"),
         CLI_END};

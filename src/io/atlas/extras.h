@@ -70,7 +70,4 @@ void sr_extras_write_top(sr_writer *out, const sr_extras *extras, uint32_t page,
 void sr_extras_write_meta(sr_writer *out, const sr_extras *extras, uint32_t page,
                           const char *separator);
 
-/* Any value on one line, with each number in the fewest digits that keep it. */
-void sr_write_json(sr_writer *out, json_t *value);
-
 #endif

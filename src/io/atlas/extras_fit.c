@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "io/file/path.h"
 #include "io/image/codecs.h"
+#include "io/json/emit.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -375,7 +376,7 @@ static sartor_status rename_frames(sr_arena *arena, sr_extras *extras, const sar
     }
     SR_TRY(fit_all(&self, extras, error));
     sr_writer text = {.arena = arena};
-    sr_write_json(&text, extras->root);
+    sr_emit_json(&text, extras->root);
     *out = text.text.items;
     return text.failed ? SR_FAIL_MEMORY(error) : SARTOR_OK;
 }

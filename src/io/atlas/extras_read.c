@@ -2,6 +2,7 @@
 #include "io/atlas/extras.h"
 
 #include "core/base/text.h"
+#include "io/json/emit.h"
 
 #include <string.h>
 
@@ -164,7 +165,7 @@ bool sr_extras_finish(sr_arena *arena, json_t *gathered, const sartor_sprite *sp
     }
     sr_writer text = {.arena = arena};
     text.failed = json_object_set_new(gathered, "frames", ordered) != 0 || !listed;
-    sr_write_json(&text, gathered);
+    sr_emit_json(&text, gathered);
     *out = text.text.items;
     return !text.failed;
 }

@@ -1,62 +1,22 @@
 /* The extras as fields of JSON files. */
 #include "io/atlas/extras.h"
 
-#include <float.h>
+#include "io/json/emit.h"
+
 #include <string.h>
-
-static bool reads_back(const char *text, size_t size, const json_t *number)
-{
-    json_t *again = json_loadb(text, size, JSON_DECODE_ANY, NULL);
-    bool same = json_equal(again, number);
-    json_decref(again);
-    return same;
-}
-
-/* Jansson gives every number of a file the same count of digits. */
-static void write_scalar(sr_writer *out, const json_t *value)
-{
-    char text[40];
-    size_t size, digits = DBL_DIG;
-    do {
-        size = json_dumpb(value, text, sizeof text, JSON_ENCODE_ANY | JSON_REAL_PRECISION(digits));
-    } while (json_is_real(value) && digits++ < DBL_DECIMAL_DIG && !reads_back(text, size, value));
-    out->failed |= size == 0;
-    sr_write_bytes(out, text, size);
-}
 
 static void write_field(sr_writer *out, const char *separator, const char *key, json_t *value)
 {
     sr_write_text(out, separator);
     sr_write_json_string(out, key);
     sr_write_text(out, ":");
-    sr_write_json(out, value);
+    sr_emit_json(out, value);
 }
 
-static void write_fields(sr_writer *out, json_t *object, const char *first, const char *separator)
+static void write_fields(sr_writer *out, json_t *object, const char *separator)
 {
     for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at)) {
-        write_field(out, first, json_object_iter_key(at), json_object_iter_value(at));
-        first = separator;
-    }
-}
-
-void sr_write_json(sr_writer *out, json_t *value)
-{
-    if (json_is_object(value)) {
-        sr_write_text(out, "{");
-        write_fields(out, value, "", ",");
-        sr_write_text(out, "}");
-    } else if (json_is_array(value)) {
-        sr_write_text(out, "[");
-        for (size_t i = 0; i < json_array_size(value); i++) {
-            sr_write_text(out, i > 0 ? "," : "");
-            sr_write_json(out, json_array_get(value, i));
-        }
-        sr_write_text(out, "]");
-    } else if (json_is_string(value)) {
-        sr_write_json_string(out, json_string_value(value));
-    } else {
-        write_scalar(out, value);
+        write_field(out, separator, json_object_iter_key(at), json_object_iter_value(at));
     }
 }
 
@@ -84,7 +44,7 @@ uint32_t *sr_extras_order(sr_arena *arena, const sr_extras *extras)
 void sr_extras_write_frame(sr_writer *out, const sr_extras *extras, const char *name,
                            const char *separator)
 {
-    write_fields(out, json_object_get(extras->frames, name), separator, separator);
+    write_fields(out, json_object_get(extras->frames, name), separator);
 }
 
 static bool lies_on(const sr_extras *extras, const json_t *names, uint32_t page)
@@ -138,7 +98,7 @@ void sr_extras_write_meta(sr_writer *out, const sr_extras *extras, uint32_t page
     if (extras->root && page == 0) {
         json_t *meta = sr_extras_first_meta(out->arena, extras);
         out->failed |= !meta;
-        write_fields(out, meta, separator, separator);
+        write_fields(out, meta, separator);
         json_decref(meta);
     }
 }

@@ -112,13 +112,13 @@ static char *text_after(search *self, const char *text, const char *mark, const 
 /* In place. Passes NULL on. */
 static char *without_entities(char *text)
 {
-    static const char *const entities[] = {"&amp;", "&lt;", "&gt;", "&quot;", "&apos;"};
-    for (char *at = text; at && (at = strchr(at, '&')); at++) {
-        for (size_t i = 0; i < SR_COUNT_OF(entities); i++) {
+    static const char *const entities[] = {"amp;", "lt;", "gt;", "quot;", "apos;"};
+    char *to = text;
+    for (const char *at = text; at && (*to = *at++); to++) {
+        for (size_t i = 0; *to == '&' && i < SR_COUNT_OF(entities); i++) {
             if (sr_text_starts_with(at, entities[i])) {
-                const char *rest = at + strlen(entities[i]);
-                *at = "&<>\"'"[i];
-                memmove(at + 1, rest, strlen(rest) + 1);
+                *to = "&<>\"'"[i];
+                at += strlen(entities[i]);
                 break;
             }
         }

@@ -5,6 +5,7 @@
 #include "io/export/export.h"
 #include "io/file/path.h"
 #include "io/image/codecs.h"
+#include "io/json/emit.h"
 
 #include <string.h>
 
@@ -85,7 +86,7 @@ static void write_metadata(sr_writer *out, const dialect *form, const sartor_spr
     if (json_object_size(extras) > 0) {
         /* As text, since a resource's parser takes less than JSON allows. */
         sr_writer json = {.arena = out->arena};
-        sr_write_json(&json, extras);
+        sr_emit_json(&json, extras);
         out->failed |= json.failed;
         begin_field(out, form, form->between, "extras");
         sr_write_text(out, "\"");
