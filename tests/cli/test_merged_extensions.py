@@ -53,6 +53,35 @@ def test_a_hidden_mesh_is_worn_only_if_it_is_meant_and_hides_nothing(merge, tmp_
         assert "KHR_node_visibility" not in json.dumps(model.json)
 
 
+def spares(folder):
+    kit = Rig(seed=1)
+    kit.mesh("Belt")
+    kit.mesh("Tunic", extensions=HIDDEN)
+    kit.mesh("Cape", kit.node("Spares", extensions=HIDDEN))
+    kit.save(folder / "spares.gltf")
+
+
+def test_a_split_character_does_not_wear_its_hidden_meshes_by_default(sartor, tmp_path):
+    spares(tmp_path)
+    sartor("split", "spares.gltf", "-o", "kit")
+    for wear, count in [([], 8), (["--wear", "Cape=spares"], 16)]:
+        sartor("dress", "kit", *wear, "-o", "out.glb")
+        assert triangles(Model(tmp_path / "out.glb")) == count
+
+
+@pytest.mark.parametrize(("names", "count"), [("", 8), ("#Tunic", 8), ("#Belt,Tunic,Cape", 24)])
+def test_a_catalog_shows_the_hidden_meshes_that_its_wardrobe_does(sartor, tmp_path, names, count):
+    (tmp_path / "kit").mkdir()
+    spares(tmp_path / "kit")
+    slot = {"default": "all", "items": {"all": {"file": f"spares.gltf{names}"}}}
+    index = {"version": 1, "skeleton": "spares.gltf", "slots": {"top": slot}}
+    (tmp_path / "kit" / "wardrobe.json").write_text(json.dumps(index))
+    sartor("publish", "kit", "-o", "site")
+    for source in "kit", "site":
+        sartor("dress", source, "-o", "out.glb")
+        assert triangles(Model(tmp_path / "out.glb")) == count, source
+
+
 @pytest.mark.parametrize("options", [[], ["--atlas"]])
 @pytest.mark.parametrize("level", ["nodes", "meshes", "primitives"])
 def test_extensions_stay_only_if_every_source_has_them(merge, tmp_path, level, options):

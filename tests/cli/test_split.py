@@ -150,6 +150,14 @@ def characters(folder, **clips):
         rig.save(folder / f"{name}.gltf")
 
 
+def moved_bones(folder):
+    skeleton = Model(folder / "skeleton.glb")
+    return {
+        clip["name"]: skeleton.names("nodes")[clip["channels"][0]["target"]["node"]]
+        for clip in skeleton.json["animations"]
+    }
+
+
 def files_of(folder):
     files = filter(Path.is_file, folder.rglob("*"))
     return {path.relative_to(folder): path.read_bytes() for path in files}
@@ -179,16 +187,27 @@ def test_a_second_split_adds_to_the_skeleton_and_replaces_no_part(sartor, tmp_pa
         assert files_of(tmp_path / "kit") == after
 
 
+def test_characters_with_one_file_name_all_keep_their_clips(sartor, tmp_path):
+    models = []
+    for bone in "Spine", "Hips", "Head":
+        (tmp_path / bone).mkdir()
+        characters(tmp_path / bone, scene={"Take": bone})
+        models.append(f"{bone}/scene.gltf")
+    sartor("split", *models, "-o", "kit")
+    clips = {"Take": "Spine", "Take.scene_2": "Hips", "Take.scene_3": "Head"}
+    assert moved_bones(tmp_path / "kit") == clips
+    assert list(slots_of(tmp_path / "kit")["Body"]["items"]) == ["scene", "scene_2", "scene_3"]
+    before = files_of(tmp_path / "kit")
+    sartor("split", *models, "-o", "kit")
+    assert files_of(tmp_path / "kit") == before
+
+
 def test_splitting_a_changed_character_again_updates_its_clips(sartor, tmp_path):
     characters(tmp_path, man={"Walk": "Spine"}, cat={"Wag": "Tail"})
     sartor("split", "man.gltf", "cat.gltf", "-o", "kit")
     characters(tmp_path, man={"Walk": "Hips"})
     sartor("split", "man.gltf", "-o", "kit")
-    skeleton = Model(tmp_path / "kit" / "skeleton.glb")
-    assert {
-        clip["name"]: skeleton.names("nodes")[clip["channels"][0]["target"]["node"]]
-        for clip in skeleton.json["animations"]
-    } == {"Walk": "Hips", "Wag": "Tail"}
+    assert moved_bones(tmp_path / "kit") == {"Walk": "Hips", "Wag": "Tail"}
 
 
 def test_a_split_takes_over_the_skeleton_that_the_wardrobe_names(sartor, tmp_path):

@@ -21,6 +21,7 @@ typedef struct splitter {
     sr_model_request *sources;
     sr_character *characters;
     size_t character_count;
+    sr_namer titles;        /* Files in different folders may have one name. */
     bool replaces_skeleton; /* Whatever is at skeleton.glb goes into the new one. */
     bool extends;           /* The wardrobe was made from another character. */
     sartor_model *skeleton;
@@ -37,8 +38,8 @@ static sartor_status add_character(splitter *self)
     SR_TRY(sr_error_at(
         &app->error, source->path,
         sr_character_prepare(&app->arena, source->model, source->path, character, &app->error)));
-    character->title =
-        sr_portable_name(&app->arena, sr_path_stem(&app->arena, sr_path_name(source->path)));
+    const char *stem = sr_character_stem(&app->arena, character);
+    character->title = stem ? sr_namer_take(&app->arena, &self->titles, stem) : NULL;
     return character->title ? SARTOR_OK : SR_FAIL_MEMORY(&app->error);
 }
 

@@ -1,6 +1,7 @@
 #include "app/outfit/split_plan.h"
 
 #include "core/base/text.h"
+#include "core/outfit/extensions.h"
 #include "io/file/path.h"
 #include "io/file/portable_name.h"
 #include "io/wardrobe/document.h"
@@ -19,6 +20,11 @@ typedef struct planner {
     sr_name_map rewritten; /* Its files that the plan has taken. */
     sr_name_map mounts;    /* The names of the slots that have one. */
 } planner;
+
+const char *sr_character_stem(sr_arena *arena, const sr_character *character)
+{
+    return sr_portable_name(arena, sr_path_stem(arena, sr_path_name(character->name)));
+}
 
 static const char *mesh_name(const sr_planned_part *part)
 {
@@ -223,6 +229,7 @@ static bool place(planner *self, sr_planned_part *part, const char *item)
                                 sr_arena_format(self->arena, "%s_%s", part->character->title, stem))
              : NULL;
     slot->item_count++;
+    slot->has_hidden |= part->is_hidden;
     if (!titled || !place_as_listed(self, part, item ? item : titled) ||
         (!item && !part->is_listed && may_own_props(self, part->character) &&
          !place_as_listed(self, part, stem))) {
@@ -244,6 +251,7 @@ static bool place(planner *self, sr_planned_part *part, const char *item)
 static bool place_unmounted(planner *self, sr_planned_part *parts, size_t count)
 {
     const char *title = parts->character->title;
+    const char *stem = sr_character_stem(self->arena, parts->character);
     size_t prefix = shared_prefix(parts, count);
     sr_namer taken = {.reserved = &self->mounts};
     for (size_t i = 0; i < count; i++) {
@@ -251,7 +259,8 @@ static bool place_unmounted(planner *self, sr_planned_part *parts, size_t count)
             continue;
         }
         const char *mesh = mesh_name(&parts[i]);
-        const char *name = mesh ? slot_name(self, mesh + prefix, title) : NULL;
+        const char *name =
+            stem ? slot_name(self, mesh + prefix, mesh == title ? title : stem) : NULL;
         name = name ? sr_namer_take(self->arena, &taken, name) : NULL;
         if (!name || (sr_name_map_get(&self->slots_by_name, name) == SARTOR_NONE &&
                       !add_slot(self, name, NULL))) {
@@ -282,10 +291,15 @@ static bool add_character(planner *self, const sr_character *character)
 {
     const sartor_model *model = character->model;
     size_t first = self->plan->parts.count;
+    bool shows_any;
+    const bool *hidden = sr_find_hidden_nodes(self->arena, model, &shows_any);
+    if (!hidden) {
+        return false;
+    }
     for (uint32_t node = 0; node < model->node_count; node++) {
         if (sr_is_split_part(model, node)) {
-            if (!SR_PUSH(self->arena, &self->plan->parts,
-                         (sr_planned_part){.character = character, .node = node})) {
+            sr_planned_part part = {character, node, .is_hidden = shows_any && hidden[node]};
+            if (!SR_PUSH(self->arena, &self->plan->parts, part)) {
                 return false;
             }
         } else if (model->nodes[node].mesh != SARTOR_NONE) {

@@ -10,6 +10,7 @@ typedef struct sr_planned_slot {
     const char *name, *folder;
     const char *mount; /* The bone that its rigid meshes hang on, or NULL. */
     uint32_t item_count;
+    bool has_hidden;
     sr_namer items;
 } sr_planned_slot;
 
@@ -17,6 +18,7 @@ typedef struct sr_planned_part {
     const sr_character *character;
     uint32_t node, slot;
     const char *item, *file;
+    bool is_hidden; /* Its character has it as a spare, and does not wear it. */
     bool is_listed; /* The wardrobe has this item, in this file, from an earlier split. */
 } sr_planned_part;
 
@@ -25,6 +27,9 @@ typedef struct sr_split_plan {
     SR_ARRAY(sr_planned_slot) slots;
     SR_ARRAY(sr_planned_part) parts; /* By character, and then by node. */
 } sr_split_plan;
+
+/* Its file's name, without the folder and the extension. NULL when memory runs out. */
+const char *sr_character_stem(sr_arena *arena, const sr_character *character);
 
 /* `document` is the tree of the wardrobe.json that is there. Its slots are used again, and the
  * files and names of its other items are avoided. */

@@ -37,8 +37,8 @@ static bool describe_slots(const sr_split_plan *plan, size_t character_count, bo
     for (size_t i = 0; good && i < plan->slots.count; i++) {
         const sr_planned_slot *slot = &plan->slots.items[i];
         json_t *json = sr_json_ensure_object(slots, slot->name);
-        bool optional =
-            extends || (slot->mount && !all_mounted) || slot->item_count < character_count;
+        bool optional = extends || slot->has_hidden || (slot->mount && !all_mounted) ||
+                        slot->item_count < character_count;
         good = json && (!slot->mount || sr_json_set(json, "mount", json_string(slot->mount))) &&
                (!optional || sr_json_set(json, "optional", json_true()));
     }
@@ -46,7 +46,7 @@ static bool describe_slots(const sr_split_plan *plan, size_t character_count, bo
     for (size_t i = 0;
          good && !extends && i < plan->parts.count && parts[i].character == parts->character; i++) {
         const sr_planned_slot *slot = &plan->slots.items[parts[i].slot];
-        if (!slot->mount || all_mounted) {
+        if (!parts[i].is_hidden && (!slot->mount || all_mounted)) {
             good = add_default(json_object_get(slots, slot->name), parts[i].item);
         }
     }

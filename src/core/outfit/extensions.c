@@ -1,6 +1,8 @@
 #include "core/outfit/extensions.h"
 
 #include "core/base/text.h"
+#include "core/model/model.h"
+#include "core/outfit/bones.h"
 #include "core/outfit/extras.h"
 
 #include <float.h>
@@ -65,4 +67,18 @@ bool sr_extensions_hide(const char *extensions)
     const char *at = extensions ? strstr(extensions, name) : NULL;
     at = at ? strstr(at, "\"visible\"") : NULL;
     return at && take(&at, "\"visible\"") && take(&at, ":") && take(&at, "false");
+}
+
+bool *sr_find_hidden_nodes(sr_arena *arena, const sartor_model *model, bool *shows_any)
+{
+    bool *hidden = SR_NEW(arena, bool, model->node_count);
+    *shows_any = false;
+    for (uint32_t i = 0; hidden && i < model->node_count; i++) {
+        uint32_t index = model->node_order[i];
+        const sartor_node *node = &model->nodes[index];
+        hidden[index] = sr_extensions_hide(node->extras.extensions) ||
+                        (node->parent != SARTOR_NONE && hidden[node->parent]);
+        *shows_any |= sr_shows_mesh(node) && !hidden[index];
+    }
+    return hidden;
 }

@@ -2,7 +2,9 @@
 #ifndef SR_OUTFIT_EXTENSIONS_H
 #define SR_OUTFIT_EXTENSIONS_H
 
-#include <stdbool.h>
+#include "core/base/memory.h"
+
+#include <sartor/model.h>
 
 /* KHR_materials_emissive_strength, the one that can be baked. False if `extensions` holds anything
  * else, or a strength that is not in plain digits. Otherwise `*strength` is set, to 1 if there is
@@ -11,5 +13,9 @@ bool sr_read_emissive_strength(const char *extensions, float *strength);
 
 /* Whether KHR_node_visibility hides the node that has these, and all below it. */
 bool sr_extensions_hide(const char *extensions);
+
+/* For each node, whether it is hidden so, and whether any mesh is not. NULL when memory runs out.
+ */
+bool *sr_find_hidden_nodes(sr_arena *arena, const sartor_model *model, bool *shows_any);
 
 #endif

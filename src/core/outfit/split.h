@@ -3,18 +3,17 @@
 #define SR_OUTFIT_SPLIT_H
 
 #include "core/outfit/extract.h"
-
 #include "core/outfit/palette.h"
+
 #include <sartor/outfit.h>
 
 /* A character made ready for splitting: every bone has a name of its own, and every mesh is on a
  * node that has no children and does not move by itself. */
 typedef struct sr_character {
-    const char *name; /* For notices. */
-    const char
-        *title; /* Ends the name of a clip that another character has too. Starts as `name`. */
-    bool is_skeleton; /* It gives only its bones and clips. */
-    bool is_outdated; /* The characters before it replace its clips of the same names. */
+    const char *name;  /* For notices. */
+    const char *title; /* Tells its items and clips from others'. Starts as `name`. */
+    bool is_skeleton;  /* It gives only its bones and clips. */
+    bool is_outdated;  /* The characters before it replace its clips of the same names. */
     sartor_model *model;
     sr_bones bones;
     sr_image_key *image_keys;

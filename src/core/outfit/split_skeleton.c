@@ -212,8 +212,7 @@ static sartor_status push_clip(rig_union *self, const sartor_animation *clip, co
 static sartor_status add_renamed(rig_union *self, newcomer *from, sartor_animation clip,
                                  uint32_t known_count)
 {
-    const char *name = sr_is_named(clip.name) ? clip.name : "animation";
-    clip.name = sr_arena_format(&self->arena, "%s.%s", name, from->character->title);
+    clip.name = sr_arena_format(&self->arena, "%s.%s", clip.name, from->character->title);
     if (!clip.name) {
         return SR_FAIL_MEMORY(self->error);
     }

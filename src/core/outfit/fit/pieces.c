@@ -40,20 +40,6 @@ static sartor_status read_mesh_names(sr_fitting *fitting, sr_name_map *wanted)
     return SARTOR_OK;
 }
 
-/* For each node, whether KHR_node_visibility hides it. NULL when memory runs out. */
-static bool *find_hidden(sr_arena *arena, const sartor_model *model, bool *shows_any)
-{
-    bool *hidden = SR_NEW(arena, bool, model->node_count);
-    for (uint32_t i = 0; hidden && i < model->node_count; i++) {
-        uint32_t index = model->node_order[i];
-        const sartor_node *node = &model->nodes[index];
-        hidden[index] = sr_extensions_hide(node->extras.extensions) ||
-                        (node->parent != SARTOR_NONE && hidden[node->parent]);
-        *shows_any |= sr_shows_mesh(node) && !hidden[index];
-    }
-    return hidden;
-}
-
 /* Kits hide their alternatives, so a hidden mesh is worn only if nothing else can be meant. */
 static bool wears_hidden(const sr_fitting *fitting, const char *name, bool is_meant)
 {
@@ -69,8 +55,8 @@ sartor_status sr_fitting_choose_pieces(sr_fitting *fitting)
     const sartor_model *model = part->model;
     sr_name_map wanted = {0};
     SR_TRY(read_mesh_names(fitting, &wanted));
-    bool shows_any = false;
-    const bool *hidden = find_hidden(&fitting->scratch, model, &shows_any);
+    bool shows_any;
+    const bool *hidden = sr_find_hidden_nodes(&fitting->scratch, model, &shows_any);
     if (!hidden) {
         return SR_FAIL_MEMORY(fitting->error);
     }
