@@ -43,6 +43,9 @@ def test_an_export_spares_what_the_character_is_made_from(server, kit, route):
     (server.folder / "skin.png").write_bytes(b"a texture")
     for output in "a.gltf", "skin.png":
         assert "is an input" in refusal(server, route, MODEL, models=["a.gltf"], output=output)
+    if route == "outfit.export":
+        rehearsal = server.call(route, MODEL, models=["a.gltf"], output="skin.png", rehearse=True)
+        assert any(file["protected"] for file in rehearsal["replaces"])
     assert "is a folder" in refusal(server, route, MODEL, **KIT, output="kit")
 
 

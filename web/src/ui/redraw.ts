@@ -7,6 +7,8 @@ const lastingElements = new WeakSet<Node>();
 const standIns = new WeakMap<Node, Node>();
 
 const HANDLERS = Object.keys(HTMLElement.prototype).filter((name) => name.startsWith("on"));
+/** Asking for every handler is slow, and long lists are mostly made of these. */
+const WITHOUT_HANDLERS = "wbr, path, option, button *";
 const FIELD_STATE = ["value", "valueAsNumber", "checked"];
 /** These match only their namesakes, so what is typed never passes to another field. */
 const STRICT = "label, input, select, textarea, option, [role=group], [data-key]";
@@ -123,7 +125,9 @@ function merge(shown: Node, built: Node): void {
   // Read first: a list loses its value with its options.
   const value = isField(built) ? built.value : "";
   copyAttributes(shown, built);
-  HANDLERS.forEach((name) => Reflect.set(shown, name, Reflect.get(built, name)));
+  if (!shown.matches(WITHOUT_HANDLERS)) {
+    HANDLERS.forEach((name) => Reflect.set(shown, name, Reflect.get(built, name)));
+  }
   mergeChildren(shown, [...built.childNodes]);
   if (isField(shown) && isField(built)) {
     showValue(shown, value);
