@@ -51,6 +51,7 @@ def test_whole_characters_are_split_and_props_get_a_hand(sartor, heroes):
 
 def test_a_second_run_changes_nothing_and_a_new_character_is_added(sartor, heroes):
     sartor("init", "kit")
+    assert "folders" not in [breach["rule"] for breach in sartor.json("check", "kit")["breaches"]]
     made = files_of(heroes)
     assert sartor.json("init", "kit")["split"] == []
     assert files_of(heroes) == made
@@ -114,5 +115,6 @@ def test_a_real_kit_of_characters_and_props(sartor, shared, tmp_path):
         folder.chmod(0o755)
     assert not sartor.json("init", "kit")["warnings"]
     assert slots_of(tmp_path / "kit")["props"]["mount"] == "handslot.r"
+    assert not sartor.json("check", "kit")["breaches"]
     look = sartor.json("dress", "kit", "--wear", "props=staff", "-o", "a.glb")["looks"][0]
     assert set(look["wear"].values()) == {"Barbarian", "staff", None}

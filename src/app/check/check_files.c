@@ -2,6 +2,7 @@
 #include "app/check/inspector.h"
 #include "core/base/text.h"
 #include "io/file/model_name.h"
+#include "io/file/path.h"
 #include "io/file/portable_name.h"
 #include "io/text/spelling.h"
 
@@ -126,6 +127,22 @@ static sartor_status find_uses(sr_inspector *self, const listing *files)
     return SARTOR_OK;
 }
 
+/* Whether the file in hand is a whole character whose meshes are items, named for it. */
+static bool is_split_source(const sr_inspector *self)
+{
+    sr_arena *arena = &self->app->arena;
+    const char *stem = sr_path_stem(arena, self->file);
+    const char *title = stem ? sr_portable_name(arena, stem) : NULL;
+    for (uint32_t i = 0; title && i < self->desc->slot_count; i++) {
+        const sartor_item *item =
+            sartor_wardrobe_find(self->source.wardrobe, self->desc->slots[i].name, title);
+        if (item && item->layer_count > 0 && strchr(item->layers->file, '/')) {
+            return true;
+        }
+    }
+    return false;
+}
+
 sartor_status sr_check_files(sr_inspector *self)
 {
     sr_arena *arena = &self->app->arena;
@@ -141,7 +158,8 @@ sartor_status sr_check_files(sr_inspector *self)
     SR_TRY(find_uses(self, &files));
     for (uint32_t i = 0; self->desc->skeleton && i < names.count; i++) {
         self->file = names.names[i];
-        if (!files.used[i] && sr_is_model_name(self->file) && !strchr(self->file, '/')) {
+        if (!files.used[i] && sr_is_model_name(self->file) && !strchr(self->file, '/') &&
+            !is_split_source(self)) {
             sr_breach_add(self, SR_WARNING, "folders",
                           "is in no slot; move it to a slot's folder, or name it SLOT_ITEM%s",
                           sr_app_words(self->app, " and run `sartor init`", ""));

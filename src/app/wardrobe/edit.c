@@ -39,6 +39,11 @@ static bool is_same(json_t *a, json_t *b)
     if (json_is_number(a) && json_is_number(b)) {
         return (float)json_number_value(a) == (float)json_number_value(b);
     }
+    /* Where a list of names is asked for, one may stand alone, and none need not be written. */
+    if (json_is_array(a) != json_is_array(b)) {
+        json_t *list = json_is_array(a) ? a : b, *other = list == a ? b : a;
+        return json_array_size(list) <= 1 && is_same(json_array_get(list, 0), other);
+    }
     bool same = a && b && json_typeof(a) == json_typeof(b);
     if (same && json_is_array(a)) {
         same = json_array_size(a) == json_array_size(b);

@@ -192,13 +192,25 @@ static sartor_status check(sr_call *call)
     return json_object_get(call->app->report, "breaches") ? SARTOR_OK : status;
 }
 
+/* A catalog's other files are named for their bytes, so only its index is ever replaced. */
+static sartor_status rehearse_publishing(sr_call *call, const char *output)
+{
+    sr_app *app = call->app;
+    sr_wardrobe_folder folder;
+    SR_TRY(read_folder(call, &folder));
+    const char *index = sr_path_join(&app->arena, output, SR_WARDROBE_FILE);
+    return index ? sr_app_write(app, (sr_output){index, SR_KIND_CATALOG, SR_CLAIM_NAMED}, "", 0)
+                 : SR_FAIL_MEMORY(&app->error);
+}
+
 static sartor_status publish(sr_call *call)
 {
     sr_publish_job job = {.thumbnail_size = 128};
     SR_TRY(sr_call_path(call, "wardrobe", &job.wardrobe));
     SR_TRY(sr_call_path(call, "output", &job.folder));
     SR_TRY(sr_json_get_bool(call->arguments, "prune", &job.prune, &call->app->error));
-    return sr_publish_run(call->app, &job);
+    return call->app->guard.rehearses ? rehearse_publishing(call, job.folder)
+                                      : sr_publish_run(call->app, &job);
 }
 
 static const sr_route ROUTES[] = {{"wardrobe.init", init},
