@@ -173,7 +173,7 @@ test("an export spares the wardrobe, and a saved look keeps an item that is away
   await press(page, "Cancel");
 
   rmSync(editor.path("kit/top/robe.glb"));
-  await page.getByText("robe (missing)").waitFor();
+  await page.locator(".slot").getByText('"robe" is missing').waitFor();
   await wear(page, "hat", "crown");
   await save(page, "Save look", "look.json");
   const { top, hat } = editor.readJson("look.json").wear;

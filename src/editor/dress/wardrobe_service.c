@@ -8,6 +8,7 @@
 #include "editor/dress/closet.h"
 #include "editor/dress/describe.h"
 #include "editor/dress/figure.h"
+#include "editor/dress/worn.h"
 #include "io/file/path.h"
 #include "io/wardrobe/document.h"
 #include "io/wardrobe/look_update.h"
@@ -154,6 +155,7 @@ static sartor_status send_figure(sr_call *call, sr_open_wardrobe *open, sartor_l
 {
     if (!is_3d(open)) {
         SR_TRY(sr_packed_doll_update(call->app, &open->doll, &open->source, look));
+        SR_TRY(sr_report_worn(call->app, look, NULL));
         return sr_packed_doll_send(call, &open->doll, sartor_look_layer_count(look));
     }
     sr_outfit_options options;
@@ -161,6 +163,7 @@ static sartor_status send_figure(sr_call *call, sr_open_wardrobe *open, sartor_l
     SR_TRY(sr_figure_options(call, &options));
     SR_TRY(sr_dresser_dress(call->app, &open->dresser, &open->source, look, &options, false,
                             &dressed));
+    SR_TRY(sr_report_worn(call->app, look, dressed.garments));
     return sr_figure_send(call, &open->dresser.assembly, dressed.model);
 }
 

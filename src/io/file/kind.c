@@ -21,6 +21,7 @@ const char *sr_kind_name(sr_kind kind)
                                         [SR_KIND_WARDROBE] = "a wardrobe",
                                         [SR_KIND_CATALOG] = "a catalog",
                                         [SR_KIND_LOOK] = "a look",
+                                        [SR_KIND_OUTFIT] = "an outfit file",
                                         [SR_KIND_STROKES] = "a stroke file",
                                         [SR_KIND_WORKING] = "one of the editor's own files",
                                         [SR_KIND_PREVIEW] = "the preview",
@@ -90,10 +91,11 @@ static sr_kind kind_of_json(sr_span file)
         const char *field;
         sr_kind kind;
     } MARKS[] = {
-        {"asset", SR_KIND_PLAIN},     {"frames", SR_KIND_ATLAS},   {"textures", SR_KIND_ATLAS},
-        {"strokes", SR_KIND_STROKES}, {"slots", SR_KIND_WARDROBE}, {"skeleton", SR_KIND_WARDROBE},
-        {"wear", SR_KIND_LOOK},       {"tints", SR_KIND_LOOK},     {"materials", SR_KIND_LOOK},
-        {"morphs", SR_KIND_LOOK},     {"paint", SR_KIND_LOOK},     {"order", SR_KIND_WARDROBE}};
+        {"asset", SR_KIND_PLAIN},       {"frames", SR_KIND_ATLAS},   {"textures", SR_KIND_ATLAS},
+        {"strokes", SR_KIND_STROKES},   {"slots", SR_KIND_WARDROBE}, {"parts", SR_KIND_OUTFIT},
+        {"skeleton", SR_KIND_WARDROBE}, {"wear", SR_KIND_LOOK},      {"tints", SR_KIND_LOOK},
+        {"materials", SR_KIND_LOOK},    {"morphs", SR_KIND_LOOK},    {"paint", SR_KIND_LOOK},
+        {"order", SR_KIND_WARDROBE}};
     for (size_t i = 0; i < SR_COUNT_OF(MARKS); i++) {
         sr_kind kind = MARKS[i].kind;
         if (has(file, MARKS[i].field)) {

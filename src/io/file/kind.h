@@ -14,6 +14,7 @@ typedef enum sr_kind {
     SR_KIND_WARDROBE,
     SR_KIND_CATALOG,
     SR_KIND_LOOK,
+    SR_KIND_OUTFIT,
     SR_KIND_STROKES,
     SR_KIND_WORKING, /* In the editor's hidden folder. */
     /* These are only ever outputs. On disk they count as plain. */

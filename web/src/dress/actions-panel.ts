@@ -1,6 +1,7 @@
 // What can be done with the current character: randomise it, open and save its look, export it.
 
-import { jsonPaths } from "../core/folder";
+import { jsonPaths, refreshFolder } from "../core/folder";
+import { single } from "../core/latest";
 import { button } from "../ui/controls";
 import type { Child } from "../ui/dom";
 import { ICONS } from "../ui/icons";
@@ -10,12 +11,12 @@ import { choose } from "./choosers";
 import type { Dresser } from "./dresser";
 import type { Figure } from "./figure";
 import { DRESS_ICONS } from "./icons";
-import { copyCommand, exportModel, exportPicture, saveLook } from "./output";
+import { copyCommand, exportModel, exportPicture, saveCharacter } from "./output";
 import { Region } from "./region";
 import type { Stage } from "./stage";
 import type { Character } from "./types";
 
-type Output = (character: Character, figure: Figure) => Promise<unknown>;
+type Output = (figure: Figure) => Promise<unknown>;
 
 export class ActionsPanel {
   private readonly region = new Region();
@@ -39,46 +40,56 @@ export class ActionsPanel {
       };
       const dice = { icon: DRESS_ICONS.dice, title: "Another look, by the wardrobe's rules (R)" };
       const main = { icon: ICONS.save, primary: true, title: "Ctrl+E" };
-      const looks = [
-        button("Randomise", () => this.dresser.randomise(), dice),
-        row(
-          button("Open look", () => this.openLook(), { icon: ICONS.folder }),
-          button("Save look", () => this.saveLook(), { icon: ICONS.save, title: "Ctrl+S" }),
-        ),
-      ];
+      const randomise = dressed && button("Randomise", () => this.dresser.randomise(), dice);
+      const noun = dressed ? "look" : "outfit";
+      const keep = row(
+        button(`Open ${noun}`, () => this.open(dressed), { icon: ICONS.folder }),
+        button(`Save ${noun}`, () => this.save(), { icon: ICONS.save, title: "Ctrl+S" }),
+      );
       const files = row(
         figure?.glb && out("Export GLB", exportModel, main),
-        out("Export PNG", exportPicture, figure?.glb ? {} : main),
+        out("Export PNG", (shown) => this.exportPicture(shown), figure?.glb ? {} : main),
       );
       const command = out("Copy command", copyCommand, { icon: ICONS.copy });
       const title = `Character ${character?.number}`;
-      return [character && section(title, ...(dressed ? looks : []), files, command)];
+      return [character && section(title, randomise, keep, files, command)];
     });
   }
 
   /** Waits for the stage, so that what is written is the character as it is now. */
-  private async withResult(run: Output): Promise<void> {
+  private readonly withResult = single(async (run: Output): Promise<void> => {
+    await Promise.all([this.dresser.idle(), refreshFolder()]);
     await this.catchUp();
     const { figure, error } = this.stage.current ?? {};
-    if (this.cast.current && figure && !error) {
-      await run(this.cast.current, figure);
+    if (figure && !error) {
+      await run(figure);
+    }
+  });
+
+  export(): Promise<void> {
+    return this.withResult((figure) => (figure.glb ? exportModel : exportPicture)(figure));
+  }
+
+  async save(): Promise<void> {
+    await this.dresser.idle();
+    if (this.cast.current) {
+      await saveCharacter(this.cast.current);
     }
   }
 
-  export(): Promise<void> {
-    return this.withResult(this.stage.current?.figure?.glb ? exportModel : exportPicture);
+  private exportPicture(figure: Figure): Promise<void> {
+    return exportPicture(figure, figure.glb && this.stage.takeShot());
   }
 
-  saveLook(): unknown {
-    const character = this.cast.current;
-    return typeof character?.wardrobe === "string" ? saveLook(character) : this.export();
-  }
-
-  private async openLook(): Promise<void> {
-    const files = jsonPaths().map((name) => ({ name }));
-    const [path] = (await choose("Open a look", files, { one: true })) ?? [];
+  private async open(dressed: boolean): Promise<void> {
+    const other = dressed ? ".outfit.json" : ".look.json";
+    const files = jsonPaths()
+      .filter((name) => !name.endsWith(other))
+      .map((name) => ({ name }));
+    const title = dressed ? "Open a look" : "Open an outfit";
+    const [path] = (await choose(title, files, { one: true })) ?? [];
     if (path !== undefined) {
-      await this.dresser.change({ path });
+      await this.dresser.open(path);
     }
   }
 }

@@ -1,10 +1,11 @@
-// The characters being dressed: kept over a reload, and open to undo.
+// The characters being dressed: kept over a reload, and open to undo. Each wardrobe has its own,
+// and those of the selected character's are on show.
 
 import { History } from "../core/history";
 import type { ItemPaint, ItemPaintRequest, ItemPaintStore } from "../core/item-paint";
 import { remember } from "../core/state";
 import { historyChanged } from "../core/tab";
-import type { Character } from "./types";
+import type { Character, Look } from "./types";
 
 interface Saved {
   characters: Character[];
@@ -29,6 +30,9 @@ export class Cast implements ItemPaintStore {
   settled: Character[];
   history: History<Step>;
   onChange?: () => unknown;
+  private readonly lastSelected = new Map<string | null, number>();
+  /** The character that the last visit made. It goes again if it is left as it came. */
+  private untouched?: string;
   private readonly saved = remember<Saved>(
     "dress",
     { characters: [], selected: 0, slot: "", animation: "", showBones: false },
@@ -48,6 +52,49 @@ export class Cast implements ItemPaintStore {
 
   get current(): Character | undefined {
     return this.find(this.state.selected) ?? this.state.characters[0];
+  }
+
+  get shown(): Character[] {
+    return this.of(this.current?.wardrobe ?? null);
+  }
+
+  /** Null: those of loose files. */
+  of(wardrobe: string | null): Character[] {
+    return this.state.characters.filter((character) => character.wardrobe === wardrobe);
+  }
+
+  /** Shows a wardrobe's characters at once. Gives the one that it had to make, if it had none. */
+  visit(wardrobe: string | null): Character | undefined {
+    const left = this.current;
+    if (left) {
+      this.lastSelected.set(left.wardrobe, left.number);
+    }
+    if (
+      left &&
+      left.wardrobe !== wardrobe &&
+      this.shown.length === 1 &&
+      JSON.stringify(left) === this.untouched
+    ) {
+      this.drop(left.number);
+    }
+    const own = this.of(wardrobe);
+    const known = own.find(({ number }) => number === this.lastSelected.get(wardrobe)) ?? own[0];
+    if (known) {
+      this.state.selected = known.number;
+    } else {
+      this.add(newCharacter(0, wardrobe));
+      this.untouched = JSON.stringify(this.current);
+    }
+    void this.settle();
+    return known ? undefined : this.current;
+  }
+
+  /** Gives a new character its wardrobe's defaults, unless it has been dressed meanwhile. */
+  giveDefaults(character: Character, look: Look): void {
+    if (JSON.stringify(character) === this.untouched) {
+      character.look = look;
+      this.untouched = JSON.stringify(character);
+    }
   }
 
   find(number: number): Character | undefined {
@@ -87,9 +134,12 @@ export class Cast implements ItemPaintStore {
     this.state.selected = number;
   }
 
-  remove(number: number): void {
+  /** The selection stays in its wardrobe, if that has another character. */
+  drop(number: number): void {
+    const selected = this.current?.number;
+    const others = this.shown.filter((one) => one.number !== number);
     this.state.characters = this.state.characters.filter((one) => one.number !== number);
-    void this.commit();
+    this.state.selected = (selected === number ? others[0]?.number : selected) ?? 0;
   }
 
   restore({ orders, ...step }: Step): void {
@@ -120,7 +170,8 @@ export class Cast implements ItemPaintStore {
     return { characters, selected, orders: this.orders };
   }
 
-  private settle(): Promise<void> {
+  /** Shows and keeps a change whose step of undo is not over yet. */
+  settle(): Promise<void> {
     this.settled = structuredClone(this.state.characters);
     historyChanged();
     this.onChange?.();

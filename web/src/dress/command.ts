@@ -1,89 +1,117 @@
 // The command line that makes the same file as the tab's export.
 
 import { commandLine, pathWord } from "../core/command";
-import type { Figure } from "./figure";
-import {
-  wornIn,
-  type Attachment,
-  type Character,
-  type Look,
-  type Part,
-  type Wardrobe,
-} from "./types";
+import { exists } from "../core/folder";
+import { looseItems, type Figure, type LooseItem } from "./figure";
+import type { Shot, Wardrobe } from "./types";
 
 const pairs = (flag: string, record: Record<string, unknown> = {}): string[] =>
   Object.entries(record).flatMap(([name, value]) => [flag, `${name}=${value ?? ""}`]);
 
+const only = (record: object = {}, names: string[]): Record<string, unknown> =>
+  Object.fromEntries(Object.entries(record).filter(([name]) => names.includes(name)));
+
 /** A look keeps the settings of what was worn before, but a flag must name what is worn now. */
-const inUse = (record: object = {}, names: string[]): Record<string, unknown> =>
-  Object.fromEntries(
-    Object.entries(record).filter(([name, value]) => value !== null && names.includes(name)),
-  );
+function detailsInUse({ character: { look }, materials = {}, morphs }: Figure): {
+  tints: Record<string, unknown>;
+  weights: Record<string, unknown>;
+} {
+  const tinted = Object.keys(materials).filter((name) => look.materials?.[name]);
+  return { tints: only(look.materials, tinted), weights: only(look.morphs, [...morphs.keys()]) };
+}
 
-const selection = ({ file, meshes }: Part): string =>
-  meshes.length > 0 ? `${file}#${meshes.join(",")}` : file;
+const tintNames = ({ slots, colors }: Wardrobe): string[] =>
+  [...slots, ...colors].map(({ name }) => name);
 
-function attachWords(attachment: Attachment): string[] {
-  const { offset, rotate, scale } = attachment;
-  return attachment.mounts.flatMap((bone) => [
-    ...["--attach", `${selection(attachment)}@${bone}`],
+function itemWords({ owner, mount }: LooseItem): string[] {
+  const { file, meshes } = owner;
+  const selection = meshes.length > 0 ? `${file}#${meshes.join(",")}` : file;
+  if (!("mounts" in owner)) {
+    return ["--part", selection];
+  }
+  const { offset, rotate, scale } = owner;
+  return [
+    ...["--attach", `${selection}@${mount}`],
     ...(offset.some(Boolean) ? [`--offset=${offset.join(",")}`] : []),
     ...(rotate.some(Boolean) ? [`--rotate=${rotate.join(",")}`] : []),
     ...(scale === 1 ? [] : [`--scale=${scale}`]),
-  ]);
+  ];
 }
 
-function lookWords(look: Look): string[] {
-  const slots = [...new Set([...(look.order ?? []), ...Object.keys(look.wear)])];
-  const wear = slots.flatMap((slot) => {
-    const items = wornIn(look, slot);
-    return (items.length > 0 ? items : [""]).flatMap((item) => ["--wear", `${slot}=${item}`]);
-  });
-  return [...wear, ...pairs("--tint", look.tints)];
+/** Without the files that the stage left out. */
+function mergeWords({ character, problems = [] }: Figure): string[] {
+  const items = looseItems(character).filter((_, i) => !problems.some(({ item }) => item === i));
+  return ["merge", "--skeleton", character.skeleton, ...items.flatMap(itemWords)];
 }
 
-/** Whether the look names a slot, an item or a colour that the wardrobe lacks for now. */
-function namesWhatIsAway(look: Look, { slots }: Wardrobe, tintNames: string[]): boolean {
-  const lacks = (slot: string): boolean => {
-    const items = slots.find(({ name }) => name === slot)?.items;
-    return !items || wornIn(look, slot).some((worn) => !items.some(({ name }) => name === worn));
-  };
-  const tints = Object.keys(look.tints ?? {});
-  return Object.keys(look.wear).some(lacks) || tints.some((name) => !tintNames.includes(name));
+/** What is really worn, in its order, and not what the look asks for. */
+function wearWords({ character, worn = [] }: Figure, wardrobe: Wardrobe): string[] {
+  const empty = wardrobe.slots.filter(({ name }) => !worn.some(({ slot }) => slot === name));
+  return [
+    ...worn.flatMap(({ slot, item }) => ["--wear", `${slot}=${item}`]),
+    ...empty.flatMap(({ name }) => ["--wear", `${name}=`]),
+    ...pairs("--tint", only(character.look.tints, tintNames(wardrobe))),
+  ];
 }
 
 /**
- * Flags cannot hold paint or what is away, nor tint a material that has the name of a slot or a
+ * Flags cannot hold paint or a name with "=", nor tint a material that has the name of a slot or a
  * named colour.
  */
-export function needsLookFile({ look }: Character, wardrobe: Wardrobe): boolean {
-  const taken = [...wardrobe.slots, ...wardrobe.colors].map(({ name }) => name);
+export function needsLookFile(figure: Figure, wardrobe: Wardrobe): boolean {
+  const { character, worn = [] } = figure;
+  const { tints, weights } = detailsInUse(figure);
+  const taken = tintNames(wardrobe);
   return (
-    Boolean(look.paint?.length) ||
-    Object.keys(inUse(look.materials, taken)).length > 0 ||
-    namesWhatIsAway(look, wardrobe, taken)
+    worn.some(({ slot, item }) =>
+      character.look.paint?.some((paint) => paint.slot === slot && paint.item === item),
+    ) ||
+    Object.keys(only(tints, taken)).length > 0 ||
+    [...taken, ...Object.keys({ ...tints, ...weights })].some((name) => name.includes("="))
   );
 }
 
+function makeWords(figure: Figure, wardrobe?: Wardrobe, lookFile?: string): string[] {
+  const { tints, weights } = detailsInUse(figure);
+  const details = [...pairs("--tint", tints), ...pairs("--morph", weights)];
+  const source = !wardrobe
+    ? [...mergeWords(figure), ...details]
+    : ["dress", pathWord(wardrobe.place)].concat(
+        lookFile ? ["--look", lookFile] : [...wearWords(figure, wardrobe), ...details],
+      );
+  const { atlas, hide } = figure.character;
+  const switches = figure.glb ? [atlas && "--atlas", hide && "--hide-covered"] : [];
+  return ["sartor", ...source, ...switches.filter((word) => word !== false)];
+}
+
+/** For the model that a picture is drawn from, which must replace nothing. */
+function freeModelName(picture: string): string {
+  const stem = picture.replace(/\.png$/i, "");
+  let name = `${stem}.glb`;
+  for (let number = 2; exists(name); number++) {
+    name = `${stem}-${number}.glb`;
+  }
+  return name;
+}
+
+export interface Target {
+  output: string;
+  /** For a picture of a model. */
+  shot?: Shot;
+}
+
 export function commandFor(
-  character: Character,
   figure: Figure,
-  output: string,
+  { output, shot }: Target,
+  wardrobe?: Wardrobe,
   lookFile?: string,
 ): string {
-  const { wardrobe, look, skeleton, parts, attachments } = character;
-  const details = [
-    ...pairs("--tint", inUse(look.materials, Object.keys(figure.materials ?? {}))),
-    ...pairs("--morph", inUse(look.morphs, [...figure.morphs.keys()])),
-  ];
-  const worn = parts.flatMap((part) => ["--part", selection(part)]);
-  const source =
-    wardrobe === null
-      ? ["merge", "--skeleton", skeleton, ...worn, ...attachments.flatMap(attachWords), ...details]
-      : ["dress", pathWord(wardrobe)].concat(
-          lookFile ? ["--look", lookFile] : [...lookWords(look), ...details],
-        );
-  const switches = [character.atlas && "--atlas", character.hide && "--hide-covered"];
-  const words = ["sartor", ...source, ...switches.filter((word) => word !== false), "-o", output];
-  return commandLine(words);
+  const make = makeWords(figure, wardrobe, lookFile);
+  if (!shot) {
+    return commandLine([...make, "-o", output]);
+  }
+  const model = freeModelName(output);
+  const view = Object.entries(shot).map(([option, value]) => `--${option}=${value}`);
+  const render = ["sartor", "render", pathWord(model), ...view, "-o", output];
+  return `${commandLine([...make, "-o", model])} && ${commandLine(render)}`;
 }

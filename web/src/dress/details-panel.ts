@@ -8,6 +8,7 @@ import type { Cast } from "./cast";
 import type { Dresser } from "./dresser";
 import { showMorph, type Figure } from "./figure";
 import { Region } from "./region";
+import { idleTintNote, otherWarnings, strayTints } from "./remarks";
 import type { Stage } from "./stage";
 import { tintField } from "./tint-field";
 import { entryOf, type Character, type Cost, type Wardrobe } from "./types";
@@ -34,11 +35,12 @@ function costTable({ cost: { before, after }, glb }: Figure): Child {
   );
 }
 
-function notices({ notes, warnings }: Figure): Child {
-  const lines = [...new Set([...warnings, ...notes])];
-  const box = notice(lines, warnings.length > 0 ? "warning" : "note");
+function folded({ notes }: Figure): Child {
+  const lines = [...new Set(notes)];
   const title = `${counted(lines.length, "note")} on this result`;
-  return lines.length > 0 && el("details", {}, el("summary", "muted", title), box);
+  return (
+    lines.length > 0 && el("details", {}, el("summary", "muted", title), notice(lines, "note"))
+  );
 }
 
 export class DetailsPanel {
@@ -57,15 +59,20 @@ export class DetailsPanel {
     const figure = this.stage.current?.figure;
     const look = character?.look;
     const switches = [character?.atlas, character?.hide, !figure?.glb];
-    this.cost.show([switches, figure?.cost, figure?.notes, figure?.warnings], () => [
-      character && figure && this.costSection(character, figure),
+    const warnings = figure ? otherWarnings(figure, wardrobe?.slots) : [];
+    this.cost.show([switches, figure?.cost, figure?.notes, warnings], () => [
+      character && figure && this.costSection(character, figure, warnings),
     ]);
-    const materials = Object.entries(figure?.materials ?? {});
+    const strays = figure
+      ? strayTints(figure).map((name): [string, string] => [name, "#ffffff"])
+      : [];
+    const materials = [...Object.entries(figure?.materials ?? {}), ...strays];
     // The settled look lacks the colour that is being picked.
     const dragging = JSON.stringify(this.cast.current?.look) !== JSON.stringify(look);
     if (!dragging) {
-      this.colors.show([look?.tints, look?.materials, wardrobe?.colors, materials], () =>
-        character ? this.colorSections(character, wardrobe, materials) : [],
+      this.colors.show(
+        [look?.tints, look?.materials, wardrobe?.colors, materials, figure?.idle, strays],
+        () => (character ? this.colorSections(character, wardrobe, materials) : []),
       );
     }
     const morphs = [...(figure?.morphs ?? [])].map(
@@ -76,12 +83,18 @@ export class DetailsPanel {
     ]);
   }
 
-  private costSection({ atlas, hide }: Character, figure: Figure): Child {
+  private costSection({ atlas, hide }: Character, figure: Figure, warnings: string[]): Child {
     const switches = [
       toggle("One texture atlas", atlas, (on) => this.cast.edit((one) => (one.atlas = on))),
       toggle("Hide what is covered", hide, (on) => this.cast.edit((one) => (one.hide = on))),
     ];
-    return section("Cost", costTable(figure), ...(figure.glb ? switches : []), notices(figure));
+    return section(
+      "Cost",
+      costTable(figure),
+      ...(figure.glb ? switches : []),
+      notice(warnings, "warning"),
+      folded(figure),
+    );
   }
 
   private colorSections(
@@ -94,6 +107,7 @@ export class DetailsPanel {
         name,
         value: entryOf(look[kind], name),
         change: (color, finished) => this.dresser.tint(kind, name, color, finished),
+        idle: idleTintNote(kind, name, this.stage.current?.figure),
         ...more,
       });
     const named = wardrobe?.colors.map(({ name, palette }) => tint("tints", name, { palette }));

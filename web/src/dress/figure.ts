@@ -4,8 +4,8 @@ import type { AnimationClip, Box3, Object3D } from "three";
 import { call, type Answer, type Bytes } from "../core/api";
 import { boundsOf, meshesOf, parseGlb } from "../view/models";
 import { dollObject, type DollAnswer } from "./doll";
-import { modelFields, wardrobeFields } from "./sources";
-import type { Character, Cost } from "./types";
+import { inspectModel, modelFields, pathIn, wardrobeFields } from "./sources";
+import type { Attachment, Character, Cost, Part, Worn } from "./types";
 
 interface Facts {
   cost: { before: Cost; after: Cost };
@@ -13,9 +13,16 @@ interface Facts {
   materials?: Record<string, string>;
   /** Loose files: why an item of `looseItems` was left out. */
   problems?: { item: number; message: string }[];
+  /** From a wardrobe: the items in their order, and the tints that change nothing. */
+  worn?: Worn[];
+  idle?: Record<"tints" | "materials", string[]>;
 }
 
 export interface Figure extends Facts, Pick<Answer, "notes" | "warnings"> {
+  /** As it was when this was made from it. */
+  character: Character;
+  /** What reading each worn model warns of, such as a missing texture. */
+  fileWarnings: Map<string, string[]>;
   object: Object3D;
   /** At rest, in the object's parent. */
   bounds: Box3;
@@ -27,16 +34,16 @@ export interface Figure extends Facts, Pick<Answer, "notes" | "warnings"> {
 
 export type FigureRequest = [route: string, fields: object];
 
+export interface LooseItem {
+  owner: Part | Attachment;
+  mount?: string;
+}
+
 /** The parts, and then an item for each mount of each attachment. */
-export function looseItems({ parts, attachments }: Character): { owner: object; fields: object }[] {
+export function looseItems({ parts, attachments }: Character): LooseItem[] {
   return [
-    ...parts.map((part) => ({ owner: part, fields: { ...part, ...modelFields(part.file) } })),
-    ...attachments.flatMap((owner) =>
-      owner.mounts.map((mount) => ({
-        owner,
-        fields: { ...owner, mount, ...modelFields(owner.file) },
-      })),
-    ),
+    ...parts.map((owner) => ({ owner })),
+    ...attachments.flatMap((owner) => owner.mounts.map((mount) => ({ owner, mount }))),
   ];
 }
 
@@ -46,7 +53,11 @@ export function figureRequest(character: Character): FigureRequest | undefined {
   if (wardrobe !== null) {
     return ["wardrobe.show", { ...wardrobeFields(wardrobe), look, atlas, hide }];
   }
-  const items = looseItems(character).map(({ fields }) => fields);
+  const items = looseItems(character).map(({ owner, mount }) => ({
+    ...owner,
+    mount,
+    ...modelFields(owner.file),
+  }));
   const details = { materials: look.materials, morphs: look.morphs, atlas, hide };
   return skeleton
     ? ["outfit.merge", { skeleton: modelFields(skeleton), items, ...details }]
@@ -72,7 +83,23 @@ export function showMorph(figure: Figure, name: string, weight: number): void {
   }
 }
 
-export async function loadFigure(request: FigureRequest): Promise<Figure> {
+/** Asked file by file: the server keeps models, and would warn only the first time. */
+async function warningsByFile(
+  { wardrobe, parts, attachments }: Character,
+  worn: Worn[] = [],
+): Promise<Map<string, string[]>> {
+  const files = [
+    ...worn.flatMap(({ files }) => files),
+    ...[...parts, ...attachments].map(({ file }) => file),
+  ];
+  const entry = async (file: string): Promise<[string, string[]]> => {
+    const facts = await inspectModel(pathIn(wardrobe ?? ".", file)).catch(() => undefined);
+    return [file, facts?.warnings ?? []];
+  };
+  return new Map(await Promise.all(files.map(entry)));
+}
+
+export async function loadFigure(character: Character, request: FigureRequest): Promise<Figure> {
   const { blobs, doll, ...facts } = await call<Facts & { doll?: DollAnswer }>(...request);
   const glb = doll ? undefined : blobs[0];
   const gltf = glb && (await parseGlb(glb));
@@ -80,5 +107,15 @@ export async function loadFigure(request: FigureRequest): Promise<Figure> {
   // Bounds at rest would cull a mesh that an animation has moved.
   meshesOf(object).forEach((mesh) => (mesh.frustumCulled = false));
   const clips = gltf?.animations ?? [];
-  return { ...facts, object, bounds: boundsOf(object), clips, morphs: morphsOf(object), glb };
+  const fileWarnings = glb ? await warningsByFile(character, facts.worn) : new Map();
+  return {
+    ...facts,
+    character,
+    fileWarnings,
+    object,
+    bounds: boundsOf(object),
+    clips,
+    morphs: morphsOf(object),
+    glb,
+  };
 }

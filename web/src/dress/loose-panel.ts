@@ -1,5 +1,6 @@
 // A character from loose files: a skeleton, parts, and attachments on its bones.
 
+import { call } from "../core/api";
 import { stemOf } from "../core/folder";
 import {
   button,
@@ -15,10 +16,13 @@ import {
 import { el, type Child } from "../ui/dom";
 import { ICONS } from "../ui/icons";
 import { row, section } from "../ui/layout";
-import { toast } from "../ui/toast";
+import { reorderable } from "../ui/lists";
+import { keyed } from "../ui/redraw";
 import type { Cast } from "./cast";
 import { boneTree, choose } from "./choosers";
-import { looseItems } from "./figure";
+import type { Dresser } from "./dresser";
+import { figureRequest, looseItems, type Figure } from "./figure";
+import { DRESS_ICONS } from "./icons";
 import { Gizmo, type GizmoMode } from "./gizmo";
 import { Region } from "./region";
 import { inspectModel, modelPaths } from "./sources";
@@ -28,6 +32,37 @@ import type { Attachment, Character, Part, Xyz } from "./types";
 type List = "parts" | "attachments";
 
 const ANY = { min: -1e6, max: 1e6, step: 0.0001 };
+
+const LAYERING = "From the skin outwards: a part hides only those above it.";
+
+/** A file may be in a list twice. */
+function keysOf(parts: Part[]): string[] {
+  return parts.map(
+    ({ file }, i) => `${parts.slice(0, i).filter((one) => one.file === file).length} ${file}`,
+  );
+}
+
+/** Why a part or an attachment was left out. */
+function faultsOf(part: Part, figure?: Figure): string[] {
+  const items = figure ? looseItems(figure.character) : [];
+  const faults = (figure?.problems ?? []).filter(
+    ({ item }) => JSON.stringify(items[item]?.owner) === JSON.stringify(part),
+  );
+  return [...new Set(faults.map(({ message }) => message))];
+}
+
+/** The part that has the shape of a body, if one has. */
+async function findBody(character: Character): Promise<Part | undefined> {
+  const parts = [...character.parts];
+  const request = parts.length > 1 && figureRequest({ ...character, attachments: [] });
+  type Found = Pick<Figure, "problems"> & { body?: number };
+  // A skeleton that cannot be used says so beside its list.
+  const found = request
+    ? await call<Found>("outfit.body", request[1]).catch(() => undefined)
+    : undefined;
+  const fitting = parts.filter((_, i) => !found?.problems?.some(({ item }) => item === i));
+  return fitting[found?.body ?? -1];
+}
 
 export class LoosePanel {
   private readonly region = new Region();
@@ -39,6 +74,7 @@ export class LoosePanel {
 
   constructor(
     private readonly cast: Cast,
+    private readonly dresser: Dresser,
     private readonly stage: Stage,
   ) {
     this.gizmo = new Gizmo(stage.view, (placement) => this.place(this.active, placement));
@@ -51,23 +87,25 @@ export class LoosePanel {
     if (!character) {
       return;
     }
-    const problems = stand?.figure?.problems ?? [];
-    const items = looseItems(character);
-    const faults = (owner: Part): string[] =>
-      problems.filter(({ item }) => items[item]?.owner === owner).map(({ message }) => message);
+    const { figure, error } = stand ?? {};
     const { parts, attachments } = character;
-    const shown = [character, modelPaths(), problems, stand?.error, this.active];
-    this.region.show(shown, () => [
-      this.skeleton(character, stand?.error),
+    const remarks = (part: Part): Child[] => [
+      notice(faultsOf(part, figure)),
+      notice(figure?.fileWarnings.get(part.file), "warning"),
+    ];
+    const facts = [figure?.character, figure?.problems, [...(figure?.fileWarnings ?? [])], error];
+    this.region.show([character, modelPaths(), facts, this.active, this.mode], () => [
+      this.skeleton(character, error),
       section(
         "Parts",
-        ...parts.map((part, i) => this.card("parts", part, i, notice(faults(part)))),
+        parts.length > 1 && el("p", "muted", LAYERING),
+        ...parts.map((part, i) => this.card("parts", parts, i, ...remarks(part))),
         button("Add parts", () => this.addFiles("parts"), { icon: ICONS.plus }),
       ),
       section(
         "Attachments",
         ...attachments.map((one, i) =>
-          this.card("attachments", one, i, ...this.mounting(one, i, faults(one))),
+          this.card("attachments", attachments, i, ...remarks(one), ...this.mounting(one, i)),
         ),
         button("Add attachments", () => this.addFiles("attachments"), { icon: ICONS.plus }),
       ),
@@ -75,33 +113,56 @@ export class LoosePanel {
   }
 
   /** A whole character is worn at once, if nothing else is. */
-  async setSkeleton(file: string): Promise<void> {
-    const facts = file ? await inspectModel(file).catch(() => undefined) : undefined;
-    this.cast.edit((character) => {
-      const others = character.parts.filter((part) => part.file !== character.skeleton);
-      character.skeleton = file;
-      if (others.length === 0) {
+  setSkeleton(file: string): Promise<void> {
+    const character = this.cast.current;
+    if (!character) {
+      return Promise.resolve();
+    }
+    const earlier = character.skeleton;
+    const bare = (): boolean => character.parts.every((part) => part.file === earlier);
+    character.skeleton = file;
+    void this.cast.settle();
+    return this.dresser.inTurn(async () => {
+      const facts = file ? await inspectModel(file).catch(() => undefined) : undefined;
+      if (bare()) {
         character.parts = facts?.meshes.length ? [{ file, meshes: [] }] : [];
       }
+      await this.putBodyInnermost(character, earlier ? [] : character.parts);
     });
   }
 
-  add(list: List, files: string[]): void {
-    this.cast.edit(({ parts, attachments }) => {
-      for (const file of files) {
-        if (list === "parts") {
-          parts.push({ file, meshes: [] });
-        } else {
-          const placement = { offset: [0, 0, 0] as Xyz, rotate: [0, 0, 0] as Xyz, scale: 1 };
-          this.active = attachments.push({ file, meshes: [], mounts: [], ...placement }) - 1;
-        }
-      }
-    });
+  add(list: List, files: string[]): Promise<void> {
+    const character = this.cast.current;
+    if (!character) {
+      return Promise.resolve();
+    }
+    const added = files.map((file): Part => ({ file, meshes: [] }));
+    if (list === "parts") {
+      character.parts.push(...added);
+      void this.cast.settle();
+      return this.dresser.inTurn(() => this.putBodyInnermost(character, added));
+    }
+    for (const part of added) {
+      const placement = { offset: [0, 0, 0] as Xyz, rotate: [0, 0, 0] as Xyz, scale: 1 };
+      this.active = character.attachments.push({ ...part, mounts: [], ...placement }) - 1;
+    }
+    return this.cast.commit();
+  }
+
+  /** Ends the change that brought the `newcomers`. An order that the user chose stays. */
+  private async putBodyInnermost(character: Character, newcomers: Part[]): Promise<void> {
+    const { parts } = character;
+    const body = newcomers.length > 0 ? await findBody(character) : undefined;
+    // Dragging makes another list.
+    if (body && newcomers.includes(body) && character.parts === parts && parts.includes(body)) {
+      character.parts = [body, ...parts.filter((part) => part !== body)];
+    }
+    void this.cast.commit();
   }
 
   private async addFiles(list: List): Promise<void> {
     const choices = modelPaths().map((name) => ({ name }));
-    this.add(list, (await choose(`Add ${list}`, choices)) ?? []);
+    await this.add(list, (await choose(`Add ${list}`, choices)) ?? []);
   }
 
   private skeleton({ skeleton }: Character, error: string | undefined): Child {
@@ -112,33 +173,45 @@ export class LoosePanel {
     return section("Skeleton", list, skeleton ? notice(error) : notice(missing, "warning"));
   }
 
-  private card(list: List, { file, meshes }: Part, index: number, ...more: Child[]): Child {
+  private card(list: List, all: Part[], index: number, ...more: Child[]): Child {
+    const { file, meshes } = all[index] as Part;
     const remove = iconButton(ICONS.close, `Remove ${stemOf(file)}`, () => {
       this.active = -1;
       this.cast.edit((character) => character[list].splice(index, 1));
     });
     const chooseMeshes = async (): Promise<void> => {
-      const all = (await inspectModel(file)).meshes;
-      const ticked = meshes.length > 0 ? meshes : all;
-      const choices = all.map((name) => ({ name }));
-      const chosen = await choose(`Meshes of ${stemOf(file)}`, choices, { ticked });
-      // In a character, no meshes stands for all of them.
-      if (chosen?.length === 0) {
-        toast("Tick at least one mesh, or remove the file.", "warning");
-      } else if (chosen) {
-        const some = chosen.length === all.length ? [] : chosen;
+      const names = (await inspectModel(file)).meshes;
+      const ticked = meshes.length > 0 ? meshes : names;
+      const choices = names.map((name) => ({ name }));
+      const chosen = await choose(`Meshes of ${stemOf(file)}`, choices, { ticked, subset: true });
+      if (chosen) {
+        // In a character, no meshes stands for all of them.
+        const some = chosen.length === names.length ? [] : chosen;
         this.cast.edit((character) =>
           Object.assign(character[list][index] ?? {}, { meshes: some }),
         );
       }
     };
-    const count = meshes.length === 1 ? "1 mesh" : `${meshes.length || "All"} meshes`;
+    const count = meshes.length === 1 ? `Only ${meshes[0]}` : `${meshes.length || "All"} meshes`;
     const name = Object.assign(nameLabel(stemOf(file)), { title: file });
-    const head = el("div", "card-head", name, button(count, chooseMeshes), remove);
-    return el("div", "card", head, ...more);
+    const grip = iconButton(DRESS_ICONS.grip, `Move ${stemOf(file)}`, () => undefined);
+    grip.classList.add("grip");
+    const head = el("div", "card-head", list === "parts" && grip, name, remove);
+    const chooser = button(count, chooseMeshes);
+    chooser.classList.add("names");
+    const card = el("div", "card", head, chooser, ...more);
+    const keys = keysOf(all);
+    const key = keys[index] ?? "";
+    const reorder = (moved: string[]): void =>
+      this.cast.edit(
+        (one) => (one.parts = moved.flatMap((to) => one.parts[keys.indexOf(to)] ?? [])),
+      );
+    return list === "parts"
+      ? reorderable({ list, keys, key, row: card, grip, reorder })
+      : keyed(key, card);
   }
 
-  private mounting(attachment: Attachment, index: number, faults: string[]): Child[] {
+  private mounting(attachment: Attachment, index: number): Child[] {
     const { mounts, scale } = attachment;
     const chooseBones = async (): Promise<void> => {
       const skeleton = this.cast.current?.skeleton;
@@ -147,7 +220,7 @@ export class LoosePanel {
       this.place(index, { mounts: chosen ?? mounts });
     };
     const bones = button(mounts.join(", ") || "Choose bones…", chooseBones);
-    bones.classList.add("bones");
+    bones.classList.add("names");
     bones.disabled = !this.cast.current?.skeleton;
     const unmounted = "It has no bone yet. Choose one or more, and each carries a copy.";
     if (mounts.length === 0) {
@@ -168,7 +241,6 @@ export class LoosePanel {
     );
     return [
       bones,
-      notice(faults),
       gizmo,
       this.triple("Offset", attachment.offset, (offset) => this.place(index, { offset })),
       this.triple("Rotate", attachment.rotate, (rotate) => this.place(index, { rotate })),

@@ -5,20 +5,27 @@ import { dialog } from "../ui/dialog";
 import { el } from "../ui/dom";
 import { saveAs } from "../ui/save";
 import { toast } from "../ui/toast";
-import { commandFor, needsLookFile } from "./command";
+import { commandFor, needsLookFile, type Target } from "./command";
 import type { Figure } from "./figure";
+import { saveOutfit } from "./outfit-file";
 import { openWardrobe, wardrobeFields } from "./sources";
-import type { Character } from "./types";
+import type { Character, Shot } from "./types";
 
 /** At the top of the folder, where no wardrobe takes it for an item. */
 const suggested = ({ number }: Character, extension: string): string =>
   `character-${number}.${extension}`;
 
-export function saveLook(character: Character): Promise<string | undefined> {
+function saveLook(character: Character): Promise<string | undefined> {
   const fields = { ...wardrobeFields(character.wardrobe ?? ""), look: character.look };
   return saveAs("Save the look", suggested(character, "look.json"), (output, guard) =>
     call("wardrobe.save_look", { ...fields, output, ...guard }),
   );
+}
+
+export function saveCharacter(character: Character): Promise<string | undefined> {
+  return character.wardrobe === null
+    ? saveOutfit(character, suggested(character, "outfit.json"))
+    : saveLook(character);
 }
 
 /** What the character is made from, which no export may replace. */
@@ -27,25 +34,43 @@ function sourcesOf({ wardrobe, skeleton, parts, attachments }: Character): objec
   return wardrobe === null ? { models: models.filter(Boolean) } : wardrobeFields(wardrobe);
 }
 
+/** Each character's last export, which its command makes for as long as it stays the same. */
+const exported = new Map<number, Target & { made: string }>();
+
+const makingOf = ({ character, worn, problems }: Figure): string =>
+  JSON.stringify([character, worn, problems]);
+
+function noteExport(figure: Figure, output: string | undefined, shot?: Shot): void {
+  if (output !== undefined) {
+    exported.set(figure.character.number, { output, shot, made: makingOf(figure) });
+  }
+}
+
 /** Writes the very bytes that the stage shows. */
-export function exportModel(character: Character, { glb }: Figure): Promise<unknown> {
-  return saveAs("Export the model", suggested(character, "glb"), (output, guard) =>
+export async function exportModel(figure: Figure): Promise<void> {
+  const { character, glb } = figure;
+  const path = await saveAs("Export the model", suggested(character, "glb"), (output, guard) =>
     call("outfit.export", { ...sourcesOf(character), output, ...guard }, glb ? [glb] : []),
   );
+  noteExport(figure, path);
 }
 
-export function exportPicture(character: Character, { glb }: Figure): Promise<unknown> {
+/** A doll needs no `shot`. */
+export async function exportPicture(figure: Figure, shot?: Shot): Promise<void> {
+  const { character, glb } = figure;
   const fields = { ...wardrobeFields(character.wardrobe ?? ""), look: character.look };
-  return saveAs("Export a picture", suggested(character, "png"), (output, guard) =>
+  const path = await saveAs("Export a picture", suggested(character, "png"), (output, guard) =>
     glb
-      ? call("outfit.picture", { ...sourcesOf(character), output, ...guard }, [glb])
+      ? call("outfit.picture", { ...sourcesOf(character), shot, output, ...guard }, [glb])
       : call("wardrobe.picture", { ...fields, output, ...guard }),
   );
+  noteExport(figure, path, shot);
 }
 
-export async function copyCommand(character: Character, figure: Figure): Promise<void> {
-  const place = character.wardrobe;
-  const byFile = place !== null && needsLookFile(character, await openWardrobe(place));
+export async function copyCommand(figure: Figure): Promise<void> {
+  const { character } = figure;
+  const wardrobe = character.wardrobe === null ? undefined : await openWardrobe(character.wardrobe);
+  const byFile = wardrobe && needsLookFile(figure, wardrobe);
   if (byFile) {
     toast("The command reads this look from a file, so save it first.", "note");
   }
@@ -53,11 +78,17 @@ export async function copyCommand(character: Character, figure: Figure): Promise
   if (byFile && !lookFile) {
     return;
   }
-  const output = suggested(character, figure.glb ? "glb" : "png");
-  const command = commandFor(character, figure, output, lookFile);
+  const last = exported.get(character.number);
+  const saved = last?.made === makingOf(figure) ? last : undefined;
+  const target = saved ?? { output: suggested(character, figure.glb ? "glb" : "png") };
+  const command = commandFor(figure, target, wardrobe, lookFile);
+  const makes = saved
+    ? `It makes ${saved.output}, as you exported it.`
+    : "It makes the character as it is shown.";
   const copied = await navigator.clipboard.writeText(command).then(
     () => "It is on the clipboard. Run it in the open folder.",
     () => "Copy it from here, and run it in the open folder.",
   );
-  await dialog("The same as a command", [el("code", "command", command), el("p", "muted", copied)]);
+  const words = el("p", "muted", `${makes} ${copied}`);
+  await dialog("The same as a command", [el("code", "command", command), words]);
 }

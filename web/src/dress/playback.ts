@@ -4,6 +4,7 @@ import type { AnimationClip } from "three";
 import { iconButton, select } from "../ui/controls";
 import { el, fill } from "../ui/dom";
 import { ICONS } from "../ui/icons";
+import type { Shot } from "./types";
 
 export class Playback {
   readonly element = el("div", "playback");
@@ -41,6 +42,19 @@ export class Playback {
       const idles = names.filter((name) => /idle/i.test(name));
       this.start(idles.sort((a, b) => a.length - b.length)[0] ?? names[0]);
     }
+  }
+
+  /** Pauses, and gives the moment; or nothing for the rest pose. */
+  freeze(): Pick<Shot, "animation" | "time"> {
+    this.setPlaying(false);
+    if (!this.clip) {
+      return {};
+    }
+    const { name, duration } = this.clip;
+    // The loader makes such a name up for a clip that has none.
+    const index = this.names.indexOf(name);
+    const animation = name === `animation_${index}` ? String(index) : name;
+    return { animation, time: Number((duration > 0 ? this.time % duration : 0).toFixed(4)) };
   }
 
   /** Returns whether it goes on. */

@@ -8,18 +8,21 @@ import { icon, ICONS } from "../ui/icons";
 import { oneTabStop, reorderable } from "../ui/lists";
 import type { Cast } from "./cast";
 import type { Dresser } from "./dresser";
+import type { Figure } from "./figure";
 import { DRESS_ICONS } from "./icons";
 import { Region } from "./region";
+import { hiddenNote, idleTintNote, isAboutSlot, reallyWorn, slotWarnings } from "./remarks";
 import { pathIn } from "./sources";
 import { Thumbnails } from "./thumbnails";
 import { tintField } from "./tint-field";
-import { entryOf, wornIn, type Character, type Slot, type Wardrobe } from "./types";
+import { entryOf, wornIn, type Character, type Look, type Slot, type Wardrobe } from "./types";
 
 const NO_ORDER = "This wardrobe has no layer order yet. Drag its slots, with the front at the top.";
 
-/** Slots and further depths, from front to back. */
-function layersOf({ order, slots }: Wardrobe): string[] {
-  return [...new Set([...order, ...slots.map(({ name }) => name)])].reverse();
+/** Slots and further depths, from front to back. Without an order, the look's own decides. */
+function layersOf({ order, slots }: Wardrobe, figure?: Figure): string[] {
+  const worn = order.length > 0 ? [] : (figure?.worn ?? []).map(({ slot }) => slot);
+  return [...new Set([...order, ...worn, ...slots.map(({ name }) => name)])].reverse();
 }
 
 export class SlotsPanel {
@@ -30,13 +33,17 @@ export class SlotsPanel {
   /** Counts the wardrobes shown, and each new reading of one. */
   private readings = 0;
   private scrolledTo?: string;
+  private figure?: Figure;
+  /** The layers as they were dragged, until the wardrobe has been read again. */
+  private dragged?: string[];
 
   constructor(
     private readonly cast: Cast,
     private readonly dresser: Dresser,
   ) {}
 
-  show(wardrobe: Wardrobe, character: Character): void {
+  show(wardrobe: Wardrobe, character: Character, figure?: Figure): void {
+    this.figure = figure;
     if (wardrobe !== this.wardrobe) {
       this.thumbnails?.close();
       this.thumbnails = new Thumbnails(wardrobe.place);
@@ -44,13 +51,18 @@ export class SlotsPanel {
       this.readings++;
     }
     const open = this.openSlot()?.name;
-    const shown = [this.readings, character, open];
+    const facts = [
+      figure?.worn,
+      figure?.idle,
+      wardrobe.slots.map((slot) => this.remarks(slot, character)),
+    ];
+    const shown = [this.readings, character, open, facts, this.dragged];
     this.region.show(shown, () => {
       const title = "Writes wardrobe.json, with an order and defaults";
       const guess = button("Guess the order", () => this.dresser.reorder(wardrobe), { title });
       const note =
         wardrobe.order.length === 0 && !wardrobe.solid && notice(NO_ORDER, "note", guess);
-      return [note, ...layersOf(wardrobe).map((name) => this.layer(wardrobe, character, name))];
+      return [note, ...this.layers(wardrobe).map((name) => this.layer(wardrobe, character, name))];
     });
     const choice = JSON.stringify([wardrobe.place, open, wornIn(character.look, open ?? "")]);
     if (choice !== this.scrolledTo) {
@@ -71,11 +83,13 @@ export class SlotsPanel {
   /** Wears the item that many after the one worn in the open slot. */
   stepItem(step: number): void {
     const slot = this.openSlot();
-    if (slot && this.cast.current) {
-      const worn = wornIn(this.cast.current.look, slot.name).at(-1);
-      const at = slot.items.findIndex(({ name }) => name === worn);
-      const item = slot.items.at((Math.max(at, step < 0 ? 0 : -1) + step) % slot.items.length);
-      void (item && this.dresser.change({ wear: { slot: slot.name, item: item.name } }));
+    if (slot && slot.items.length > 0) {
+      void this.dresser.change((look) => {
+        const worn = this.worn(slot.name, look).at(-1);
+        const at = slot.items.findIndex(({ name }) => name === worn);
+        const item = slot.items.at((Math.max(at, step < 0 ? 0 : -1) + step) % slot.items.length);
+        return { wear: { slot: slot.name, item: item?.name ?? "" } };
+      });
     }
   }
 
@@ -84,10 +98,43 @@ export class SlotsPanel {
     void (slot && this.dresser.change({ take_off: { slot: slot.name } }));
   }
 
+  private layers(wardrobe: Wardrobe): string[] {
+    return this.dragged ?? layersOf(wardrobe, this.figure);
+  }
+
+  /** The list moves at once, so that a second key press starts from the first one's result. */
+  private async reorder(wardrobe: Wardrobe, names: string[]): Promise<void> {
+    this.dragged = names;
+    this.cast.view({});
+    await this.dresser.reorder(wardrobe, names.toReversed());
+    if (this.dragged === names) {
+      this.dragged = undefined;
+      this.cast.view({});
+    }
+  }
+
+  /** A choice shows at once; what the wardrobe makes of it, when the figure has followed. */
+  private worn(slot: string, look: Look): string[] {
+    const asked = this.figure?.character.look;
+    const same = asked && String(wornIn(asked, slot)) === String(wornIn(look, slot));
+    return reallyWorn(slot, look, same ? this.figure : undefined);
+  }
+
+  private remarks(slot: Slot, { number }: Character): { warnings: string[]; notes: string[] } {
+    const { figure } = this;
+    const { slotNotes } = this.dresser;
+    const warnings = figure ? slotWarnings(slot, figure) : [];
+    const changes = slotNotes.number === number && warnings.length === 0 ? slotNotes.lines : [];
+    const idle = slot === this.openSlot() ? [] : idleTintNote("tints", slot.name, figure);
+    const notes = changes.filter((line) => isAboutSlot(line, slot.name));
+    const worn = figure?.worn?.some((one) => one.slot === slot.name);
+    return { warnings, notes: [...notes, ...hiddenNote(slot.name, figure), ...(worn ? idle : [])] };
+  }
+
   private slots(): Slot[] {
     const wardrobe = this.element.isConnected ? this.wardrobe : undefined;
     const named = (name: string): Slot[] => wardrobe?.slots.filter((s) => s.name === name) ?? [];
-    return wardrobe ? layersOf(wardrobe).flatMap(named) : [];
+    return wardrobe ? this.layers(wardrobe).flatMap(named) : [];
   }
 
   /** Until one is chosen, that with the most to show. */
@@ -101,9 +148,8 @@ export class SlotsPanel {
 
   private layer(wardrobe: Wardrobe, character: Character, name: string): HTMLElement {
     const slot = wardrobe.slots.find((known) => known.name === name);
-    const worn = wornIn(character.look, name).map((item) =>
-      slot?.items.some((known) => known.name === item) ? item : `${item} (missing)`,
-    );
+    const worn = this.worn(name, character.look);
+    const { warnings, notes } = slot ? this.remarks(slot, character) : { warnings: [], notes: [] };
     const open = slot !== undefined && slot === this.openSlot();
     const title = el(
       "button",
@@ -116,19 +162,26 @@ export class SlotsPanel {
     const painters = wardrobe.solid && slot ? this.paintButtons(wardrobe, character, slot) : [];
     const head = el("div", "slot-head", title, ...painters);
     const className = `slot${open ? " open" : ""}${slot ? "" : " depth"}`;
-    const layer = el("div", className, head, ...(open ? this.body(character, slot) : []));
+    const layer = el(
+      "div",
+      className,
+      head,
+      notice(warnings, "warning"),
+      notice(notes, "note"),
+      ...(open ? this.body(character, slot) : []),
+    );
     return reorderable({
       list: "layers",
-      keys: layersOf(wardrobe),
+      keys: this.layers(wardrobe),
       key: name,
       row: layer,
       grip: title,
-      reorder: (names) => this.dresser.reorder(wardrobe, names.reverse()),
+      reorder: (names) => this.reorder(wardrobe, names),
     });
   }
 
   private paintButtons(wardrobe: Wardrobe, { number, look }: Character, slot: Slot): Child[] {
-    const worn = slot.items.filter(({ name }) => wornIn(look, slot.name).includes(name));
+    const worn = slot.items.filter(({ name }) => this.worn(slot.name, look).includes(name));
     return worn.map(({ name: item, layers: [layer] }) => {
       if (!layer) {
         return undefined;
@@ -147,7 +200,7 @@ export class SlotsPanel {
   }
 
   private body({ look }: Character, { name: slot, items, multiple }: Slot): Child[] {
-    const worn = wornIn(look, slot);
+    const worn = this.worn(slot, look);
     const tile = (label: string, picture: Child, on: boolean, onclick: () => unknown): Child => {
       const properties = { className: "tile", title: label, ariaPressed: String(on), onclick };
       return el("button", { type: "button", ...properties }, picture, nameLabel(label));
@@ -163,6 +216,7 @@ export class SlotsPanel {
     const tint = tintField({
       name: slot,
       value: entryOf(look.tints, slot),
+      idle: idleTintNote("tints", slot, this.figure),
       change: (color, finished) => this.dresser.tint("tints", slot, color, finished),
     });
     return [tint, oneTabStop(el("div", "tiles", none, ...tiles), !multiple)];

@@ -1,11 +1,12 @@
 // The characters side by side in one viewport.
 
-import { Box3, MOUSE, Plane, Raycaster, Vector2, Vector3 } from "three";
+import { Box3, MathUtils, MOUSE, Plane, Raycaster, Vector2, Vector3 } from "three";
 import { el } from "../ui/dom";
 import { Viewport } from "../view/viewport";
 import type { Cast } from "./cast";
 import { Playback } from "./playback";
 import { Stand } from "./stand";
+import type { Shot } from "./types";
 
 /** Between neighbours, as a share of their height. */
 const GAP = 0.08;
@@ -13,6 +14,10 @@ const GAP = 0.08;
 const SLACK = 0.04;
 /** Pixels that a pointer may slip in a click. */
 const CLICK_SLOP = 4;
+/** Pixels, of an exported picture's shorter side. */
+const PICTURE_SIDE = 1024;
+
+const short = (value: number): number => Number(value.toFixed(5)) + 0;
 
 export class Stage {
   readonly view = new Viewport();
@@ -46,7 +51,7 @@ export class Stage {
   /** Brings every stand up to date with its character. */
   async follow(): Promise<void> {
     const before = this.stands;
-    const characters = [...this.cast.state.characters];
+    const characters = this.cast.shown;
     this.stands = new Map(characters.map(({ number }) => [number, this.standFor(number)]));
     const gone = [...before.values()].filter(({ number }) => !this.stands.has(number));
     gone.forEach((stand) => stand.remove());
@@ -78,6 +83,24 @@ export class Stage {
     }
     this.view.frame(this.framed.box.copy(this.bounds()));
     this.framed.from.copy(camera.position);
+  }
+
+  /** The current character as it is on screen. An animation stops there. */
+  takeShot(): Shot {
+    const { camera, orbit } = this.view;
+    const back = camera.position.clone().sub(orbit.target);
+    const target = orbit.target.clone().sub(this.current?.group.position ?? new Vector3());
+    const height = 2 * back.length() * Math.tan(MathUtils.degToRad(camera.fov / 2));
+    const aspect = MathUtils.clamp(camera.aspect, 1 / 4, 4);
+    return {
+      size: Math.round(PICTURE_SIDE / Math.min(aspect, 1)),
+      width: Math.round(PICTURE_SIDE * Math.max(aspect, 1)),
+      yaw: short(MathUtils.radToDeg(Math.atan2(back.x, back.z))),
+      pitch: short(MathUtils.radToDeg(Math.atan2(back.y, Math.hypot(back.x, back.z)))),
+      fov: camera.fov,
+      frame: [...target.toArray(), height].map(short),
+      ...this.playback.freeze(),
+    };
   }
 
   private bounds(): Box3 {

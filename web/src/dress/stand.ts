@@ -58,7 +58,8 @@ export class Stand {
   }
 
   /** Resolves to whether the figure is of another character than before, and not just redressed. */
-  async follow(character: Character): Promise<boolean> {
+  async follow(changing: Character): Promise<boolean> {
+    const character = structuredClone(changing);
     const request = figureRequest(character);
     if (JSON.stringify(request) === this.request) {
       return false;
@@ -68,7 +69,7 @@ export class Stand {
     const fresh = source !== this.source || (this.figure?.bounds.isEmpty() ?? true);
     this.source = source;
     try {
-      this.show(request && (await loadFigure(request)));
+      this.show(request && (await loadFigure(character, request)));
       this.error = undefined;
     } catch (error) {
       this.error = messageOf(error);

@@ -9,6 +9,7 @@ import { el, fill, type Child } from "../ui/dom";
 import type { DroppedFile } from "../ui/drop";
 import { ICONS } from "../ui/icons";
 import { invitation, section, toolbar, workspace } from "../ui/layout";
+import { keyed } from "../ui/redraw";
 import { ActionsPanel } from "./actions-panel";
 import type { Cast } from "./cast";
 import { DetailsPanel } from "./details-panel";
@@ -40,7 +41,7 @@ export class DressTab implements Tab {
     { keys: "Space", label: "Play or pause", run: () => this.stage.playback.toggle() },
     { keys: "B", label: "Show the skeleton", run: () => this.toggleBones() },
     { keys: "F", label: "Fit the view", run: () => this.stage.frame() },
-    { keys: "Ctrl+S", label: "Save the look", run: () => this.actions.saveLook() },
+    { keys: "Ctrl+S", label: "Save the look or the outfit", run: () => this.actions.save() },
     { keys: "Ctrl+E", label: "Export", run: () => this.actions.export() },
   ];
 
@@ -66,7 +67,7 @@ export class DressTab implements Tab {
     this.dresser = new Dresser(cast);
     this.stage = new Stage(cast);
     this.slots = new SlotsPanel(cast, this.dresser);
-    this.loose = new LoosePanel(cast, this.stage);
+    this.loose = new LoosePanel(cast, this.dresser, this.stage);
     this.details = new DetailsPanel(cast, this.dresser, this.stage);
     this.actions = new ActionsPanel(cast, this.dresser, this.stage, this.follow);
     const { view, labels, playback } = this.stage;
@@ -126,7 +127,9 @@ export class DressTab implements Tab {
       fill(this.picker, panel);
     }
     if (character && wardrobe) {
-      this.slots.show(wardrobe, character);
+      const { figure, error } = this.stage.current ?? {};
+      const isOwn = !error && figure?.character.wardrobe === place;
+      this.slots.show(wardrobe, character, isOwn ? figure : undefined);
     }
     this.loose.show(place === null ? character : undefined);
     this.details.show(character, wardrobe);
@@ -138,7 +141,8 @@ export class DressTab implements Tab {
   private showSource(character?: Character, opened?: Wardrobe | string): void {
     const place = character?.wardrobe ?? LOOSE;
     const kits = kitPlaces();
-    const offered = new Set([...wardrobePlaces(), ...kits, place]);
+    const kept = this.cast.settled.map(({ wardrobe }) => wardrobe ?? LOOSE);
+    const offered = new Set([...wardrobePlaces(), ...kits, ...kept]);
     const places = [...offered].filter((known) => known !== LOOSE);
     const lines = typeof opened === "string" ? [opened] : (opened?.warnings ?? []);
     this.source.show([places, character?.wardrobe, lines], () => {
@@ -157,7 +161,7 @@ export class DressTab implements Tab {
 
   private showStage(character?: Character, wardrobe?: Wardrobe): void {
     const { figure, error } = this.stage.current ?? {};
-    const numbers = this.cast.settled.map(({ number }) => number);
+    const numbers = this.cast.shown.map(({ number }) => number);
     this.roster.show([numbers, character?.number], () => [
       ...numbers.map((number) => this.chip(number, number === character?.number)),
       button("Compare", () => this.addCharacter(), { icon: ICONS.plus, title: "Add a copy (N)" }),
@@ -191,9 +195,10 @@ export class DressTab implements Tab {
     const pick = button(String(number), () => this.cast.view({ selected: number }));
     pick.ariaLabel = `Character ${number}`;
     const remove = iconButton(ICONS.close, `Remove character ${number}`, () =>
-      this.cast.remove(number),
+      this.dresser.remove(number),
     );
-    return el("span", selected ? "chip selected" : "chip", pick, remove);
+    pick.ariaPressed = String(selected);
+    return keyed(String(number), el("span", selected ? "chip selected" : "chip", pick, remove));
   }
 
   private addCharacter(): unknown {

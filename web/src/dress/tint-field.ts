@@ -1,6 +1,7 @@
-import { iconButton, nameLabel } from "../ui/controls";
+import { iconButton, nameLabel, notice } from "../ui/controls";
 import { el } from "../ui/dom";
 import { ICONS } from "../ui/icons";
+import { oneTabStop } from "../ui/lists";
 import { keyed } from "../ui/redraw";
 
 export interface Tint {
@@ -9,10 +10,12 @@ export interface Tint {
   /** What the picker shows while there is no tint. */
   base?: string;
   palette?: string[];
+  /** Why the tint changes nothing. */
+  idle: string[];
   change(color: string | null, finished: boolean): unknown;
 }
 
-export function tintField({ name, value, base, palette = [], change }: Tint): HTMLElement {
+export function tintField({ name, value, base, palette = [], idle, change }: Tint): HTMLElement {
   const picker = el("input", { type: "color", ariaLabel: `Tint ${name}` });
   picker.value = (value ?? base ?? "#ffffff").slice(0, 7);
   picker.oninput = () => change(picker.value, false);
@@ -26,6 +29,9 @@ export function tintField({ name, value, base, palette = [], change }: Tint): HT
     swatch.onclick = () => change(color, true);
     return swatch;
   });
-  const choices = swatches.length > 0 && el("div", "tint-palette", ...swatches);
-  return keyed(name, el("div", "tint", nameLabel(name), picker, clear, choices));
+  const choices = swatches.length > 0 && oneTabStop(el("div", "tint-palette", ...swatches), true);
+  return keyed(
+    name,
+    el("div", "tint", nameLabel(name), picker, clear, choices, notice(idle, "warning")),
+  );
 }

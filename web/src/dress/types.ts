@@ -64,6 +64,29 @@ export interface ModelFacts {
   /** `parent` is an index, or -1. */
   bones: { name: string; parent: number }[];
   meshes: string[];
+  warnings: string[];
+}
+
+/** An item that a figure really has. */
+export interface Worn {
+  slot: string;
+  item: string;
+  /** Of its layers, from the wardrobe's folder. */
+  files: string[];
+  /** The item that keeps its slot from being drawn. */
+  hidden_by: string | null;
+}
+
+/** A view and a pose, as the options of `sartor render` give them. */
+export interface Shot {
+  size: number;
+  width: number;
+  yaw: number;
+  pitch: number;
+  fov: number;
+  frame: number[];
+  animation?: string;
+  time?: number;
 }
 
 export interface Cost {

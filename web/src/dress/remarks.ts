@@ -1,0 +1,79 @@
+// What there is to say about a figure, sorted by the thing that it is said beside.
+
+import type { Figure } from "./figure";
+import { wornIn, type Look, type Slot } from "./types";
+
+const listed = (names: string[]): string => names.map((name) => `"${name}"`).join(", ");
+
+/** The items that the slot really has. Until there is a figure, those that the look asks for. */
+export function reallyWorn(slot: string, look: Look, figure?: Figure): string[] {
+  const worn = figure?.worn?.filter((one) => one.slot === slot).map(({ item }) => item);
+  return worn ?? wornIn(look, slot);
+}
+
+/** The library's messages start from an item, as "slot/item". */
+export const isAboutSlot = (message: string, slot: string): boolean =>
+  message.slice(message.indexOf('"') + 1).startsWith(`${slot}/`);
+
+function replacement({ name, items }: Slot, figure: Figure): string[] {
+  const { look } = figure.character;
+  const worn = reallyWorn(name, look, figure);
+  const same = (a: string, b: string): boolean => a.normalize() === b.normalize();
+  const lost = wornIn(look, name).filter((item) => !worn.some((one) => same(one, item)));
+  const standIns = worn.filter((item) => !wornIn(look, name).some((one) => same(one, item)));
+  const instead = standIns.length > 0 ? ` ${listed(standIns)} is worn in its place.` : "";
+  return lost.map((item) =>
+    items.some((known) => same(known.name, item))
+      ? `"${item}" breaks a rule of the wardrobe.${instead}`
+      : `"${item}" is missing from the wardrobe.${instead}`,
+  );
+}
+
+export function slotWarnings(slot: Slot, figure: Figure): string[] {
+  const own = (figure.worn ?? []).filter((one) => one.slot === slot.name);
+  const files = own.flatMap(({ files }) => files);
+  return [
+    ...replacement(slot, figure),
+    ...new Set(files.flatMap((file) => figure.fileWarnings.get(file) ?? [])),
+    ...figure.warnings.filter((line) => isAboutSlot(line, slot.name) && !isOnReplacing(line)),
+  ];
+}
+
+const isOnReplacing = (line: string): boolean => line.includes(" gives way to the default");
+
+export function hiddenNote(slot: string, figure?: Figure): string[] {
+  const hider = figure?.worn?.find((one) => one.slot === slot)?.hidden_by;
+  return hider ? [`It is not drawn, because "${hider}" hides it.`] : [];
+}
+
+/** Tints of materials that nothing worn has. The look keeps them for when something does. */
+export const strayTints = ({ character, materials = {} }: Figure): string[] =>
+  Object.entries(character.look.materials ?? {})
+    .filter(([name, color]) => color && !Object.hasOwn(materials, name))
+    .map(([name]) => name);
+
+export function idleTintNote(kind: "tints" | "materials", name: string, figure?: Figure): string[] {
+  if (figure && kind === "materials" && strayTints(figure).includes(name)) {
+    return ["This tint changes nothing, because nothing worn has this material."];
+  }
+  if (!figure?.character.look[kind]?.[name] || !figure.idle?.[kind].includes(name)) {
+    return [];
+  }
+  return [
+    kind === "materials"
+      ? "This tint changes nothing, because the wardrobe fixes this item's colours."
+      : "This tint changes nothing: nothing on show takes it, or another tint comes first.",
+  ];
+}
+
+/** The warnings that are said beside no slot, file or tint. */
+export function otherWarnings(figure: Figure, slots: Slot[] = []): string[] {
+  const beside = [...figure.fileWarnings.values()].flat();
+  const strays = strayTints(figure).map((name) => `material "${name}"`);
+  return [...new Set(figure.warnings)].filter(
+    (line) =>
+      !beside.includes(line) &&
+      !slots.some(({ name }) => isAboutSlot(line, name)) &&
+      !strays.some((stray) => line.includes(stray)),
+  );
+}
