@@ -95,3 +95,24 @@ def test_clothes_from_3ds_max_dress_a_body_that_faces_the_other_way(sartor, shar
     modelled = worn(sartor, folder / name, folder / name).points()
     got = worn(sartor, folder / "UMA_Male_Mixamo_Rig.fbx", folder / name).points()
     assert np.abs(got - modelled * [-1, 1, -1]).max() < 1e-3
+
+
+def test_a_spine_that_starts_elsewhere_does_not_tilt_the_pelvis(sartor, tmp_path):
+    def rig(name, spine, limb):
+        places = {"Hips": (None, [0, 1, 0]), "Spine": ("Hips", spine),
+                  "Chest": ("Spine", [0, limb / 2, 0]), "Head": ("Chest", [0, limb, 0])}
+        for side, x in ("L", 0.1), ("R", -0.1):
+            places[f"Thigh.{side}"] = "Hips", [x, 0, 0]
+            places[f"Shin.{side}"] = f"Thigh.{side}", [0, -limb, 0]
+            places[f"Foot.{side}"] = f"Shin.{side}", [0, -limb, 0]
+        made = Rig({bone: parent for bone, (parent, _) in places.items()})
+        for bone, (_, place) in places.items():
+            made.json["nodes"][made.joints[bone]].update(translation=place, rotation=[0, 0, 0, 1])
+        made.mesh("Body")
+        made.mesh("Belt", made.joints["Hips"], influences=0)
+        return made.save(tmp_path / name)
+
+    body = rig("body.gltf", [0, 0.12, 0.04], limb=0.45)
+    belt = rig("belt.gltf", [0, 0.09, -0.03], limb=0.4)
+    wanted = worn(sartor, belt, f"{belt}#Belt")
+    assert furthest(worn(sartor, body, f"{belt}#Belt"), wanted, [None]) < 1e-4

@@ -393,6 +393,30 @@ static bool may_keep_axes(const reconciler *self, const sr_joint *joint, const j
            greatest_stray(joints, joint, &turn->chosen) + ROUNDING_ANGLE;
 }
 
+/* The trust in those of the grandchildren's links that `turn` lays. */
+static float laid_further_down(const sr_joints *joints, const sr_joint *joint,
+                               const sartor_mat4 *turn)
+{
+    const sr_joint *items = joints->items;
+    float sum = 0;
+    for (uint32_t i = joint->first_child; i != SARTOR_NONE; i = items[i].next_kin) {
+        for (uint32_t j = items[i].first_child; j != SARTOR_NONE; j = items[j].next_kin) {
+            sum += stray_of(&items[j], turn) < 2 * BUILD_ANGLE ? items[j].trust : 0;
+        }
+    }
+    return sum;
+}
+
+/* A pose takes along what lies below. One rigger starts the spine behind the hips and another in
+ * front of them, which tilts no pelvis if the thighs hang as before. */
+static bool is_only_build(const sr_joints *joints, const sr_joint *joint, const sartor_mat4 *fitted,
+                          const sartor_mat4 *inherited)
+{
+    return !joints->same_build && joint->lever < SR_LIMB_LINK * joints->size &&
+           laid_further_down(joints, joint, inherited) >
+               laid_further_down(joints, joint, fitted) + 1;
+}
+
 static void choose_turn(reconciler *self, uint32_t index)
 {
     const sr_joints *joints = self->joints;
@@ -401,6 +425,9 @@ static void choose_turn(reconciler *self, uint32_t index)
     const sartor_mat4 *inherited = inherited_by(self, joint);
     sartor_mat4 fitted;
     bool settled = fit_links(joints, joint, inherited, &fitted);
+    if (is_only_build(joints, joint, &fitted, inherited)) {
+        fitted = *inherited;
+    }
     bool posed = joints->same_build || turns_differ(joints, joint, &fitted, inherited);
     turn->chosen = follows_links(joints, joint, &fitted, inherited, settled) ? fitted : *inherited;
     turn->handed_down = posed ? turn->chosen : *inherited;
