@@ -177,3 +177,9 @@ def test_names_inside_models_are_found(sartor, kit, tmp_path, saved, typed, word
     results = [(sartor(*map(form, words)).stderr, (tmp_path / words[-1]).read_bytes())
                for form in (saved, typed)]
     assert results[0] == results[1]
+
+
+@both_ways
+def test_a_mount_is_stored_as_the_skeleton_spells_it(sartor, kit, tmp_path, saved, typed):
+    sartor("init", "kit", "--mount", typed("top=Tête"))
+    assert read_json(tmp_path / "kit/wardrobe.json")["slots"]["top"]["mount"] == saved("Tête")

@@ -1,5 +1,6 @@
 /* Choosing a skeleton and mounts, from the first item of each slot. */
 #include "app/model/image_pool.h"
+#include "app/model/model_names.h"
 #include "app/wardrobe/init_models.h"
 #include "app/wardrobe/mount_guess.h"
 #include "app/wardrobe/slot_guess.h"
@@ -180,12 +181,16 @@ static sartor_status apply_mount(const rigging *self, const sr_init_mount *mount
     sartor_error *error = &self->app->error;
     uint32_t slot, node;
     SR_TRY(sr_wardrobe_slot(self->source->wardrobe, mount->slot, &slot, error));
-    for (size_t i = 0; i < mount->bones.count; i++) {
-        SR_TRY(sr_model_find_node(sartor_skeleton_model(self->skeleton), mount->bones.items[i],
-                                  &node, error));
+    const sartor_model *rig = sartor_skeleton_model(self->skeleton);
+    const char **bones = SR_NEW(&self->app->arena, const char *, mount->bones.count);
+    if (!bones) {
+        return SR_FAIL_MEMORY(error);
     }
-    return set_mounts(self, mount->slot,
-                      (sartor_names){mount->bones.items, (uint32_t)mount->bones.count});
+    for (size_t i = 0; i < mount->bones.count; i++) {
+        bones[i] = sr_spell_node(rig, mount->bones.items[i]);
+        SR_TRY(sr_model_find_node(rig, bones[i], &node, error));
+    }
+    return set_mounts(self, mount->slot, (sartor_names){bones, (uint32_t)mount->bones.count});
 }
 
 static bool follows_no_bone(const rigging *self, uint32_t slot)
