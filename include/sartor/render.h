@@ -5,7 +5,8 @@
  *     sartor_pose_render(host, pose, NULL, &picture, NULL, error);
  *
  * The camera circles the model, and a studio's lights move with it. Materials are drawn as core
- * glTF 2.0 describes them; of their extensions, only texture transforms and `unlit` count. */
+ * glTF 2.0 describes them; of their extensions, only texture transforms and `unlit` count.
+ * A node that KHR_node_visibility hides is not drawn, nor are those below it. */
 #ifndef SARTOR_RENDER_H
 #define SARTOR_RENDER_H
 

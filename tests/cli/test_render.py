@@ -7,6 +7,7 @@ import struct
 import numpy as np
 import pytest
 from PIL import Image
+from rigs import Rig
 
 
 @pytest.fixture
@@ -105,3 +106,20 @@ def test_a_real_character_is_textured_and_the_same_on_any_threads(sartor, shared
     assert np.array_equal(picture, render(sartor, fox, *options, 5))
     red, green, blue, _ = np.median(picture[picture[..., 3] == 255], axis=0)
     assert red > green + 30 > blue + 50
+
+
+def test_hidden_nodes_and_their_children_are_not_drawn(sartor, tmp_path):
+    hidden = {"KHR_node_visibility": {"visible": False}}
+    rig = Rig()
+    rig.mesh("Body")
+    rig.save(tmp_path / "plain.gltf")
+    rig.mesh("Cape", rig.node("Spares", extensions=hidden))
+    rig.json["extensionsUsed"] = rig.json["extensionsRequired"] = list(hidden)
+    rig.save(tmp_path / "kit.gltf")
+    next(node for node in rig.json["nodes"] if node["name"] == "Body")["extensions"] = hidden
+    rig.save(tmp_path / "none.gltf")
+    said = {name: sartor("render", f"{name}.gltf", "--size", 32, "-o", f"{name}.png").stderr
+            for name in ("plain", "kit", "none")}
+    assert (tmp_path / "kit.png").read_bytes() == (tmp_path / "plain.png").read_bytes()
+    assert said["kit"] == "" and "hides all its meshes" in said["none"]
+    assert not np.array(Image.open(tmp_path / "none.png")).any()

@@ -5,6 +5,7 @@
 #include "core/base/text.h"
 #include "core/image/image.h"
 #include "core/model/model.h"
+#include "core/outfit/extensions.h"
 
 static sartor_status strike_pose(sr_app *app, const sr_shot *shot, sartor_pose *pose)
 {
@@ -57,6 +58,12 @@ static bool shows_triangles(const sartor_model *model)
     return false;
 }
 
+static bool is_all_hidden(sr_app *app, const sartor_model *model)
+{
+    bool shows_any;
+    return sr_find_hidden_nodes(&app->arena, model, &shows_any) && !shows_any;
+}
+
 static sartor_status report(sr_app *app, const sr_render_job *job, const sartor_image *picture,
                             sartor_framing framing)
 {
@@ -87,6 +94,10 @@ sartor_status sr_render_run(sr_app *app, const sr_render_job *job)
     if (!shows_triangles(model)) {
         sr_notify(&app->host, SARTOR_NOTICE_CAUTION,
                   "%s: the scene has no triangles, so the picture is empty", job->input);
+    } else if (is_all_hidden(app, model)) {
+        sr_notify(&app->host, SARTOR_NOTICE_CAUTION,
+                  "%s: KHR_node_visibility hides all its meshes, so the picture is empty",
+                  job->input);
     }
     sartor_image picture;
     sartor_framing framing;

@@ -4,6 +4,7 @@
 #include "core/base/host.h"
 #include "core/geometry/vector.h"
 #include "core/image/image.h"
+#include "core/outfit/extensions.h"
 #include "core/render/band.h"
 
 static sartor_status check_opts(const sartor_render_opts *opts, const sartor_image *picture,
@@ -69,6 +70,26 @@ static sartor_status draw_views(sr_arena *arena, const sartor_model *model,
     return SARTOR_OK;
 }
 
+/* Without the nodes that KHR_node_visibility hides. Painting and hiding still see those. */
+static sartor_status visible_surface(sr_arena *arena, const sartor_pose *pose, sartor_surface **out,
+                                     sartor_error *error)
+{
+    sartor_model model = *pose->model;
+    bool shows_any;
+    const bool *hidden = sr_find_hidden_nodes(arena, &model, &shows_any);
+    sartor_node *nodes = sr_arena_copy(arena, model.nodes, model.node_count, sizeof *nodes);
+    if (!hidden || !nodes) {
+        return SR_FAIL_MEMORY(error);
+    }
+    for (uint32_t i = 0; i < model.node_count; i++) {
+        nodes[i].outside_scene |= hidden[i];
+    }
+    model.nodes = nodes;
+    sartor_pose visible = *pose;
+    visible.model = &model;
+    return sartor_surface_create(&arena->host, &visible, out, error);
+}
+
 sartor_status sartor_pose_render(const sartor_host *host, const sartor_pose *pose,
                                  const sartor_render_opts *opts, const sartor_image *picture,
                                  sartor_framing *used, sartor_error *error)
@@ -76,10 +97,12 @@ sartor_status sartor_pose_render(const sartor_host *host, const sartor_pose *pos
     sartor_render_opts settings = SARTOR_RENDER_OPTS_DEFAULT;
     SR_TRY(sr_opts_read(&settings, sizeof settings, opts, error));
     SR_TRY(check_opts(&settings, picture, error));
-    sartor_surface *surface;
-    SR_TRY(sartor_surface_create(host, pose, &surface, error));
+    sartor_surface *surface = NULL;
     sr_arena arena = sr_arena_make(host);
-    sartor_status status = draw_views(&arena, pose->model, surface, &settings, picture, error);
+    sartor_status status = visible_surface(&arena, pose, &surface, error);
+    if (status == SARTOR_OK) {
+        status = draw_views(&arena, pose->model, surface, &settings, picture, error);
+    }
     sr_arena_clear(&arena);
     sartor_surface_destroy(surface);
     if (used && status == SARTOR_OK) {

@@ -8,13 +8,10 @@
 #include <string.h>
 
 /* These are the starts of names, and each list ends with NULL. */
-static const char *const may_be_required[] = {"KHR_materials_",
-                                              "KHR_texture_transform",
-                                              "KHR_lights_punctual",
-                                              "KHR_mesh_quantization",
-                                              "EXT_meshopt_compression",
-                                              "EXT_texture_webp",
-                                              NULL};
+static const char *const may_be_required[] = {"KHR_materials_",      "KHR_texture_transform",
+                                              "KHR_lights_punctual", "KHR_mesh_quantization",
+                                              "KHR_node_visibility", "EXT_meshopt_compression",
+                                              "EXT_texture_webp",    NULL};
 
 /* They point by index at data that a model does not keep, or that merging renumbers. */
 static const char *const never_carried[] = {"AGI_",
