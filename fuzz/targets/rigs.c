@@ -26,7 +26,7 @@ typedef struct rig {
 
 static uint32_t choose(choices *from, size_t count)
 {
-    return from->at < from->end ? (uint32_t)(*from->at++ % count) : 0;
+    return from->at < from->end && count > 0 ? (uint32_t)(*from->at++ % count) : 0;
 }
 
 /* Most are of a body's size. */

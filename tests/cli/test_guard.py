@@ -394,3 +394,12 @@ def test_a_sprite_whose_path_no_system_takes_is_refused_at_once(sartor, project)
     atlas["frames"]["a/" * 200_000 + "deep.png"] = atlas["frames"].popitem()[1]
     write_json(project / "second/atlas.json", atlas)
     assert "longer than 4095 bytes" in refused(sartor, "atlas extract second/atlas.json -o sprites")
+
+
+def test_a_file_whose_kind_cannot_be_told_stays(sartor, project):
+    run(sartor, "dress kit -o hero.gltf")
+    for name in "look.json", "hero.gltf":
+        os.truncate(project / name, 257 << 20)
+    assert "cannot be read to tell" in sartor.error("pack", "art", "-o", "look.json")
+    assert (project / "look.json").stat().st_size == 257 << 20
+    run(sartor, "dress kit -o hero.gltf")

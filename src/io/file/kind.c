@@ -24,34 +24,44 @@ const char *sr_kind_name(sr_kind kind)
                                         [SR_KIND_OUTFIT] = "an outfit file",
                                         [SR_KIND_STROKES] = "a stroke file",
                                         [SR_KIND_WORKING] = "one of the editor's own files",
+                                        [SR_KIND_UNREADABLE] =
+                                            "a file that cannot be read to tell its kind",
                                         [SR_KIND_PREVIEW] = "the preview",
                                         [SR_KIND_DEPFILE] = "the depfile"};
     return NAMES[kind];
 }
 
-/* As text, with a zero byte after it. */
-static void read_head(const char *path, char head[HEAD_BYTES + 1])
+/* As text, with a zero byte after it. False if a file is there, and cannot be read. */
+static bool read_head(const char *path, char head[HEAD_BYTES + 1])
 {
     memset(head, 0, HEAD_BYTES + 1);
     sr_file_info info = sr_os_info(path);
-    if (info.kind == SR_FILE_REGULAR) {
-        sr_os_read(path, head, (size_t)SR_MIN(info.size, HEAD_BYTES), NULL);
-    }
+    return info.kind != SR_FILE_REGULAR ||
+           sr_os_read(path, head, (size_t)SR_MIN(info.size, HEAD_BYTES), NULL) == SARTOR_OK;
 }
 
-/* Absent unless the file starts as a JSON object does. The rest may be damaged. */
-static sr_span read_object(sr_arena *arena, const char *path)
+static bool starts_own_gltf(const char *text)
+{
+    return sr_text_starts_with(text, "{\"asset\":{\"version\":\"2.0\",\"generator\":\"Sartor ");
+}
+
+/* Absent unless the file starts as a JSON object does. The rest may be damaged. A model of Sartor's
+ * is passed over, as it may be larger than any JSON that is read. False if it cannot be read. */
+static bool read_object(sr_arena *arena, const char *path, sr_span *out)
 {
     char head[HEAD_BYTES + 1];
-    sartor_bytes bytes;
-    if (!path) {
-        return (sr_span){0};
+    *out = (sr_span){0};
+    if (!path || !read_head(path, head)) {
+        return false;
     }
-    read_head(path, head);
     const char *start = sr_span_of_file(head, HEAD_BYTES).start;
-    bool is_object = start[strspn(start, " \t\r\n")] == '{' &&
-                     sr_file_read(arena, path, SARTOR_MAX_JSON_BYTES, &bytes, NULL) == SARTOR_OK;
-    return is_object ? sr_span_of_file(bytes.data, bytes.size) : (sr_span){0};
+    if (start[strspn(start, " \t\r\n")] != '{' || starts_own_gltf(start)) {
+        return true;
+    }
+    sartor_bytes bytes;
+    bool is_read = sr_file_read(arena, path, SARTOR_MAX_JSON_BYTES, &bytes, NULL) == SARTOR_OK;
+    *out = is_read ? sr_span_of_file(bytes.data, bytes.size) : *out;
+    return is_read;
 }
 
 /* A field at which the text breaks off is there, and empty. */
@@ -119,7 +129,9 @@ static sr_span read_beside(sr_arena *arena, const char *path, const char *before
                            const char *after)
 {
     const char *name = stem ? sr_arena_format(arena, "%s%s%s", before, stem, after) : NULL;
-    return read_object(arena, sr_path_join(arena, sr_path_folder(arena, path), name));
+    sr_span file;
+    read_object(arena, sr_path_join(arena, sr_path_folder(arena, path), name), &file);
+    return file;
 }
 
 static bool is_exported(sr_arena *arena, const char *path)
@@ -170,7 +182,8 @@ sr_kind sr_kind_of_file(sr_arena *arena, const char *path)
         return SR_KIND_PLAIN;
     }
     sr_arena scratch = sr_arena_make(&arena->host);
-    sr_kind kind = kind_of_json(read_object(&scratch, path));
+    sr_span file;
+    sr_kind kind = read_object(&scratch, path, &file) ? kind_of_json(file) : SR_KIND_UNREADABLE;
     kind = kind == SR_KIND_PLAIN ? kind_by_name(&scratch, path) : kind;
     sr_arena_clear(&scratch);
     return kind;
@@ -198,6 +211,5 @@ bool sr_is_written_by_sartor(const sartor_host *host, const char *path)
     if (memcmp(head, "\x89PNG", 4) == 0) {
         return memcmp(head + FIRST_CHUNK_TYPE, "IDAT", 4) == 0 && encodes_to_itself(host, path);
     }
-    const char *json = memcmp(head, "glTF", 4) == 0 ? head + GLB_HEADERS : head;
-    return sr_text_starts_with(json, "{\"asset\":{\"version\":\"2.0\",\"generator\":\"Sartor ");
+    return starts_own_gltf(memcmp(head, "glTF", 4) == 0 ? head + GLB_HEADERS : head);
 }
