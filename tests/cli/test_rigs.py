@@ -116,3 +116,12 @@ def test_a_spine_that_starts_elsewhere_does_not_tilt_the_pelvis(sartor, tmp_path
     belt = rig("belt.gltf", [0, 0.09, -0.03], limb=0.4)
     wanted = worn(sartor, belt, f"{belt}#Belt")
     assert furthest(worn(sartor, body, f"{belt}#Belt"), wanted, [None]) < 1e-4
+
+
+@pytest.mark.parametrize("body, suit",
+                         [("body.glb", "other-body"), ("other-body/body.glb", "plain")])
+def test_another_build_on_the_same_axes_is_left_as_it_is(sartor, shared, body, suit):
+    folder = shared / "data" / "fitting"
+    report = sartor.json("merge", "--skeleton", folder / body, "-o", "out.glb",
+                         "--part", folder / suit / "male_casualsuit02.glb")
+    assert report["notes"] == []

@@ -15,6 +15,8 @@
 /* Angles that rounding, and that two bodies' builds, can account for. */
 #define ROUNDING_ANGLE DEGREES(0.25)
 #define BUILD_ANGLE DEGREES(8)
+/* Between two builds, a bone that is turned further than this, and far enough, is posed. */
+#define LEAST_POSE_ANGLE DEGREES(13)
 /* No build accounts for this, however short the bone. */
 #define POSE_ANGLE DEGREES(45)
 /* No bind pose twists one joint this far, and none bends it that far. */
@@ -129,7 +131,7 @@ static bool turns_differ(const sr_joints *joints, const sr_joint *joint, const s
         return angle > POSE_ANGLE ||
                (angle > ROUNDING_ANGLE && shift > 2 * SR_SAME_PLACE * joints->size);
     }
-    return angle > POSE_ANGLE || (angle > BUILD_ANGLE && shift > BUILD_SHIFT * joints->size);
+    return angle > POSE_ANGLE || (angle > LEAST_POSE_ANGLE && shift > BUILD_SHIFT * joints->size);
 }
 
 /* Exporters turn a rig by quarter turns, so what is left over comes from its build. */
