@@ -1,36 +1,10 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import test from "node:test";
-import { drag, drop, openEditor, pixelsIn, press, SARTOR } from "./harness.js";
+import { assertCommandMakes, choose, save, SMALL, wear } from "./dressing.js";
+import { drag, drop, openEditor, pixelsIn, press } from "./harness.js";
 
 const MARKUP = "<img src=x onerror=alert(1)>";
-// Drawing in software costs by the pixel.
-const SMALL = { width: 820, height: 600 };
-
-const openSlot = (page, slot) =>
-  page.locator(".slot .name").getByText(slot, { exact: true }).click();
-
-async function wear(page, slot, item) {
-  await openSlot(page, slot);
-  await page.locator(".slot.open .tile").getByText(item, { exact: true }).click();
-  await page.locator(".slot.open .worn").getByText(item).waitFor();
-}
-
-async function save(page, button, name) {
-  await press(page, button);
-  await page.getByLabel("Save as").fill(name);
-  await press(page, "Save");
-  await page.getByText(`Saved ${name}`).waitFor();
-}
-
-async function choose(page, button, ...names) {
-  await press(page, button);
-  for (const name of names) {
-    await page.locator("dialog").getByLabel(name, { exact: true }).check();
-  }
-  await press(page, "Choose");
-}
 
 // The gizmo's Y arrow is the only thing in the view that is pure green.
 async function findYArrow(page) {
@@ -43,18 +17,6 @@ async function findYArrow(page) {
     }
   }
   assert.fail("There is no gizmo");
-}
-
-// Runs the copied command in a shell, and compares its file with the one that was exported.
-async function assertCommandMakes(editor, exported) {
-  await press(editor.page, "Copy command");
-  const command = await editor.page.locator("code").textContent();
-  await press(editor.page, "Close");
-  const script = `sartor() { "$0" "$@"; }; ${command}`;
-  execFileSync("sh", ["-c", script, SARTOR], { cwd: editor.folder, stdio: "pipe" });
-  const made = readFileSync(editor.path(command.split(" ").at(-1)));
-  assert.ok(made.equals(readFileSync(editor.path(exported))), command);
-  return command;
 }
 
 test("a doll is dressed, picked, reordered and exported, and survives a killed server", async (t) => {

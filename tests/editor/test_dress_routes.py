@@ -3,7 +3,9 @@ import json
 import shutil
 from pathlib import Path
 
+import jsonschema
 import numpy as np
+import pytest
 from PIL import Image
 
 SAMPLES = Path(__file__).parents[2] / "samples"
@@ -152,3 +154,55 @@ def test_the_most_slots_and_the_deepest_json_fit_the_stack(server):
     assert set(look["wear"].values()) == {"a"}
     (server.folder / "deep.gltf").write_text('{"a":' * 2000 + "1" + "}" * 2000)
     assert "not a glTF file" in server.call("paint.open", model="deep.gltf")["error"]
+
+
+def test_a_body_is_told_by_its_shape(server):
+    shutil.copytree(SAMPLES / "adventurer", server.folder / "kit")
+
+    def body_among(*names):
+        items = [{"file": f"kit/{name}.glb"} for name in names]
+        answer = server.call("outfit.body", skeleton={"file": "kit/skeleton.glb"}, items=items)
+        assert "error" not in answer
+        return answer.get("body")
+
+    clothes = ["top/robe", "back/wings", "back/cape", "legs/trousers", "hat/wizard"]
+    assert body_among(*clothes, "body/body") == 5
+    assert body_among("top/robe", "body/body", "shoes/boots") == 1
+    assert body_among(*clothes) is None
+    assert body_among("legs/shorts", "top/robe") is None
+
+
+def test_a_tint_is_idle_if_another_comes_first(server):
+    shutil.copytree(SAMPLES / "adventurer", server.folder / "kit")
+    look = {"version": 1, "tints": {"skin": "#ff0000", "top": "#00ff00", "hat": "#0000ff"}}
+    assert server.call("wardrobe.show", **KIT, look=look)["idle"]["tints"] == ["hat"]
+    look["materials"] = {"Skin": "#ffffff", "Gone": "#ffffff"}
+    idle = server.call("wardrobe.show", **KIT, look=look)["idle"]
+    assert idle == {"tints": ["hat", "skin"], "materials": ["Gone"]}
+
+
+def test_the_frozen_outfit_file_fits_its_schema_and_opens(server, root):
+    text = (root / "tests/fixtures/outfit-v1.json").read_text()
+    schema = json.loads((root / "docs/schemas/outfit.schema.json").read_text())
+    jsonschema.validate(json.loads(text), schema)
+    (server.folder / "a.json").write_bytes(b"\xef\xbb\xbf" + text.replace("\n", "\r\n").encode())
+    outfit = server.call("outfit.open", path="a.json")["outfit"]
+    assert outfit == json.loads(text)
+    assert "error" not in server.call("outfit.save", outfit=outfit, output="a.json")
+    assert json.loads((server.folder / "a.json").read_text()) == outfit
+    (server.folder / "look.json").write_text('{"wear": {}}')
+    assert "a look" in server.call("outfit.save", outfit=outfit, output="look.json")["error"]
+
+
+@pytest.mark.parametrize("fields, cause", [
+    ('"wear": {}', "no outfit file"),
+    ('"version": 2, "parts": []', "version 2"),
+    ('"parts": []', "skeleton"),
+    ('"skeleton": "a.glb", "parts": ["b.glb"]', '"file"'),
+    ('"skeleton": "a.glb", "attachments": [{"file": "b.glb",\n"scale": "2"}]', "line 2"),
+    ('"skeleton": "a.glb", "parts": [], "materials": {"Skin": "pink"}', "Skin"),
+])
+def test_a_bad_outfit_file_is_refused_with_its_cause(server, fields, cause):
+    (server.folder / "a.json").write_text("{" + fields + "}")
+    error = server.call("outfit.open", path="a.json")["error"]
+    assert "a.json" in error and cause in error
