@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { cpSync, mkdirSync, readFileSync } from "node:fs";
 import test from "node:test";
 import { choose, openSlot, save, SMALL, wear } from "./dressing.js";
-import { hasFocus, holdAnswers, openEditor, press, ROOT } from "./harness.js";
+import { fromMiddle, hasFocus, holdAnswers, openEditor, press, ROOT } from "./harness.js";
 
 const KIT = { kit: "samples/adventurer" };
 const fixture = (name) => JSON.parse(readFileSync(`${ROOT}/tests/fixtures/${name}`, "utf8"));
@@ -37,14 +37,18 @@ test("the characters of 0.1.0 open whole, and outlast the Wardrobe list and a re
 });
 
 test("loose files are reordered, saved and opened again, with the body innermost", async (t) => {
-  const editor = await openEditor(t, { ...KIT, "z9.glb": "samples/adventurer/body/body.glb" }, SMALL);
+  const editor = await openEditor(
+    t,
+    { ...KIT, "z9.glb": "samples/adventurer/body/body.glb" },
+    SMALL,
+  );
   const { page } = editor;
   const first = page.locator(".card").first();
   await page.getByLabel("Wardrobe", { exact: true }).selectOption("");
   await page.getByLabel("Skeleton", { exact: true }).selectOption("kit/skeleton.glb");
   await choose(page, "Add parts", "kit/legs/shorts.glb", "kit/top/robe.glb", "z9.glb");
   await first.getByText("z9").waitFor();
-  const grip = page.getByRole("button", { name: "Move robe" });
+  const grip = page.getByRole("button", { name: "Move robe", exact: true });
   await grip.press("Alt+ArrowUp");
   await page.locator(".card").last().getByText("shorts").waitFor();
   assert.deepEqual(await partNames(page), ["z9", "robe", "shorts"]);
@@ -90,4 +94,34 @@ test("a late answer takes neither a tint nor a key press", async (t) => {
   await page.getByText("Saved character-1.look.json").waitFor();
   const look = editor.readJson("character-1.look.json");
   assert.deepEqual([look.wear.hair, look.tints.hair], [names[names.indexOf("bob") + 2], "#3366cc"]);
+});
+
+test("a click counts while the wardrobe is being read again", async (t) => {
+  const editor = await openEditor(t, { doll: "samples/doll" }, SMALL);
+  const { page } = editor;
+  const addHat = (name) =>
+    cpSync(editor.path("doll/hat/bow.png"), editor.path(`doll/hat/${name}.png`));
+  const tile = (name) => page.locator(".slot.open .tile", { hasText: name });
+  await openSlot(page, "hat");
+
+  // The new list comes between press and release.
+  await tile("crown").locator("img").waitFor();
+  await page.mouse.move(...(await fromMiddle(tile("crown"))));
+  await page.mouse.down();
+  addHat("y");
+  await page.locator(".slot.open .tile").getByText("y", { exact: true }).waitFor();
+  await page.mouse.up();
+  await page.locator(".slot.open .worn").getByText("crown").waitFor();
+
+  // The list has a file that came after the stage's reading, and before the page's next look.
+  let list;
+  const listed = new Promise((resolve) => (list = resolve));
+  await page.route("**/api/wardrobe.open?*", (request) => listed.then(() => request.continue()));
+  const shown = page.waitForResponse("**/api/wardrobe.show?*");
+  addHat("z1");
+  await shown;
+  await (await holdAnswers(page, "files.stamp")).waitForOne();
+  addHat("z2");
+  list();
+  await wear(page, "hat", "z2");
 });

@@ -39,7 +39,9 @@ test("a slot says what replaced its item, and the command makes the export", asy
   const wardrobe = editor.readJson("kit/wardrobe.json");
   delete wardrobe.slots.legs.items.shorts;
   writeFileSync(editor.path("kit/wardrobe.json"), JSON.stringify(wardrobe));
-  await slot(page, "legs").getByText(/"shorts" is missing.*"trousers" is worn/).waitFor();
+  await slot(page, "legs")
+    .getByText(/"shorts" is missing.*"trousers" is worn/)
+    .waitFor();
   assert.equal(await slot(page, "legs").locator(".worn").textContent(), "trousers");
   await save(page, "Export GLB", "painted.glb");
   await assertCommandMakes(editor, "painted.glb", { savesLook: true });
@@ -53,7 +55,10 @@ test("a slot says what replaced its item, and the command makes the export", asy
 test("a missing texture and a tint without effect are said beside them", async (t) => {
   const tints = { hat: "#ff0000", top: "#00ff00" };
   const look = { version: 1, wear: { top: "torn" }, tints, materials: { Gone: "#0000ff" } };
-  const parts = ["kit/body/body.glb", "kit/top/torn.gltf", "gone.glb"].map((file) => ({ file, meshes: [] }));
+  const parts = ["kit/body/body.glb", "kit/top/torn.gltf", "gone.glb"].map((file) => ({
+    file,
+    meshes: [],
+  }));
   const loose = { look: { version: 1, wear: {} }, skeleton: "kit/skeleton.glb", parts };
   const characters = [
     { number: 1, wardrobe: "kit", look },
@@ -112,7 +117,11 @@ test("a picture has the view and the pose on screen, and its command makes it", 
 });
 
 test("without an order, the slots are listed as the picture stacks them", async (t) => {
-  const copies = { "doll/hat": "samples/doll/hat", "doll/body": "samples/doll/body", "doll/top": "samples/doll/top" };
+  const copies = {
+    "doll/hat": "samples/doll/hat",
+    "doll/body": "samples/doll/body",
+    "doll/top": "samples/doll/top",
+  };
   const editor = await openEditor(t, copies, SMALL);
   const { page } = editor;
   for (const name of ["top", "body", "hat"]) {

@@ -38,7 +38,7 @@ function sourcesOf({ wardrobe, skeleton, parts, attachments }: Character): objec
 const exported = new Map<number, Target & { made: string }>();
 
 const makingOf = ({ character, worn, problems }: Figure): string =>
-  JSON.stringify([character, worn, problems]);
+  JSON.stringify([character, worn, problems?.map(({ item }) => item)]);
 
 function noteExport(figure: Figure, output: string | undefined, shot?: Shot): void {
   if (output !== undefined) {

@@ -1,7 +1,7 @@
 // The wardrobes and models of the open folder, as the server describes them.
 
-import { call } from "../core/api";
-import { folder, isImage, isModel, nameOf, parentOf, pathsOf } from "../core/folder";
+import { call, type Answer } from "../core/api";
+import { folder, isImage, isModel, nameOf, parentOf, pathsOf, refreshFolder } from "../core/folder";
 import type { Look, ModelFacts, Wardrobe } from "./types";
 
 export const modelPaths = (): string[] => pathsOf(isModel);
@@ -97,7 +97,9 @@ export async function changeLook(
   look: Look | undefined,
   change: LookChange,
 ): Promise<{ look: Look; notices: string[] }> {
-  const fields = { ...wardrobeFields(place), look, ...change };
-  const answer = await call<{ look: Look }>("wardrobe.change", fields);
+  const ask = (): Promise<Answer & { look: Look }> =>
+    call("wardrobe.change", { ...wardrobeFields(place), look, ...change });
+  // The list may offer a file that came after the server's reading, and before the next poll.
+  const answer = await ask().catch(() => refreshFolder().then(ask));
   return { look: answer.look, notices: [...answer.warnings, ...answer.notes] };
 }
