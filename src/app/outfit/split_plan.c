@@ -189,19 +189,16 @@ static bool take_listed_slots(planner *self)
 
 /* A prop's name does not tell whose it is, so it counts as a character's own only if that has been
  * split here before, or has nothing but props. */
-static bool may_own_props(const planner *self, const sr_character *character)
+static void mark_own_props(sr_planned_part *parts, size_t count)
 {
-    bool has_others = false;
-    for (size_t i = 0; i < self->plan->parts.count; i++) {
-        const sr_planned_part *part = &self->plan->parts.items[i];
-        if (part->character == character && !mount_of(part)) {
-            has_others = true;
-            if (part->is_listed) {
-                return true;
-            }
-        }
+    bool has_others = false, is_known = false;
+    for (size_t i = 0; i < count; i++) {
+        has_others |= !mount_of(&parts[i]);
+        is_known |= parts[i].is_listed;
     }
-    return !has_others;
+    for (size_t i = 0; i < count; i++) {
+        parts[i].owns_its_name = is_known || !has_others;
+    }
 }
 
 /* Gives the part the file that an earlier split gave it, if there was one. */
@@ -231,8 +228,7 @@ static bool place(planner *self, sr_planned_part *part, const char *item)
     slot->item_count++;
     slot->has_hidden |= part->is_hidden;
     if (!titled || !place_as_listed(self, part, item ? item : titled) ||
-        (!item && !part->is_listed && may_own_props(self, part->character) &&
-         !place_as_listed(self, part, stem))) {
+        (!item && !part->is_listed && part->owns_its_name && !place_as_listed(self, part, stem))) {
         return false;
     }
     if (part->is_listed) {
@@ -310,7 +306,13 @@ static bool add_character(planner *self, const sr_character *character)
         }
     }
     size_t count = self->plan->parts.count - first;
-    return count == 0 || place_unmounted(self, &self->plan->parts.items[first], count);
+    if (count == 0) {
+        return true;
+    }
+    sr_planned_part *parts = &self->plan->parts.items[first];
+    bool placed = place_unmounted(self, parts, count);
+    mark_own_props(parts, count);
+    return placed;
 }
 
 sartor_status sr_split_plan_make(sr_app *app, const sr_character *characters, size_t count,

@@ -18,8 +18,9 @@ typedef struct sr_planned_part {
     const sr_character *character;
     uint32_t node, slot;
     const char *item, *file;
-    bool is_hidden; /* Its character has it as a spare, and does not wear it. */
-    bool is_listed; /* The wardrobe has this item, in this file, from an earlier split. */
+    bool is_hidden;     /* Its character has it as a spare, and does not wear it. */
+    bool is_listed;     /* The wardrobe has this item, in this file, from an earlier split. */
+    bool owns_its_name; /* A listed prop with its mesh's name is this one. */
 } sr_planned_part;
 
 /* The app's arena owns it all. */

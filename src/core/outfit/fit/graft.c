@@ -64,7 +64,7 @@ bool sr_fitting_bone_mirrored(const sr_fitting *fitting, uint32_t bone)
 }
 
 /* The bone that a node is grafted under. False if its transform suits that bone as it is. */
-static bool find_stock(const sr_fitting *fitting, uint32_t node, uint32_t *bone, sr_reframing *how)
+static bool find_parent(const sr_fitting *fitting, uint32_t node, uint32_t *bone, sr_reframing *how)
 {
     const sartor_node *source = &fitting->part->model->nodes[node];
     *bone = source->parent == SARTOR_NONE ? SARTOR_NONE : known_bone(fitting, source->parent);
@@ -79,7 +79,7 @@ static sartor_status graft(sr_fitting *fitting, uint32_t node)
     sartor_part *part = fitting->part;
     sartor_node bone = sr_bare_node(&part->model->nodes[node], SARTOR_NONE);
     sr_reframing how;
-    if (find_stock(fitting, node, &bone.parent, &how)) {
+    if (find_parent(fitting, node, &bone.parent, &how)) {
         SR_TRY(sr_reframe_transform(&how, &bone.transform, fitting->error));
     }
     bool mirrored =
@@ -134,7 +134,7 @@ static sartor_status reframe_clip(sr_fitting *fitting, const uint32_t *sources,
         uint32_t graft = channels[i].node - part->skeleton->model->node_count, bone;
         sr_reframing how;
         if (channels[i].property != SARTOR_PROPERTY_WEIGHTS &&
-            find_stock(fitting, sources[graft], &bone, &how)) {
+            find_parent(fitting, sources[graft], &bone, &how)) {
             SR_TRY(sr_reframe_channel(&part->arena, &how, &channels[i], fitting->error));
         }
     }
