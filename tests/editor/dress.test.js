@@ -112,18 +112,6 @@ test("loose files say what is missing, and merge as their command does", async (
   assert.match(command, /sword.glb@hand.R --offset=0,-0.25,0 --rotate=30,0,0.*--tint .*--morph /);
 });
 
-test("a folder of models becomes a wardrobe with one click", async (t) => {
-  const copies = {
-    "kit/body_plain.glb": "samples/adventurer/body/body.glb",
-    "kit/top_tunic.glb": "samples/adventurer/top/tunic.glb",
-  };
-  const editor = await openEditor(t, copies, SMALL);
-  await editor.page.getByLabel("Wardrobe", { exact: true }).selectOption("kit");
-  await press(editor.page, "Make it a wardrobe");
-  await editor.page.locator(".slot .worn").getByText("tunic").waitFor();
-  assert.deepEqual(editor.readJson("kit/wardrobe.json").order, ["body", "top"]);
-});
-
 test("an export spares the wardrobe, and a saved look keeps an item that is away", async (t) => {
   const editor = await openEditor(t, { kit: "samples/adventurer" }, SMALL);
   const { page } = editor;

@@ -40,6 +40,10 @@ CALLS = {
         ("wardrobe.save_look", {**DOLL, "look": {"wear": {}}, "output": "a.json"}),
         ("outfit.merge", {"skeleton": {"file": MODEL}, "items": [{"file": MODEL, "scale": 1}]}),
     ],
+    "wardrobe": [
+        ("wardrobe.init", {**DOLL, "mounts": {}}),
+        ("wardrobe.edit", {**DOLL, "changes": [{"path": ["version"], "was": 1, "value": 1}]}),
+    ],
     "paint": [
         ("paint.open", {"model": MODEL, "blank": 32, "uv": 0}),
         ("paint.pick", PAINTING, RAY),

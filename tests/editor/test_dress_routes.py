@@ -39,10 +39,13 @@ def test_a_plain_folder_is_picked_by_alpha_and_gains_an_order(server):
     def pick(x, y, stamp):
         return server.call("wardrobe.pick", wardrobe="kit", stamp=stamp, look=look, x=x, y=y)
 
+    def reorder(order):
+        return server.call("wardrobe.edit", **KIT, changes=[{"path": ["order"], "value": order}])
+
     assert [pick(at, at, "1").get("slot") for at in (5, 15, 31)] == ["coat", "hat", None]
-    assert "error" in server.call("wardrobe.reorder", **KIT, order=["hat", 7])
+    assert "error" in reorder(["hat", 7])
     assert not (kit / "wardrobe.json").exists()
-    server.call("wardrobe.reorder", **KIT, order=["hat", "coat"])
+    reorder(["hat", "coat"])
     written = json.loads((kit / "wardrobe.json").read_text())
     assert written == {"version": 1, "order": ["hat", "coat"]}
     assert pick(15, 15, "2")["slot"] == "coat"

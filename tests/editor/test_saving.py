@@ -56,7 +56,7 @@ def test_an_export_replaces_the_last_one_unless_that_is_read_only(server, kit):
     (kit / "hero.glb").chmod(0o444)
     assert "read-only" in refusal(server, "outfit.export", b"third", **KIT, output="kit/hero.glb")
     (kit / "wardrobe.json").chmod(0o444)
-    assert "read-only" in refusal(server, "wardrobe.reorder", **KIT, order=[])
+    assert "read-only" in refusal(server, "wardrobe.edit", **KIT, changes=[])
     assert "read-only" in refusal(server, "wardrobe.init", **KIT)
 
 

@@ -3,7 +3,6 @@
 
 #include "app/wardrobe/art.h"
 #include "app/wardrobe/keep.h"
-#include "app/wardrobe/reorder.h"
 #include "core/image/image.h"
 #include "editor/dress/closet.h"
 #include "editor/dress/describe.h"
@@ -282,29 +281,14 @@ static sartor_status thumbnail(sr_call *call)
     return sr_call_send(call, png.data, png.size);
 }
 
-static sartor_status reorder(sr_call *call)
-{
-    const char *place;
-    json_t *order = NULL;
-    SR_TRY(sr_call_path(call, "wardrobe", &place));
-    SR_TRY(sr_json_require(call->arguments, "order", &call->app->error));
-    SR_TRY(sr_json_get_array(call->arguments, "order", &order, &call->app->error));
-    return sr_wardrobe_reorder(call->app, place, order);
-}
-
 static void clear(void *closet)
 {
     sr_closet_clear(closet);
 }
 
-static const sr_route ROUTES[] = {{"wardrobe.open", describe},
-                                  {"wardrobe.thumbnail", thumbnail},
-                                  {"wardrobe.reorder", reorder},
-                                  {"wardrobe.change", change},
-                                  {"wardrobe.show", show},
-                                  {"wardrobe.pick", pick},
-                                  {"wardrobe.save_look", save_look},
-                                  {"wardrobe.picture", picture},
-                                  {NULL, NULL}};
+static const sr_route ROUTES[] = {{"wardrobe.open", describe},   {"wardrobe.thumbnail", thumbnail},
+                                  {"wardrobe.change", change},   {"wardrobe.show", show},
+                                  {"wardrobe.pick", pick},       {"wardrobe.save_look", save_look},
+                                  {"wardrobe.picture", picture}, {NULL, NULL}};
 
 const sr_service sr_wardrobe_service = {ROUTES, sizeof(sr_closet), clear};

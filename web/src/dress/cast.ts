@@ -16,8 +16,8 @@ interface Saved {
   showBones: boolean;
 }
 
-/** `orders` are the layer orders that were written to wardrobes, by their places. */
-type Step = Pick<Saved, "characters" | "selected"> & { orders: Record<string, string[]> };
+/** `lastEdit` is the number of the last change to a wardrobe on disk: see wardrobe/journal. */
+type Step = Pick<Saved, "characters" | "selected"> & { lastEdit: number };
 
 export function newCharacter(number: number, wardrobe: string | null): Character {
   const loose = { skeleton: "", parts: [], attachments: [] };
@@ -25,7 +25,7 @@ export function newCharacter(number: number, wardrobe: string | null): Character
 }
 
 export class Cast implements ItemPaintStore {
-  orders: Step["orders"] = {};
+  lastEdit = 0;
   /** The characters as of the last finished change. Panels are drawn from these. */
   settled: Character[];
   history: History<Step>;
@@ -142,8 +142,8 @@ export class Cast implements ItemPaintStore {
     this.state.selected = (selected === number ? others[0]?.number : selected) ?? 0;
   }
 
-  restore({ orders, ...step }: Step): void {
-    this.orders = orders;
+  restore({ lastEdit, ...step }: Step): void {
+    this.lastEdit = lastEdit;
     Object.assign(this.state, step);
     void this.settle();
   }
@@ -167,7 +167,7 @@ export class Cast implements ItemPaintStore {
 
   private step(): Step {
     const { characters, selected } = this.state;
-    return { characters, selected, orders: this.orders };
+    return { characters, selected, lastEdit: this.lastEdit };
   }
 
   /** Shows and keeps a change whose step of undo is not over yet. */

@@ -1,12 +1,21 @@
 // The changes to a character that go through the server.
 
-import { call, messageOf } from "../core/api";
+import { messageOf } from "../core/api";
 import { refreshFolder } from "../core/folder";
 import { problem } from "../ui/controls";
+import {
+  followHistory,
+  initWardrobe,
+  recordEdit,
+  writeOrder,
+  type Edit,
+  type LookEdit,
+} from "../wardrobe/journal";
+import { makeWardrobe } from "../wardrobe/make";
 import type { Cast } from "./cast";
 import { readOutfit } from "./outfit-file";
 import { isAboutSlot } from "./remarks";
-import { changeLook, wardrobeFields, wardrobePlaces, type LookChange } from "./sources";
+import { changeLook, openWardrobe, wardrobePlaces, type LookChange } from "./sources";
 import { entryOf, type Character, type Look, type Wardrobe } from "./types";
 
 /** The server's `answer` to the look that was `sent`, with what the user has set since. */
@@ -27,9 +36,9 @@ export class Dresser {
   readonly outcome = problem();
   /** Of that, what is said beside the character's slots. */
   slotNotes = { number: 0, lines: [] as string[] };
+  /** Hears of each item that the user asks to wear, whether or not the rules allow it. */
+  onChoice?: (choice: { slot: string; item: string }) => unknown;
   private queue: Promise<unknown> = Promise.resolve();
-  /** Each wardrobe's order before it was first dragged. */
-  private readonly firstOrders = new Map<string, string[]>();
 
   constructor(private readonly cast: Cast) {}
 
@@ -53,13 +62,34 @@ export class Dresser {
     await this.queue;
   }
 
-  /** Makes a wardrobe of a folder of models, as `sartor init` does, and starts from it. */
+  /** Offers to make a wardrobe of a folder of models, and starts from it. */
   setUp(place: string): Promise<void> {
     return this.inTurn(async () => {
-      const { warnings } = await call("wardrobe.init", { wardrobe: place });
-      await refreshFolder();
-      await this.finishStart(this.cast.visit(place), false);
-      this.outcome.show(warnings, "warning");
+      const made = await makeWardrobe(place);
+      if (made) {
+        this.cast.lastEdit = recordEdit(made, this.cast.lastEdit);
+        await refreshFolder();
+        this.cast.visit(place);
+        await this.followWardrobe(place);
+        this.outcome.show(made.warnings, "warning");
+      }
+    });
+  }
+
+  /** One step of undo: a change to wardrobe.json, and what that does to the wardrobe's looks. */
+  editWardrobe(
+    place: string,
+    write: () => Promise<Edit | undefined>,
+    inLooks?: LookEdit,
+  ): Promise<void> {
+    return this.inTurn(async () => {
+      const edit = await write();
+      if (!edit) {
+        return;
+      }
+      this.cast.lastEdit = recordEdit(edit, this.cast.lastEdit);
+      this.cast.of(place).forEach((one) => inLooks?.(one.look, one === this.cast.current));
+      await this.followWardrobe(place);
     });
   }
 
@@ -73,6 +103,7 @@ export class Dresser {
       }
       const sent = { ...character.look };
       const change = typeof wanted === "function" ? wanted(sent) : wanted;
+      void (change.wear && this.onChoice?.(change.wear));
       const { look, notices } = await changeLook(character.wardrobe, sent, change);
       const { paint, morphs } = sent;
       const answer = change.seed === undefined ? look : { ...look, paint, morphs };
@@ -112,33 +143,41 @@ export class Dresser {
   }
 
   /** With no `order`, it is guessed as `sartor init` does. */
-  reorder(wardrobe: Wardrobe, order?: string[]): Promise<void> {
-    const { place } = wardrobe;
+  reorder({ place }: Wardrobe, order?: string[]): Promise<void> {
+    return this.editWardrobe(place, async () =>
+      order ? writeOrder(place, (await openWardrobe(place)).order, order) : initWardrobe(place),
+    );
+  }
+
+  /** Undo and redo also take back the changes to wardrobes on disk. */
+  travel(direction: "undo" | "redo"): Promise<void> {
     return this.inTurn(async () => {
-      const written = order ?? (await call<Wardrobe>("wardrobe.init", { wardrobe: place })).order;
-      await this.writeOrder(place, written);
-      this.firstOrders.set(place, this.firstOrders.get(place) ?? wardrobe.order);
-      this.cast.orders = { ...this.cast.orders, [place]: written };
-      void this.cast.commit();
+      const step = this.cast.history[direction]();
+      if (step) {
+        await followHistory(this.cast.lastEdit, step.lastEdit).finally(() =>
+          this.cast.restore(step),
+        );
+      }
     });
   }
 
-  /** Undo and redo also put back the order in wardrobe.json. */
-  travel(direction: "undo" | "redo"): Promise<void> {
-    return this.inTurn(async () => {
-      const before = this.cast.orders;
-      const step = this.cast.history[direction]();
-      if (!step) {
-        return;
+  /** Ends a change to a wardrobe, by holding its characters to its new rules. */
+  private async followWardrobe(place: string): Promise<void> {
+    try {
+      await refreshFolder();
+      const { warnings } = await openWardrobe(place);
+      for (const character of this.cast.of(place)) {
+        const sent = { ...character.look };
+        const { look, notices } = await changeLook(place, sent, {});
+        character.look = keepNewer(look, sent, character.look);
+        this.outcome.show(
+          notices.filter((line) => !warnings.includes(line)),
+          "note",
+        );
       }
-      this.cast.restore(step);
-      for (const [place, first] of this.firstOrders) {
-        const [from, to] = [before, step.orders].map((orders) => entryOf(orders, place) ?? first);
-        if (to && JSON.stringify(from) !== JSON.stringify(to)) {
-          await this.writeOrder(place, to);
-        }
-      }
-    });
+    } finally {
+      void this.cast.commit();
+    }
   }
 
   private async finishStart(made: Character | undefined, first: boolean): Promise<void> {
@@ -148,11 +187,6 @@ export class Dresser {
       this.cast.giveDefaults(made, defaults?.look ?? made.look);
     }
     await (first && !this.cast.history.canUndo ? this.cast.begin() : this.cast.commit());
-  }
-
-  private async writeOrder(place: string, order: string[]): Promise<void> {
-    await call("wardrobe.reorder", { ...wardrobeFields(place), order });
-    await refreshFolder();
   }
 
   /** Each change starts from the result of the one before, however fast they come. */

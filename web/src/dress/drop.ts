@@ -4,35 +4,82 @@ import { isJson, isModel } from "../core/folder";
 import { bringIn } from "../core/import";
 import type { DroppedFile } from "../ui/drop";
 import { toast } from "../ui/toast";
+import { isRigid, wearDropped } from "../wardrobe/drop";
 import type { Cast } from "./cast";
 import type { Dresser } from "./dresser";
 import type { LoosePanel } from "./loose-panel";
-import { wardrobePlaces } from "./sources";
+import { openWardrobe, pathIn, wardrobePlaces } from "./sources";
 
-/** A folder may be a wardrobe, and a JSON file a look. Of models, the first is the skeleton. */
+/** A rigid model is an attachment. Of the others, the first is the skeleton if there is none. */
+async function useLoose(
+  models: string[],
+  cast: Cast,
+  dresser: Dresser,
+  loose: LoosePanel,
+): Promise<void> {
+  const rigid = await Promise.all(models.map(isRigid));
+  const parts = models.filter((_, i) => !rigid[i]);
+  const attachments = models.filter((_, i) => rigid[i]);
+  if (cast.current?.wardrobe !== null) {
+    await dresser.start(null);
+  }
+  if (!cast.current?.skeleton && parts.length > 0) {
+    await loose.setSkeleton(parts.shift() ?? "");
+  }
+  await (parts.length > 0 && loose.add("parts", parts));
+  await (attachments.length > 0 && loose.add("attachments", attachments));
+}
+
+/** The 3D wardrobe that is shown, if the files are models that came without a folder. */
+async function receivingWardrobe(files: DroppedFile[], cast: Cast): Promise<string | undefined> {
+  const place = cast.current?.wardrobe;
+  const paths = files.map(({ path }) => path);
+  const areLoose = paths.some(isModel) && !paths.some((path) => path.includes("/"));
+  const wardrobe = place && areLoose ? await openWardrobe(place).catch(() => null) : null;
+  return wardrobe?.solid ? wardrobe.place : undefined;
+}
+
+/** Resolves to the paths of the models that the wardrobe has no use for. */
+async function addTo(place: string, files: DroppedFile[], dresser: Dresser): Promise<string[]> {
+  await bringIn(files.map(({ path, file }) => ({ path: pathIn(place, path), file })));
+  const unused = [];
+  for (const path of files.map((file) => file.path).filter(isModel)) {
+    if (!(await wearDropped(place, path, dresser))) {
+      unused.push(pathIn(place, path));
+    }
+  }
+  return unused;
+}
+
+/** A folder may be a wardrobe, or models to make one of; and a JSON file a look. */
 export async function useDropped(
   files: DroppedFile[],
   cast: Cast,
   dresser: Dresser,
   loose: LoosePanel,
 ): Promise<void> {
+  const receiver = await receivingWardrobe(files, cast);
+  if (receiver !== undefined) {
+    const unused = await addTo(receiver, files, dresser);
+    return unused.length > 0 ? useLoose(unused, cast, dresser, loose) : undefined;
+  }
   const paths = await bringIn(files);
   const place = wardrobePlaces().find((known) =>
     paths.some((path) => path.startsWith(`${known}/`)),
   );
   const models = paths.filter(isModel);
+  const [kit, ...others] = new Set(models.map((path) => path.split("/")[0]));
   if (place !== undefined) {
     await dresser.start(place);
+  } else if (kit !== undefined && others.length === 0 && !models.includes(kit)) {
+    await dresser.setUp(kit);
   } else if (models.length > 0) {
-    if (cast.current?.wardrobe !== null) {
-      await dresser.start(null);
-    }
-    if (!cast.current?.skeleton) {
-      await loose.setSkeleton(models.shift() ?? "");
-    }
-    loose.add("parts", models);
-  } else if (cast.current?.wardrobe && paths.length === 1 && isJson(paths[0])) {
-    await dresser.change({ path: paths[0] });
+    await useLoose(models, cast, dresser, loose);
+  } else if (paths.length === 1 && paths[0]?.endsWith(".outfit.json")) {
+    await dresser.start(null);
+    await dresser.open(paths[0]);
+  } else if (cast.current && paths.length === 1 && isJson(paths[0])) {
+    await dresser.open(paths[0]);
   } else {
     toast("The files are in the folder. A wardrobe has a sub-folder for each slot.", "note");
   }

@@ -6,6 +6,7 @@ import { button, iconButton, nameLabel, notice } from "../ui/controls";
 import { el, type Child } from "../ui/dom";
 import { icon, ICONS } from "../ui/icons";
 import { oneTabStop, reorderable } from "../ui/lists";
+import type { WardrobeEditor } from "../wardrobe/editor";
 import type { Cast } from "./cast";
 import type { Dresser } from "./dresser";
 import type { Figure } from "./figure";
@@ -40,13 +41,14 @@ export class SlotsPanel {
   constructor(
     private readonly cast: Cast,
     private readonly dresser: Dresser,
+    private readonly editor: WardrobeEditor,
   ) {}
 
   show(wardrobe: Wardrobe, character: Character, figure?: Figure): void {
     this.figure = figure;
     if (wardrobe !== this.wardrobe) {
       this.thumbnails?.close();
-      this.thumbnails = new Thumbnails(wardrobe.place);
+      this.thumbnails = new Thumbnails(wardrobe.place, this.thumbnails);
       this.wardrobe = wardrobe;
       this.readings++;
     }
@@ -56,7 +58,7 @@ export class SlotsPanel {
       figure?.idle,
       wardrobe.slots.map((slot) => this.remarks(slot, character)),
     ];
-    const shown = [this.readings, character, open, facts, this.dragged];
+    const shown = [this.readings, this.editor.breaches, character, open, facts, this.dragged];
     this.region.show(shown, () => {
       const title = "Writes wardrobe.json, with an order and defaults";
       const guess = button("Guess the order", () => this.dresser.reorder(wardrobe), { title });
@@ -138,7 +140,7 @@ export class SlotsPanel {
   }
 
   /** Until one is chosen, that with the most to show. */
-  private openSlot(): Slot | undefined {
+  openSlot(): Slot | undefined {
     const slots = this.slots();
     return (
       slots.find(({ name }) => name === this.cast.state.slot) ??
@@ -158,6 +160,7 @@ export class SlotsPanel {
       el("span", "name", nameLabel(name)),
       el("span", "worn", nameLabel(slot ? worn.join(", ") || "–" : "depth")),
     );
+    this.editor.markBreach(title, name);
     title.onclick = () => slot && this.cast.view({ slot: name });
     const painters = wardrobe.solid && slot ? this.paintButtons(wardrobe, character, slot) : [];
     const head = el("div", "slot-head", title, ...painters);
@@ -201,16 +204,22 @@ export class SlotsPanel {
 
   private body({ look }: Character, { name: slot, items, multiple }: Slot): Child[] {
     const worn = this.worn(slot, look);
-    const tile = (label: string, picture: Child, on: boolean, onclick: () => unknown): Child => {
+    const tile = (
+      label: string,
+      picture: Child,
+      on: boolean,
+      onclick: () => unknown,
+    ): HTMLElement => {
       const properties = { className: "tile", title: label, ariaPressed: String(on), onclick };
       return el("button", { type: "button", ...properties }, picture, nameLabel(label));
     };
     const nothing = el("span", "picture", icon(DRESS_ICONS.none));
     const tiles = items.map(({ name: item }) => {
       const action = multiple && worn.includes(item) ? "take_off" : "wear";
-      return tile(item, this.thumbnails?.frame(slot, item), worn.includes(item), () =>
+      const made = tile(item, this.thumbnails?.frame(slot, item), worn.includes(item), () =>
         this.dresser.change({ [action]: { slot, item } }),
       );
+      return this.editor.markBreach(made, slot, item);
     });
     const none = tile("None", nothing, worn.length === 0, () => this.emptySlot());
     const tint = tintField({

@@ -4,12 +4,14 @@ import { call, messageOf } from "../core/api";
 import { folder, onFolderChange } from "../core/folder";
 import { latest } from "../core/latest";
 import type { Shortcut, Tab } from "../core/tab";
-import { button, iconButton, notice, problem, select } from "../ui/controls";
+import { button, iconButton, problem, select } from "../ui/controls";
 import { el, fill, type Child } from "../ui/dom";
 import type { DroppedFile } from "../ui/drop";
 import { ICONS } from "../ui/icons";
 import { invitation, section, toolbar, workspace } from "../ui/layout";
 import { keyed } from "../ui/redraw";
+import { WardrobeEditor } from "../wardrobe/editor";
+import { offerToEdit, offerToMake } from "../wardrobe/offer";
 import { ActionsPanel } from "./actions-panel";
 import type { Cast } from "./cast";
 import { DetailsPanel } from "./details-panel";
@@ -26,7 +28,6 @@ import type { Character, Wardrobe } from "./types";
 import "./dress.css";
 
 const LOOSE = "";
-const NOT_SET_UP = "This folder of models is no wardrobe yet. Sartor can find its bones and slots.";
 
 export class DressTab implements Tab {
   readonly element: HTMLElement;
@@ -40,6 +41,7 @@ export class DressTab implements Tab {
     { keys: "Delete", label: "Empty the slot", run: () => this.slots.emptySlot() },
     { keys: "Space", label: "Play or pause", run: () => this.stage.playback.toggle() },
     { keys: "B", label: "Show the skeleton", run: () => this.toggleBones() },
+    { keys: "W", label: "Edit the wardrobe", run: () => this.editor.toggle() },
     { keys: "F", label: "Fit the view", run: () => this.stage.frame() },
     { keys: "Ctrl+S", label: "Save the look or the outfit", run: () => this.actions.save() },
     { keys: "Ctrl+E", label: "Export", run: () => this.actions.export() },
@@ -47,6 +49,7 @@ export class DressTab implements Tab {
 
   private readonly dresser: Dresser;
   private readonly stage: Stage;
+  private readonly editor: WardrobeEditor;
   private readonly slots: SlotsPanel;
   private readonly loose: LoosePanel;
   private readonly details: DetailsPanel;
@@ -66,7 +69,8 @@ export class DressTab implements Tab {
   constructor(private readonly cast: Cast) {
     this.dresser = new Dresser(cast);
     this.stage = new Stage(cast);
-    this.slots = new SlotsPanel(cast, this.dresser);
+    this.editor = new WardrobeEditor(cast, this.dresser, this.stage, () => this.showPanels());
+    this.slots = new SlotsPanel(cast, this.dresser, this.editor);
     this.loose = new LoosePanel(cast, this.dresser, this.stage);
     this.details = new DetailsPanel(cast, this.dresser, this.stage);
     this.actions = new ActionsPanel(cast, this.dresser, this.stage, this.follow);
@@ -80,7 +84,7 @@ export class DressTab implements Tab {
     this.element = workspace(
       [this.source.element, this.picker],
       [view.canvas, labels, this.hint.element, messages, ...bars],
-      [this.actions.element, ...this.details.elements],
+      [this.editor.element, this.actions.element, ...this.details.elements],
     );
     this.element.classList.add("dress");
     this.stage.onDollClick = (x, y) => this.pick(x, y);
@@ -131,6 +135,7 @@ export class DressTab implements Tab {
       const isOwn = !error && figure?.character.wardrobe === place;
       this.slots.show(wardrobe, character, isOwn ? figure : undefined);
     }
+    this.editor.show(wardrobe?.place, this.slots.openSlot()?.name);
     this.loose.show(place === null ? character : undefined);
     this.details.show(character, wardrobe);
     this.showSource(character, opened);
@@ -145,18 +150,21 @@ export class DressTab implements Tab {
     const offered = new Set([...wardrobePlaces(), ...kits, ...kept]);
     const places = [...offered].filter((known) => known !== LOOSE);
     const lines = typeof opened === "string" ? [opened] : (opened?.warnings ?? []);
-    this.source.show([places, character?.wardrobe, lines], () => {
-      const named = places.map((known) => [known, known === "." ? folder.name : known] as const);
-      const list = select([...named, [LOOSE, "Loose files…"]], place, (chosen) =>
-        this.dresser.start(chosen === LOOSE ? null : chosen),
-      );
-      list.ariaLabel = "Wardrobe";
-      const title = "Writes wardrobe.json, and changes no model";
-      const setUp = button("Make it a wardrobe", () => this.dresser.setUp(place), { title });
-      this.faults.show(lines, typeof opened === "string" ? "error" : "warning");
-      const remark = kits.includes(place) ? notice(NOT_SET_UP, "note", setUp) : this.faults;
-      return [character && section("Wardrobe", list, remark)];
-    });
+    this.source.show(
+      [this.editor.isOpen, typeof opened, kits, places, character?.wardrobe, lines],
+      () => {
+        const named = places.map((known) => [known, known === "." ? folder.name : known] as const);
+        const list = select([...named, [LOOSE, "Loose files…"]], place, (chosen) =>
+          this.dresser.start(chosen === LOOSE ? null : chosen),
+        );
+        list.ariaLabel = "Wardrobe";
+        this.faults.show(lines, typeof opened === "string" ? "error" : "warning");
+        const kit = place === LOOSE ? kits[0] : kits.find((known) => known === place);
+        const remark = kit === undefined ? this.faults : offerToMake(kit, this.dresser);
+        const edit = typeof opened === "object" && offerToEdit(this.editor);
+        return [character && section("Wardrobe", list, edit, remark)];
+      },
+    );
   }
 
   private showStage(character?: Character, wardrobe?: Wardrobe): void {

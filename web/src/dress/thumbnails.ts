@@ -23,12 +23,24 @@ export class Thumbnails {
     void this.load();
   });
 
-  constructor(private readonly place: string) {}
+  /** The pictures of an earlier reading of the wardrobe, which show until their new ones come. */
+  private readonly standIns = new Map<string, Element>();
+
+  constructor(
+    private readonly place: string,
+    earlier?: Thumbnails,
+  ) {
+    for (const [key, frame] of earlier?.place === place ? earlier.frames : []) {
+      const picture = frame.querySelector("img");
+      void (picture && this.standIns.set(key, picture));
+    }
+  }
 
   frame(slot: string, item: string): HTMLElement {
     const key = JSON.stringify([slot, item]);
     const frame = this.frames.get(key) ?? lasting(el("span", "picture"));
     if (!this.frames.has(key)) {
+      frame.append(this.standIns.get(key) ?? "");
       this.frames.set(key, frame);
       this.items.set(frame, { slot, item });
       this.watcher.observe(frame);
@@ -61,11 +73,13 @@ export class Thumbnails {
       const fields = { ...wardrobeFields(this.place), ...this.items.get(frame) };
       const { blobs } = await callQuietly("wardrobe.thumbnail", fields);
       const src = blobs.length > 0 && URL.createObjectURL(new Blob(blobs, { type: "image/png" }));
-      frame.append(src ? el("img", { src, alt: "", draggable: false }) : icon(DRESS_ICONS.none));
+      frame.replaceChildren(
+        src ? el("img", { src, alt: "", draggable: false }) : icon(DRESS_ICONS.none),
+      );
     } catch (error) {
       frame.title = messageOf(error);
       frame.classList.add("damaged");
-      frame.append(icon(DRESS_ICONS.alert));
+      frame.replaceChildren(icon(DRESS_ICONS.alert));
     }
   }
 }

@@ -1,0 +1,220 @@
+import assert from "node:assert/strict";
+import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import test from "node:test";
+import {
+  drag,
+  drop,
+  hasFocus,
+  holdAnswers,
+  openEditor,
+  pixelsIn,
+  press,
+  ROOT,
+  type,
+} from "./harness.js";
+
+// Drawing in software costs by the pixel.
+const SMALL = { width: 820, height: 600 };
+
+const panel = (page) => page.locator(".wardrobe-editor");
+const field = (page, label) => panel(page).getByLabel(label, { exact: true });
+const worn = (page, item) => page.locator(".slot .worn").getByText(item, { exact: true }).first();
+
+async function open(page, slot, item) {
+  await panel(page).getByRole("combobox", { name: /^Slot/ }).selectOption(slot);
+  if (item) {
+    await panel(page).getByRole("combobox", { name: /^Item/ }).selectOption(item);
+    await worn(page, item).waitFor();
+  }
+}
+
+async function choose(page, ...names) {
+  for (const name of names) {
+    await page.locator("dialog").getByLabel(name, { exact: true }).check();
+  }
+  await press(page, "Choose");
+}
+
+// Asks again after each answer of the server, until `read` gives what is expected.
+async function settles({ page }, read, expected) {
+  for (let tries = 0; tries < 200; tries++) {
+    try {
+      return assert.deepEqual(read(), expected);
+    } catch {
+      await page.waitForResponse(/api/);
+    }
+  }
+  assert.deepEqual(read(), expected);
+}
+
+const slotsIn = (editor) => editor.readJson("kit/wardrobe.json").slots;
+
+test("whole characters become a wardrobe, after a preview, and undo takes it back", async (t) => {
+  const fill = (editor) => {
+    cpSync(`${ROOT}/samples/adventurer/weapon`, editor.path("props"), { recursive: true });
+    for (const name of ["Mage.glb", "Squire.glb", "character-1.glb"]) {
+      editor.sartor("dress", `${ROOT}/samples/adventurer`, "-o", name);
+      const text = readFileSync(editor.path(name), "latin1");
+      const maker = name.startsWith("character") ? "Sartor" : "Tailor";
+      writeFileSync(editor.path(name), text.replace(':"Sartor', `:"${maker}`), "latin1");
+    }
+  };
+  const editor = await openEditor(t, fill, SMALL);
+  const { page } = editor;
+  const names = () => readdirSync(editor.folder).filter((name) => !name.startsWith("."));
+  const before = names();
+  await press(page, "Make it a wardrobe");
+  await page.getByText("Each mesh of Mage.glb and Squire.glb").waitFor();
+  await page.getByText("left out: character-1.glb").waitFor();
+  const mount = page.locator("dialog").getByRole("combobox", { name: /^props/ });
+  assert.equal(await mount.inputValue(), "hand.R");
+  await mount.selectOption("hand.L");
+  assert.deepEqual(names(), before);
+  await press(page, "Make it");
+  await worn(page, "Mage").waitFor();
+  const made = editor.readJson("wardrobe.json");
+  assert.equal(made.slots.props.mount, "hand.L");
+
+  await press(page, "Undo (Ctrl+Z)");
+  await settles(editor, names, before);
+  await press(page, "Redo (Ctrl+Shift+Z)");
+  await worn(page, "Mage").waitFor();
+  assert.deepEqual(editor.readJson("wardrobe.json"), made);
+});
+
+test("a doll's rules, slots and colours are edited by keyboard, and undone", async (t) => {
+  const editor = await openEditor(t, { kit: "samples/doll" }, SMALL);
+  const { page } = editor;
+  const index = editor.path("kit/wardrobe.json");
+  const original = readFileSync(index, "utf8").replace("{", '{"studio": {"id": 1.50},');
+  writeFileSync(index, original);
+  await press(page, "Edit the wardrobe");
+  await open(page, "hat", "bow");
+
+  // All of it is typed before the first answer comes.
+  const { release } = await holdAnswers(page, "wardrobe.edit");
+  await field(page, "Add to Tags").focus();
+  await type(page, "cute, red\n\t");
+  await type(page, "no-such\n");
+  await release();
+  const rules = () => ["tags", "requires"].map((key) => slotsIn(editor).hat.items.bow[key]);
+  await settles(editor, rules, [["cute", "red"], ["no-such"]]);
+  assert.ok(await hasFocus(field(page, "Add to Requires")));
+  await page.locator(".tile[data-breach]", { hasText: "bow" }).waitFor();
+  await panel(page).getByRole("alert").getByText("no-such").first().waitFor();
+  assert.equal(await field(page, "Name").inputValue(), "bow");
+  await press(page, "Remove no-such from Requires");
+  await page.locator(".tile[data-breach]").waitFor({ state: "detached" });
+
+  await field(page, "Add to Slots").focus();
+  await type(page, "nowhere\n");
+  await panel(page).getByText("That change was not made").waitFor();
+  await type(page, "hair\n");
+  await settles(editor, () => slotsIn(editor).hat.items.bow.hides, ["hair"]);
+  await panel(page)
+    .getByRole("button", { name: /^Key colour #/ })
+    .first()
+    .press("Space");
+  await settles(editor, () => /^#\w{6}$/.test(slotsIn(editor).hat.items.bow.key), true);
+
+  await press(page, "Colours");
+  await field(page, "Add a colour").focus();
+  await type(page, "ribbon\n");
+  await field(page, "Colour ribbon").getByLabel("Add to the palette").press("Enter");
+  await field(page, "Colour ribbon").getByLabel("Change palette colour 1").fill("#aa3366");
+  const ribbon = () => editor.readJson("kit/wardrobe.json").colors.ribbon;
+  await settles(editor, ribbon, { palette: ["#aa3366"] });
+
+  await press(page, "Slot");
+  await open(page, "hair");
+  await field(page, "Name").fill("wig");
+  await type(page, "\n");
+  await page.locator(".slot.open .name").getByText("wig").waitFor();
+  await field(page, "Optional").check();
+  await settles(editor, () => slotsIn(editor).wig.optional, true);
+  assert.deepEqual(slotsIn(editor).hat.items.bow.hides, ["wig"]);
+  assert.deepEqual(editor.readJson("kit/wardrobe.json").studio, { id: 1.5 });
+  editor.sartor("check", "kit");
+
+  const undo = page.getByRole("button", { name: "Undo (Ctrl+Z)" });
+  await undo.evaluate((button) => Array.from({ length: 20 }, () => button.click()));
+  await settles(editor, () => readFileSync(index, "utf8"), original);
+});
+
+test("an edit keeps what another program has saved, and a catalog is published", async (t) => {
+  const editor = await openEditor(t, { kit: "samples/doll" }, SMALL);
+  const { page } = editor;
+  await press(page, "Edit the wardrobe");
+  await press(page, "Slot");
+  await open(page, "hat");
+  const { release } = await holdAnswers(page, "wardrobe.document");
+  const theirs = editor.readJson("kit/wardrobe.json");
+  theirs.slots.hat.default = "crown";
+  writeFileSync(editor.path("kit/wardrobe.json"), JSON.stringify(theirs));
+  await field(page, "Holds several items").check();
+  await field(page, "Add to Default").focus();
+  await type(page, "bow\n");
+  await panel(page).getByText("another program has changed it").waitFor();
+  await release();
+  await panel(page).locator(".name-chip").getByText("crown").waitFor();
+  assert.deepEqual([slotsIn(editor).hat.default, slotsIn(editor).hat.multiple], ["crown", true]);
+
+  await press(page, "Wardrobe");
+  await panel(page).getByText("It keeps all the asset rules").waitFor();
+  await press(page, "Publish a catalog…");
+  await press(page, "Publish");
+  await page.locator("dialog").waitFor({ state: "detached" });
+  editor.sartor("dress", "site/kit", "-o", "look.png");
+});
+
+test("a dropped prop is mounted, placed with the gizmo, and hides a bone's skin", async (t) => {
+  const editor = await openEditor(t, { kit: "samples/adventurer" }, SMALL);
+  const { page } = editor;
+  await press(page, "Edit the wardrobe");
+  await drop(page, { "Spare.glb": "adventurer/weapon/sword.glb" });
+  await choose(page, "hand.L");
+  await worn(page, "Spare").waitFor();
+  await open(page, "attachments");
+  await press(page, "Move");
+  const box = await page.locator(".viewport").boundingBox();
+  // The gizmo's Y arrow is the only thing in the view that is pure green.
+  let at = -1;
+  for (let tries = 0; at < 0 && tries < 50; tries++) {
+    at = (await pixelsIn(page, box)).indexOf(Buffer.of(0, 255, 0, 255)) / 4;
+  }
+  const [x, y] = [box.x + (at % box.width), box.y + Math.floor(at / box.width)];
+  await drag(page, [x, y], [x + 5, y - 30]);
+  const spare = () => slotsIn(editor).attachments.items.Spare;
+  await settles(editor, () => spare().offset?.[1] > 0.02, true);
+  await field(page, "Offset X").focus();
+  await type(page, "0.1\t0.2\t0\t90\t\t\t2\n");
+  await field(page, "Add to Skin of").focus();
+  await type(page, "hand.L\n");
+  const place = { offset: [0.1, 0.2, 0], rotate: [90, 0, 0], scale: 2 };
+  await settles(editor, spare, {
+    file: "Spare.glb",
+    mount: "hand.L",
+    ...place,
+    hides_bones: ["hand.L"],
+  });
+});
+
+test("a dropped folder of models is offered as a wardrobe, and a loose prop is an attachment", async (t) => {
+  const editor = await openEditor(t, {}, SMALL);
+  const { page } = editor;
+  await drop(page, {
+    "blade.glb": "adventurer/weapon/sword.glb",
+    "rig.glb": "adventurer/body/body.glb",
+  });
+  await page.locator(".card", { hasText: "blade" }).getByText("It has no bone yet").waitFor();
+  await drop(page, {
+    "kit/body_plain.glb": "adventurer/body/body.glb",
+    "kit/top_tunic.glb": "adventurer/top/tunic.glb",
+  });
+  await page.getByRole("dialog", { name: "Make kit a wardrobe" }).waitFor();
+  assert.ok(!existsSync(editor.path("kit/wardrobe.json")));
+  await press(page, "Make it");
+  await worn(page, "tunic").waitFor();
+  await drop(page, { "top_robe.glb": "adventurer/top/robe.glb" });
+  await worn(page, "robe").waitFor();
+});

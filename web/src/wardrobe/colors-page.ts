@@ -1,0 +1,78 @@
+// A wardrobe's named colours.
+
+import { button, group, iconButton, tip, toggle } from "../ui/controls";
+import { el, type Child } from "../ui/dom";
+import { ICONS } from "../ui/icons";
+import { section } from "../ui/layout";
+import { keyed, live } from "../ui/redraw";
+import { own, put, type ColorEntry } from "./document";
+import { adder, colorField, colorInput, nameField } from "./fields";
+import { colorNames, materialsField, type Entry, type Form } from "./form";
+import { renameColor, renameColorInLook } from "./structure";
+
+/** A colour that only items name gets its entry at the first edit. */
+function colorEntry({ file, draft }: Form, name: string): Entry<ColorEntry> {
+  const edit = (change: (entry: ColorEntry) => unknown): unknown =>
+    draft.edit((newest) => {
+      newest.colors ??= {};
+      change((newest.colors[name] = own(newest.colors, name) ?? {}));
+    });
+  const value = own(file.colors, name) ?? {};
+  return { value, edit, set: (key, to) => edit((entry) => put(entry, key, to)) };
+}
+
+function paletteFields(entry: Entry<ColorEntry>): Child[] {
+  const palette = entry.value.palette ?? [];
+  const last = palette.findLast(Boolean) ?? entry.value.default ?? "#808080";
+  const add = button("Add", () => entry.set("palette", [...palette, last]));
+  add.ariaLabel = "Add to the palette";
+  const swatches = palette.map((color, i) => {
+    const label = `palette colour ${i + 1}`;
+    const change = (to: string): void => entry.set("palette", palette.with(i, to));
+    const remove = iconButton(ICONS.close, `Remove ${label}`, () => {
+      live(add).focus();
+      entry.set("palette", palette.toSpliced(i, 1));
+    });
+    return color && el("span", "name-chip", colorInput(`Change ${label}`, color, change), remove);
+  });
+  const untinted = (on: boolean): void =>
+    entry.set("palette", on ? [...palette, null] : palette.filter(Boolean));
+  return [
+    tip("Random looks choose from it", group("Palette", el("div", "name-list", ...swatches, add))),
+    toggle("Random looks may be untinted", palette.includes(null), untinted),
+  ];
+}
+
+function colorCard(form: Form, name: string, index: number): Child {
+  const entry = colorEntry(form, name);
+  const rename = (to: string): unknown =>
+    form.draft.edit(
+      (file) => renameColor(file, name, to),
+      (look) => renameColorInLook(look, name, to),
+    );
+  const remove = iconButton(ICONS.trash, `Remove the colour ${name}`, () =>
+    form.draft.edit((file) => renameColor(file, name)),
+  );
+  const card = el(
+    "div",
+    { className: "card", role: "group", ariaLabel: `Colour ${name}` },
+    el("div", "card-head", nameField("Name", name, rename), remove),
+    colorField("Default", entry.value.default, (color) => entry.set("default", color)),
+    ...paletteFields(entry),
+    form.solid && materialsField(form, entry, "Those that it tints in every item."),
+  );
+  return keyed(String(index), card);
+}
+
+export function colorsPage(form: Form): Child[] {
+  const names = colorNames(form.file);
+  const help = "A named colour tints several slots or items together, as skin or hair does.";
+  return [
+    section(
+      "Named colours",
+      names.length === 0 && el("p", "muted", help),
+      ...names.map((name, index) => colorCard(form, name, index)),
+      adder("Add a colour", (name) => colorEntry(form, name).edit(() => undefined)),
+    ),
+  ];
+}

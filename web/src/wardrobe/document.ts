@@ -1,0 +1,123 @@
+// wardrobe.json as docs/wardrobe-format.md gives it. Edits change this tree in place, so the fields
+// that are not named here stay.
+
+/** One name may stand alone. */
+export type Names = string | string[] | null;
+
+export interface Tinting {
+  color?: string;
+  key?: string;
+  fixed?: boolean;
+  materials?: Names;
+}
+
+export interface LayerEntry extends Tinting {
+  file?: string;
+  depth?: string;
+  meshes?: Names;
+  mount?: Names;
+  offset?: number[];
+  /** Degrees, or a quaternion. */
+  rotate?: number[];
+  scale?: number | number[];
+}
+
+export interface ItemEntry extends LayerEntry {
+  layers?: LayerEntry[];
+  tags?: Names;
+  requires?: Names;
+  excludes?: Names;
+  hides?: Names;
+  hides_meshes?: Names;
+  hides_bones?: Names;
+}
+
+export interface SlotEntry extends Tinting {
+  items?: Record<string, ItemEntry>;
+  default?: Names;
+  optional?: boolean;
+  multiple?: boolean;
+  mount?: Names;
+}
+
+export interface ColorEntry {
+  default?: string | null;
+  /** null is the art untinted. */
+  palette?: (string | null)[];
+  materials?: Names;
+}
+
+export interface WardrobeFile {
+  skeleton?: string | LayerEntry | null;
+  order?: Names;
+  colors?: Record<string, ColorEntry>;
+  slots: Record<string, SlotEntry>;
+}
+
+/** As the server's `wardrobe.edit` takes it. */
+export interface Change {
+  path: string[];
+  was?: unknown;
+  value?: unknown;
+}
+
+export const listOf = (names: Names | undefined): string[] => [names ?? []].flat();
+export const unique = (names: string[]): string[] => [...new Set(names)];
+export const sortedKeys = (record?: object): string[] => Object.keys(record ?? {}).sort();
+
+/** A record's own entry: a name such as "constructor" may be a slot's too. */
+export const own = <T>(record: Record<string, T> | undefined, name: string): T | undefined =>
+  record && Object.hasOwn(record, name) ? record[name] : undefined;
+
+/** Removes the field for a value that says nothing: false, "" or an empty list. */
+export function put<T extends object, K extends keyof T>(
+  entry: T,
+  key: K,
+  value: T[K] | undefined,
+): void {
+  if (value === undefined || value === false || (value as { length?: number })?.length === 0) {
+    delete entry[key];
+  } else {
+    entry[key] = value;
+  }
+}
+
+export const oneOrList = (names: string[]): Names =>
+  names.length === 1 ? (names[0] ?? []) : names;
+
+export const itemsOf = (file: WardrobeFile): ItemEntry[] =>
+  Object.values(file.slots).flatMap(({ items }) => Object.values(items ?? {}));
+
+export const layersOf = (item: ItemEntry): LayerEntry[] => item.layers ?? [item];
+
+/** All that may be tinted. */
+export const tintingsOf = (file: WardrobeFile): Tinting[] => [
+  ...Object.values(file.slots),
+  ...itemsOf(file).flatMap((item) => [item, ...(item.layers ?? [])]),
+];
+
+/** Slots and further depths, from back to front. */
+export const orderOf = (file: WardrobeFile): string[] =>
+  unique([...listOf(file.order), ...sortedKeys(file.slots)]);
+
+/** A layer's file and meshes, which `FILE#A,B` gives in one. */
+export function sourceOf({ file = "", meshes }: LayerEntry): { file: string; meshes: string[] } {
+  const [, path, chosen] = /^(.*?\.(?:glb|gltf|fbx|obj|dae))#(.+)$/i.exec(file) ?? [];
+  return { file: path ?? file, meshes: chosen?.split(",") ?? listOf(meshes) };
+}
+
+export const skeletonOf = ({ skeleton }: WardrobeFile): string =>
+  sourceOf(typeof skeleton === "string" ? { file: skeleton } : (skeleton ?? {})).file;
+
+const isRecord = (value: unknown): value is Record<string, unknown> =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+
+/** The smallest fields that differ, so that a change on disk to any other does not clash. */
+export function changesBetween(was: unknown, value: unknown, path: string[] = []): Change[] {
+  if (isRecord(was) && isRecord(value)) {
+    return unique([...Object.keys(was), ...Object.keys(value)]).flatMap((key) =>
+      changesBetween(own(was, key), own(value, key), [...path, key]),
+    );
+  }
+  return JSON.stringify(was) === JSON.stringify(value) ? [] : [{ path, was, value }];
+}

@@ -1,0 +1,139 @@
+// Adding, renaming and removing what other fields of a wardrobe, and looks, refer to by name.
+
+import { isModel, stemOf } from "../core/folder";
+import type { Look } from "../dress/types";
+import {
+  itemsOf,
+  layersOf,
+  listOf,
+  oneOrList,
+  orderOf,
+  own,
+  put,
+  tintingsOf,
+  unique,
+  type ItemEntry,
+  type LayerEntry,
+  type WardrobeFile,
+} from "./document";
+
+/** With no `to`, the name is removed. */
+const replaced = (names: string[], from: string, to?: string): string[] =>
+  names.flatMap((name) => (name === from ? (to ?? []) : name));
+
+function moveKey<T>(record: Record<string, T> | undefined, from: string, to?: string): void {
+  const entry = own(record, from);
+  if (record && entry !== undefined) {
+    delete record[from];
+    if (to !== undefined) {
+      record[to] = entry;
+    }
+  }
+}
+
+function requireFree(taken: string[], name: string | undefined, noun: string): void {
+  if (name !== undefined && (taken.includes(name) || name === "__proto__")) {
+    throw new Error(`There is already ${noun} named "${name}". Choose another name.`);
+  }
+}
+
+export function addSlot(file: WardrobeFile, name: string): void {
+  requireFree(Object.keys(file.slots), name, "a slot");
+  file.slots[name] = { optional: true, items: {} };
+  if (listOf(file.order).length > 0) {
+    file.order = unique([...listOf(file.order), name]);
+  }
+}
+
+/** Renames a slot or a further depth, or removes it. */
+export function renameDepth(file: WardrobeFile, from: string, to?: string): void {
+  requireFree(orderOf(file), to, "a slot or a depth");
+  // Without an order, a removed slot's folder would be a slot again at once.
+  put(file, "order", replaced(to === undefined ? orderOf(file) : listOf(file.order), from, to));
+  moveKey(file.slots, from, to);
+  for (const item of itemsOf(file)) {
+    if (listOf(item.hides).includes(from)) {
+      put(item, "hides", replaced(listOf(item.hides), from, to));
+    }
+    for (const layer of [item, ...layersOf(item)].filter(({ depth }) => depth === from)) {
+      put(layer, "depth", to);
+    }
+  }
+}
+
+export function renameColor(file: WardrobeFile, from: string, to?: string): void {
+  requireFree(Object.keys(file.colors ?? {}), to, "a colour");
+  moveKey(file.colors, from, to);
+  tintingsOf(file).forEach((entry) => entry.color === from && put(entry, "color", to));
+}
+
+export function addItem(file: WardrobeFile, slot: string, name: string, item: ItemEntry): void {
+  const items = ((file.slots[slot] ??= {}).items ??= {});
+  requireFree(Object.keys(items), name, `an item of ${slot}`);
+  items[name] = item;
+}
+
+/** Named for their files. Returns the last one's name. */
+export function addFiles(file: WardrobeFile, slot: string, paths: string[]): string | undefined {
+  paths.forEach((path) => addItem(file, slot, stemOf(path), { file: path }));
+  return paths.map(stemOf).at(-1);
+}
+
+export type ItemName = [slot: string, item: string];
+
+/** Renames an item, moves it to another slot, or removes it. */
+export function moveItem(file: WardrobeFile, [slot, name]: ItemName, to?: ItemName): void {
+  const home = own(file.slots, slot);
+  const item = own(home?.items, name);
+  if (!home || !item) {
+    return;
+  }
+  if (to) {
+    addItem(file, ...to, item);
+    if (to[0] !== slot && !own(file.slots, to[0])?.mount) {
+      put(item, "mount", item.mount ?? home.mount);
+    }
+  }
+  moveKey(home.items, name);
+  const renamed = to?.[0] === slot ? to[1] : undefined;
+  if (listOf(home.default).includes(name)) {
+    const left = replaced(listOf(home.default), name, renamed);
+    const standIn = home.optional ? [] : Object.keys(home.items ?? {}).slice(0, 1);
+    put(home, "default", oneOrList(left.length > 0 ? left : standIn));
+  }
+}
+
+/** An item with one file keeps it, and its meshes, in the item itself. */
+export function addLayer(item: ItemEntry, path: string): void {
+  const first: LayerEntry = { file: item.file };
+  put(first, "meshes", isModel(path) ? item.meshes : undefined);
+  item.layers = [...(item.layers ?? [first]), { file: path }];
+  delete item.file;
+  delete item.meshes;
+}
+
+export function renameSlotInLook(look: Look, from: string, to: string): void {
+  moveKey(look.wear, from, to);
+  moveKey(look.tints, from, to);
+  look.paint?.forEach((paint) => (paint.slot = paint.slot === from ? to : paint.slot));
+}
+
+export const renameColorInLook = (look: Look, from: string, to: string): void =>
+  moveKey(look.tints, from, to);
+
+/** A look that wore the item goes on wearing it, with its paint. */
+export function moveItemInLook(look: Look, [slot, name]: ItemName, to?: ItemName): void {
+  const worn = listOf(own(look.wear, slot));
+  if (worn.includes(name)) {
+    const left = replaced(worn, name, to?.[0] === slot ? to[1] : undefined);
+    look.wear[slot] = left.length > 0 ? oneOrList(left) : null;
+    if (to && to[0] !== slot) {
+      look.wear[to[0]] = to[1];
+    }
+  }
+  for (const paint of look.paint ?? []) {
+    if (to && paint.slot === slot && paint.item === name) {
+      [paint.slot, paint.item] = to;
+    }
+  }
+}

@@ -1,0 +1,83 @@
+// What concerns a whole wardrobe: its breaches, its skeleton and depths, and publishing it.
+
+import { call } from "../core/api";
+import { folder, nameOf } from "../core/folder";
+import { counted } from "../core/words";
+import { choose } from "../dress/choosers";
+import { button, field, group, pathInput, toggle, typedPath } from "../ui/controls";
+import { el, type Child } from "../ui/dom";
+import { row, section } from "../ui/layout";
+import { writeDialog } from "../ui/save";
+import { toast } from "../ui/toast";
+import { breachNotice, type Located } from "./breaches";
+import { orderOf, own, skeletonOf } from "./document";
+import { namesField } from "./fields";
+import type { Form } from "./form";
+import { renameDepth } from "./structure";
+
+const MOST_BREACHES = 100;
+
+function breachList(form: Form, breaches: Located[]): Child[] {
+  const shown = breaches.slice(0, MOST_BREACHES).map((breach) => {
+    const [at] = breach.items;
+    const go = (): void => (form.show({ page: "Item" }), at && form.wear(...at));
+    return breachNotice(breach, at && button(`Go to ${at.join("/")}`, go));
+  });
+  const rest = breaches.length - shown.length;
+  return breaches.length === 0
+    ? [el("p", "done", "It keeps all the asset rules.")]
+    : [...shown, rest > 0 && el("p", "muted", `And ${rest} more, each shown at its item.`)];
+}
+
+function skeletonField({ file, facts, draft }: Form): Child {
+  const change = async (): Promise<void> => {
+    const choices = facts.files(true).map((name) => ({ name }));
+    const options = { one: true, ticked: [skeletonOf(file)] };
+    const [path] = (await choose("The model with the bones", choices, options)) ?? [];
+    void (path && path !== skeletonOf(file) && draft.edit((newest) => (newest.skeleton = path)));
+  };
+  const chooser = button(skeletonOf(file), change);
+  return group("Skeleton", Object.assign(chooser, { ariaLabel: "Choose the skeleton" }));
+}
+
+/** A new one goes at the back, where a hair's or a cape's second layer mostly belongs. */
+function depthsField({ file, draft }: Form): Child {
+  const names = orderOf(file).filter((name) => !own(file.slots, name));
+  const change = (wanted: string[]): unknown =>
+    draft.edit((newest) => {
+      names.filter((name) => !wanted.includes(name)).forEach((name) => renameDepth(newest, name));
+      const order = orderOf(newest);
+      newest.order = [...wanted.filter((name) => !order.includes(name)), ...order];
+    });
+  const help = "Places in the order that are no slots, for layers. Drag them among the slots.";
+  return namesField({ label: "Depths", help, names, known: [], change });
+}
+
+async function publish(wardrobe: string, errors: number): Promise<void> {
+  const input = pathInput(`site/${wardrobe === "." ? folder.name : nameOf(wardrobe)}`);
+  let prune = false;
+  const content = [
+    el("p", {}, "A catalog is a folder to upload to a static host, from which games fetch items."),
+    errors > 0 && el("p", "warning", `The check has found ${counted(errors, "error")}.`),
+    field("Folder", input),
+    toggle("Remove files that only earlier catalogs use", prune, (on) => (prune = on)),
+  ];
+  const answers = await writeDialog("Publish a catalog", content, "Publish", (guard) =>
+    call("wardrobe.publish", { wardrobe, output: typedPath(input), prune, ...guard }),
+  );
+  answers?.forEach(({ summary }) => toast(summary?.trim() ?? "Published"));
+}
+
+export function wardrobePage(form: Form): Child[] {
+  const { breaches, draft } = form;
+  const errors = breaches?.filter(({ severity }) => severity === "error").length ?? 0;
+  return [
+    section(
+      "Wardrobe",
+      form.solid && skeletonField(form),
+      depthsField(form),
+      row(button("Publish a catalog…", () => publish(draft.place, errors))),
+    ),
+    section("Check", ...(breaches ? breachList(form, breaches) : [el("p", "muted", "Checking…")])),
+  ];
+}
