@@ -86,7 +86,7 @@ function makeWords(figure: Figure, wardrobe?: Wardrobe, lookFile?: string): stri
 
 /** For the model that a picture is drawn from, which must replace nothing. */
 function freeModelName(picture: string): string {
-  const stem = picture.replace(/\.png$/i, "");
+  const stem = picture.replace(/\.png$/i, "-picture");
   let name = `${stem}.glb`;
   for (let number = 2; exists(name); number++) {
     name = `${stem}-${number}.glb`;

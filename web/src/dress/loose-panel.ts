@@ -1,7 +1,7 @@
 // A character from loose files: a skeleton, parts, and attachments on its bones.
 
 import { call } from "../core/api";
-import { stemOf } from "../core/folder";
+import { nameOf, parentOf, stemOf } from "../core/folder";
 import {
   button,
   field,
@@ -34,6 +34,16 @@ type List = "parts" | "attachments";
 const ANY = { min: -1e6, max: 1e6, step: 0.0001 };
 
 const LAYERING = "From the skin outwards: a part hides only those above it.";
+
+/** For a narrow list, which cuts the end off and is searched by typing the start. */
+const nameFirst = (file: string): string =>
+  parentOf(file) === "." ? file : `${nameOf(file)} (${parentOf(file)})`;
+
+/** The stem, or the whole path if another file of the list has the same. */
+function titleOf(file: string, all: Part[]): string {
+  const shared = all.some((other) => other.file !== file && stemOf(other.file) === stemOf(file));
+  return shared ? file : stemOf(file);
+}
 
 /** A file may be in a list twice. */
 function keysOf(parts: Part[]): string[] {
@@ -167,7 +177,8 @@ export class LoosePanel {
 
   private skeleton({ skeleton }: Character, error: string | undefined): Child {
     const files = [...new Set([...modelPaths(), skeleton])].filter(Boolean);
-    const list = select([["", "Choose…"], ...files], skeleton, (file) => this.setSkeleton(file));
+    const named = files.map((file) => [file, nameFirst(file)] as const);
+    const list = select([["", "Choose…"], ...named], skeleton, (file) => this.setSkeleton(file));
     list.ariaLabel = "Skeleton";
     const missing = "There is no skeleton yet. Choose a rig, or a whole character.";
     return section("Skeleton", list, skeleton ? notice(error) : notice(missing, "warning"));
@@ -193,7 +204,7 @@ export class LoosePanel {
       }
     };
     const count = meshes.length === 1 ? `Only ${meshes[0]}` : `${meshes.length || "All"} meshes`;
-    const name = Object.assign(nameLabel(stemOf(file)), { title: file });
+    const name = Object.assign(nameLabel(titleOf(file, all)), { title: file });
     const grip = iconButton(DRESS_ICONS.grip, `Move ${stemOf(file)}`, () => undefined);
     grip.classList.add("grip");
     const head = el("div", "card-head", list === "parts" && grip, name, remove);
