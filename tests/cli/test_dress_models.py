@@ -183,6 +183,14 @@ def test_what_an_item_says_it_hides_overrides_what_it_covers(
     assert sartor.json("dress", "kit", *options, "-o", "a.glb")["triangles"] == triangles
 
 
+def test_an_item_hides_no_skin_of_its_own_layers(sartor, kit):
+    index = json.loads((kit / "wardrobe.json").read_text())
+    layer = {"file": next(kit.glob("top/white.*")).relative_to(kit).as_posix()}
+    index["slots"]["top"]["items"] = {"white": {"layers": [layer, layer], "hides_bones": "Spine"}}
+    (kit / "wardrobe.json").write_text(json.dumps(index))
+    assert sartor.json("dress", "kit", "-o", "a.glb")["triangles"] == 4
+
+
 def test_each_of_a_crowd_is_what_its_seed_gives_alone(sartor, kit, tmp_path):
     palette = ["#ff0000", "#00ff00", "#0000ff"]
     change_index(kit, lambda index: index.update(colors={"top": {"palette": palette}}))

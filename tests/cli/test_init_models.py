@@ -118,3 +118,13 @@ def test_a_real_kit_of_characters_and_props(sartor, shared, tmp_path):
     assert not sartor.json("check", "kit")["breaches"]
     look = sartor.json("dress", "kit", "--wear", "props=staff", "-o", "a.glb")["looks"][0]
     assert set(look["wear"].values()) == {"Barbarian", "staff", None}
+
+
+@pytest.mark.external
+def test_costumes_from_neck_to_toe_are_no_characters(sartor, shared, tmp_path):
+    kit = shared / "data/characters/quaternius-fantasy"
+    parts = [f"--part={path}" for path in kit.glob("Male_Peasant_*.gltf")]
+    sartor("merge", "--skeleton", kit / "Male_Peasant_Body.gltf", *parts, "-o", "kit/suit_a.glb")
+    as_foreign(tmp_path / "kit/suit_a.glb")
+    shutil.copy(tmp_path / "kit/suit_a.glb", tmp_path / "kit/suit_b.glb")
+    assert sartor.json("init", "kit")["order"] == ["suit"]

@@ -177,6 +177,10 @@ static sartor_status add_parts(dressing *self, uint32_t index)
     const sr_garment *garment = self->garments[index];
     sartor_hide_rule rule = {0, item->hidden_meshes.count, item->hidden_bones.count,
                              item->hidden_meshes.names, item->hidden_bones.names};
+    /* The item's layer before this one has hidden the skin beneath, and is itself no such skin. */
+    if (index > 0 && sartor_look_layer_at(self->look, index - 1)->item == item) {
+        rule.bone_count = 0;
+    }
     sr_outfit_item entry = sr_outfit_item_of(worn->layer->file);
     entry.hides = sr_arena_copy(&assembly->arena, &rule, 1, sizeof rule);
     if (!entry.hides) {

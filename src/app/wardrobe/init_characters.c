@@ -74,6 +74,22 @@ static sr_bounds add_joints(sr_bounds bounds, const sartor_skin *skin)
     return bounds;
 }
 
+/* Overalls span a skeleton too, but end below its head. */
+static bool has_head(const sartor_model *model, sr_bounds skin)
+{
+    for (const sartor_skin *one = model->skins; one < model->skins + model->skin_count; one++) {
+        for (uint32_t i = 0; i < one->joint_count; i++) {
+            const char *name = model->nodes[one->joints[i]].name;
+            sartor_mat4 bind;
+            if (name && sr_text_ends_with_any_case(name, "head") &&
+                sr_mat4_invert(&one->inverse_binds[i], &bind)) {
+                return sr_bounds_distance_squared(&skin, sr_mat4_column(&bind, 3)) == 0;
+            }
+        }
+    }
+    return true;
+}
+
 static model_shape shape_of(const sartor_model *model)
 {
     model_shape shape = {0};
@@ -88,7 +104,7 @@ static model_shape shape_of(const sartor_model *model)
             joints = add_joints(joints, &model->skins[node->skin]);
         }
     }
-    shape.is_whole = shape.skinned > 0 && spans(skin, joints);
+    shape.is_whole = shape.skinned > 0 && spans(skin, joints) && has_head(model, skin);
     return shape;
 }
 

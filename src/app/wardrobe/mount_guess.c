@@ -17,7 +17,8 @@ static const prop_kind KINDS[] = {
     {"hat cap helmet helm headwear hood crown mask glasses eyewear horn hair ", "head ", NULL},
     {"back backpack cape cloak wing quiver shoulder pauldron ", "chest torso spine ", NULL},
     {"shield offhand ", HANDS, "l left "},
-    {"prop weapon tool item sword katana dagger knife axe club mace hammer spear staff wand bow "
+    {"prop asset weapon tool item sword katana dagger knife axe club mace hammer spear staff wand "
+     "bow "
      "crossbow gun pistol rifle torch ",
      HANDS, "r right "},
 };
