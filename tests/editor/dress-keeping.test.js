@@ -94,6 +94,14 @@ test("a late answer takes neither a tint nor a key press", async (t) => {
   await page.getByText("Saved character-1.look.json").waitFor();
   const look = editor.readJson("character-1.look.json");
   assert.deepEqual([look.wear.hair, look.tints.hair], [names[names.indexOf("bob") + 2], "#3366cc"]);
+
+  const { order } = editor.readJson("doll/wardrobe.json");
+  const edits = await holdAnswers(page, "wardrobe.edit");
+  await page.locator(".slot-title").first().press("Alt+ArrowDown");
+  await page.keyboard.press("Alt+ArrowDown");
+  edits.release();
+  await save(page, "Save look", "later.json");
+  assert.equal(editor.readJson("doll/wardrobe.json").order.at(-3), order.at(-1));
 });
 
 test("a click counts while the wardrobe is being read again", async (t) => {

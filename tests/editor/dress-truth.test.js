@@ -80,6 +80,19 @@ test("a missing texture and a tint without effect are said beside them", async (
   await assertCommandMakes(editor, "loose.glb");
 });
 
+test("a slot says why its item was taken off, or is not drawn", async (t) => {
+  const look = { version: 1, wear: { back: "cape" } };
+  const editor = await openKit(t, [{ number: 1, wardrobe: "kit", look }], (made) => {
+    const wardrobe = made.readJson("kit/wardrobe.json");
+    wardrobe.slots.back.items.cape.tags = "cloak";
+    Object.assign(wardrobe.slots.hat.items.helmet, { excludes: "cloak", hides: "hair" });
+    writeFileSync(made.path("kit/wardrobe.json"), JSON.stringify(wardrobe));
+  });
+  await wear(editor.page, "hat", "helmet");
+  await slot(editor.page, "back").getByText('took off "back/cape"').waitFor();
+  await slot(editor.page, "hair").getByText('"helmet" hides it').waitFor();
+});
+
 test("a picture has the view and the pose on screen, and its command makes it", async (t) => {
   const look = { version: 1, wear: { weapon: "staff" } };
   const editor = await openKit(t, [{ number: 1, wardrobe: "kit", look }]);

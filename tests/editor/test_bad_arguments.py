@@ -10,6 +10,7 @@ import pytest
 MODEL = "adventurer/top/tunic.glb"
 DOLL = {"wardrobe": "doll", "stamp": "1"}
 HAT = {"slot": "hat", "item": "bow"}
+OUTFIT = {"skeleton": MODEL, "parts": [{"file": MODEL}], "morphs": {"a": 1}}
 PAINTING = {"painting": 1}
 RAY = struct.pack("<10f", 0, 0.6, 1, 0, 0, 0, 0, 0, -1, 1)
 STROKE = json.dumps({"strokes": [{"brush": {"radius": 0.04}, "dabs": []}]}).encode()
@@ -39,6 +40,9 @@ CALLS = {
         ("wardrobe.pick", {**DOLL, "x": 1, "y": 1}),
         ("wardrobe.save_look", {**DOLL, "look": {"wear": {}}, "output": "a.json"}),
         ("outfit.merge", {"skeleton": {"file": MODEL}, "items": [{"file": MODEL, "scale": 1}]}),
+        ("outfit.body", {"skeleton": {"file": MODEL}, "items": [{"file": MODEL}]}),
+        ("outfit.save", {"outfit": OUTFIT, "output": "a.outfit.json"}),
+        ("outfit.open", {"path": "a.outfit.json"}),
     ],
     "wardrobe": [
         ("wardrobe.init", {**DOLL, "mounts": {}}),

@@ -5,6 +5,7 @@ import { History } from "../core/history";
 import type { ItemPaint, ItemPaintRequest, ItemPaintStore } from "../core/item-paint";
 import { remember } from "../core/state";
 import { historyChanged } from "../core/tab";
+import { pathIn } from "./sources";
 import type { Character, Look } from "./types";
 
 interface Saved {
@@ -148,13 +149,21 @@ export class Cast implements ItemPaintStore {
     void this.settle();
   }
 
-  read({ character, slot, item }: ItemPaintRequest): ItemPaint[] | undefined {
-    const look = this.find(character)?.look;
+  /** The number of a character that is gone may have passed to one of another wardrobe. */
+  private lookOf({ character, model }: ItemPaintRequest): Look | undefined {
+    const { wardrobe, look } = this.find(character) ?? {};
+    return wardrobe && model.startsWith(pathIn(wardrobe, "")) ? look : undefined;
+  }
+
+  read(request: ItemPaintRequest): ItemPaint[] | undefined {
+    const { slot, item } = request;
+    const look = this.lookOf(request);
     return look && (look.paint ?? []).filter((one) => one.slot === slot && one.item === item);
   }
 
-  async keep({ character, slot, item }: ItemPaintRequest, paint: ItemPaint): Promise<void> {
-    const look = this.find(character)?.look;
+  async keep(request: ItemPaintRequest, paint: ItemPaint): Promise<void> {
+    const { character, slot, item } = request;
+    const look = this.lookOf(request);
     if (!look) {
       throw new Error(`Character ${character} is gone from Dress, so its paint cannot be kept.`);
     }
