@@ -88,8 +88,18 @@ test("a doll's rules, slots and colours are edited by keyboard, and undone", asy
   const index = editor.path("kit/wardrobe.json");
   const original = readFileSync(index, "utf8").replace("{", '{"studio": {"id": 1.50},');
   writeFileSync(index, original);
-  await press(page, "Edit the wardrobe");
+  await page.locator(".slot").first().waitFor();
+  await page.keyboard.press("w");
   await open(page, "hat", "bow");
+  await press(page, "Add a layer…");
+  await choose(page, "hat/crown.png");
+  await field(page, "Layer 2")
+    .getByRole("combobox", { name: /^Depth/ })
+    .selectOption("body");
+  const layers = [{ file: "hat/bow.png" }, { file: "hat/crown.png", depth: "body" }];
+  await settles(editor, () => slotsIn(editor).hat.items.bow.layers, layers);
+  await field(page, "Remove layer 2").press("Enter");
+  assert.ok(await hasFocus(page.getByRole("button", { name: "Add a layer…" })));
 
   // All of it is typed before the first answer comes.
   const { release } = await holdAnswers(page, "wardrobe.edit");
@@ -125,6 +135,11 @@ test("a doll's rules, slots and colours are edited by keyboard, and undone", asy
   const ribbon = () => editor.readJson("kit/wardrobe.json").colors.ribbon;
   await settles(editor, ribbon, { palette: ["#aa3366"] });
 
+  await field(page, "Colour ribbon").getByLabel("Name").fill("band");
+  await type(page, "\t");
+  await settles(editor, () => "band" in editor.readJson("kit/wardrobe.json").colors, true);
+  assert.ok(await hasFocus(field(page, "Remove the colour band")));
+
   await press(page, "Slot");
   await open(page, "hair");
   await field(page, "Name").fill("wig");
@@ -137,7 +152,7 @@ test("a doll's rules, slots and colours are edited by keyboard, and undone", asy
   editor.sartor("check", "kit");
 
   const undo = page.getByRole("button", { name: "Undo (Ctrl+Z)" });
-  await undo.evaluate((button) => Array.from({ length: 20 }, () => button.click()));
+  await undo.evaluate((button) => Array.from({ length: 30 }, () => button.click()));
   await settles(editor, () => readFileSync(index, "utf8"), original);
 });
 

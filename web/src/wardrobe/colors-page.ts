@@ -5,7 +5,7 @@ import { el, type Child } from "../ui/dom";
 import { ICONS } from "../ui/icons";
 import { section } from "../ui/layout";
 import { keyed, live } from "../ui/redraw";
-import { own, put, type ColorEntry } from "./document";
+import { own, put, unique, type ColorEntry } from "./document";
 import { adder, colorField, colorInput, nameField } from "./fields";
 import { colorNames, materialsField, type Entry, type Form } from "./form";
 import { renameColor, renameColorInLook } from "./structure";
@@ -43,16 +43,18 @@ function paletteFields(entry: Entry<ColorEntry>): Child[] {
   ];
 }
 
-function colorCard(form: Form, name: string, index: number): Child {
+/** `next` gets the focus when the colour is removed. */
+function colorCard(form: Form, name: string, index: number, next: HTMLElement): Child {
   const entry = colorEntry(form, name);
   const rename = (to: string): unknown =>
     form.draft.edit(
-      (file) => renameColor(file, name, to),
+      (file) => (renameColor(file, name, to), (form.view.colors[index] = to)),
       (look) => renameColorInLook(look, name, to),
     );
-  const remove = iconButton(ICONS.trash, `Remove the colour ${name}`, () =>
-    form.draft.edit((file) => renameColor(file, name)),
-  );
+  const remove = iconButton(ICONS.trash, `Remove the colour ${name}`, () => {
+    live(next).focus();
+    form.draft.edit((file) => renameColor(file, name));
+  });
   const card = el(
     "div",
     { className: "card", role: "group", ariaLabel: `Colour ${name}` },
@@ -65,14 +67,17 @@ function colorCard(form: Form, name: string, index: number): Child {
 }
 
 export function colorsPage(form: Form): Child[] {
-  const names = colorNames(form.file);
+  const all = colorNames(form.file);
+  const names = unique([...form.view.colors.filter((name) => all.includes(name)), ...all]);
+  form.view.colors = [...names];
+  const add = adder("Add a colour", (name) => colorEntry(form, name).edit(() => undefined));
   const help = "A named colour tints several slots or items together, as skin or hair does.";
   return [
     section(
       "Named colours",
       names.length === 0 && el("p", "muted", help),
-      ...names.map((name, index) => colorCard(form, name, index)),
-      adder("Add a colour", (name) => colorEntry(form, name).edit(() => undefined)),
+      ...names.map((name, index) => colorCard(form, name, index, add)),
+      add,
     ),
   ];
 }

@@ -43,7 +43,14 @@ export class WardrobeEditor {
   isOpen = false;
   /** Those of the last check, the gravest first, while the panel is open. */
   breaches?: Located[];
-  private readonly view: View = { page: "Item", slot: "", item: "", gizmo: "", gizmoLayer: -1 };
+  private readonly view: View = {
+    page: "Item",
+    slot: "",
+    item: "",
+    gizmo: "",
+    gizmoLayer: -1,
+    colors: [],
+  };
   private readonly gizmo: Gizmo;
   private opened?: { draft: Draft; facts: Facts };
   /** The slot that Dress had open, so that only a change there moves the panel. */
@@ -61,10 +68,14 @@ export class WardrobeEditor {
     dresser.onChoice = (choice) => (Object.assign(this.view, choice), this.draw());
   }
 
-  toggle(): void {
+  /** The keyboard goes on in the panel, which lies many stops of Tab away. */
+  async toggle(): Promise<void> {
     this.isOpen = !this.isOpen;
     this.breaches = undefined;
-    this.changed();
+    await this.changed();
+    if (this.isOpen) {
+      this.element.querySelector<HTMLElement>("[aria-pressed=true]")?.focus();
+    }
   }
 
   /** Marks the button of an item, or of a whole slot, that has a breach. */

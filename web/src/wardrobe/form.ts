@@ -32,6 +32,8 @@ export interface View {
   gizmo: GizmoMode | "";
   /** Of the item's layers, the one that has the gizmo; or -1 for the item. */
   gizmoLayer: number;
+  /** The named colours as they were listed, so that one that is renamed keeps its place. */
+  colors: string[];
 }
 
 export interface Form {

@@ -6,7 +6,7 @@ import { button, field, group, iconButton, notice, select, tip, toggle } from ".
 import { el, type Child } from "../ui/dom";
 import { ICONS } from "../ui/icons";
 import { row, section } from "../ui/layout";
-import { keyed } from "../ui/redraw";
+import { keyed, live } from "../ui/redraw";
 import { breachesAt, breachNotice } from "./breaches";
 import {
   itemsOf,
@@ -137,16 +137,18 @@ const depthField = (form: Form, entry: Entry<LayerEntry>, usual: string): Child 
     entry.set("depth", depth),
   );
 
-function layerCard(form: Form, item: Entry<ItemEntry>, index: number): Child {
+/** `next` gets the focus when the layer is removed. */
+function layerCard(form: Form, item: Entry<ItemEntry>, index: number, next: HTMLElement): Child {
   const view = { ...form.view };
   const entry = entryAt(form, (file) => findItem(file, view)?.layers?.[index]);
   if (!entry) {
     return undefined;
   }
   const name = `Layer ${index + 1}`;
-  const remove = iconButton(ICONS.close, `Remove layer ${index + 1}`, () =>
-    item.edit(({ layers }) => layers?.splice(index, 1)),
-  );
+  const remove = iconButton(ICONS.close, `Remove layer ${index + 1}`, () => {
+    live(next).focus();
+    item.edit(({ layers }) => layers?.splice(index, 1));
+  });
   const isMounted = mountsOf(form, entry.value, item.value).length > 0;
   const card = el(
     "div",
@@ -166,13 +168,14 @@ function art(form: Form, entry: Entry<ItemEntry>): Child {
     const path = await chooseFile(form, "Choose the new layer's file");
     void (path && entry.edit((item) => addLayer(item, path)));
   };
+  const adder = button("Add a layer…", add);
   const { layers } = entry.value;
   return section(
     layers ? "Layers" : "File",
     ...(layers ? [] : sourceFields(form, entry)),
     depthField(form, entry, "The slot's"),
-    ...(layers ?? []).map((_, index) => layerCard(form, entry, index)),
-    row(button("Add a layer…", add)),
+    ...(layers ?? []).map((_, index) => layerCard(form, entry, index, adder)),
+    keyed("add", row(adder)),
   );
 }
 
