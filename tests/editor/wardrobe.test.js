@@ -222,6 +222,8 @@ test("a dropped folder of models is offered as a wardrobe, and a loose prop is a
     "rig.glb": "adventurer/body/body.glb",
   });
   await page.locator(".card", { hasText: "blade" }).getByText("It has no bone yet").waitFor();
+  await drop(page, { "props/pole.glb": "adventurer/weapon/staff.glb" });
+  await page.locator(".card", { hasText: "pole" }).getByText("It has no bone yet").waitFor();
   await drop(page, {
     "kit/body_plain.glb": "adventurer/body/body.glb",
     "kit/top_tunic.glb": "adventurer/top/tunic.glb",

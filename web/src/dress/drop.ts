@@ -51,6 +51,20 @@ async function addTo(place: string, files: DroppedFile[], dresser: Dresser): Pro
   return unused;
 }
 
+/** The one folder that holds all the models, unless they are only props. */
+async function kitOf(models: string[]): Promise<string | undefined> {
+  const [top, ...others] = new Set(models.map((path) => path.split("/")[0]));
+  if (top === undefined || others.length > 0 || models.includes(top)) {
+    return undefined;
+  }
+  for (const model of models) {
+    if (!(await isRigid(model))) {
+      return top;
+    }
+  }
+  return undefined;
+}
+
 /** A folder may be a wardrobe, or models to make one of; and a JSON file a look. */
 export async function useDropped(
   files: DroppedFile[],
@@ -68,10 +82,10 @@ export async function useDropped(
     paths.some((path) => path.startsWith(`${known}/`)),
   );
   const models = paths.filter(isModel);
-  const [kit, ...others] = new Set(models.map((path) => path.split("/")[0]));
+  const kit = place === undefined ? await kitOf(models) : undefined;
   if (place !== undefined) {
     await dresser.start(place);
-  } else if (kit !== undefined && others.length === 0 && !models.includes(kit)) {
+  } else if (kit !== undefined) {
     await dresser.setUp(kit);
   } else if (models.length > 0) {
     await useLoose(models, cast, dresser, loose);
