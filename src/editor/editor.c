@@ -19,6 +19,8 @@ struct sr_editor {
     _Atomic(const char *) stage; /* NULL unless the running call has reported progress. */
     _Atomic float done;
     atomic_bool cancelled;
+    uint32_t ticket; /* Of the running call, or 0. */
+    _Atomic uint32_t cancelled_ticket;
 };
 
 static bool note_progress(void *user, const char *stage, float done)
@@ -26,7 +28,7 @@ static bool note_progress(void *user, const char *stage, float done)
     sr_editor *editor = user;
     editor->stage = stage;
     editor->done = done;
-    return !editor->cancelled;
+    return !editor->cancelled && !(editor->ticket && editor->ticket == editor->cancelled_ticket);
 }
 
 sr_editor *sr_editor_create(uint32_t threads)
@@ -79,6 +81,8 @@ static sartor_status run_guarded(sr_call *call, const sr_route *route)
     sr_guard *guard = &app->guard;
     SR_TRY(sr_json_get_bool(call->arguments, "rehearse", &guard->rehearses, &app->error));
     SR_TRY(sr_call_paths(call, "consents", &guard->consents));
+    SR_TRY(sr_json_get_uint(call->arguments, "ticket", UINT32_MAX, &call->editor->ticket,
+                            &app->error));
     SR_TRY(route->run(call));
     if (!guard->rehearses) {
         return SARTOR_OK;
@@ -128,6 +132,7 @@ static sartor_status answer_in_turn(sr_call *call, const sr_route *route, sr_are
     sr_editor *editor = call->editor;
     pthread_mutex_lock(&editor->busy);
     editor->cancelled = false;
+    editor->ticket = 0;
     sartor_status status = run_route(call, route, arena, request, answer);
     json_decref(call->arguments);
     editor->stage = NULL;
@@ -137,8 +142,26 @@ static sartor_status answer_in_turn(sr_call *call, const sr_route *route, sr_are
     return status;
 }
 
+/* Stops the running call. With a "ticket", it stops only the call that bears the same one, also if
+ * that has yet to start. */
+static void cancel(sr_editor *editor, sr_arena *arena, sartor_bytes request)
+{
+    json_t *arguments = NULL;
+    uint32_t ticket = 0;
+    if (sr_message_read(arena, request, &arguments, &(sr_blobs){0}, NULL) == SARTOR_OK &&
+        sr_json_get_uint(arguments, "ticket", UINT32_MAX, &ticket, NULL) == SARTOR_OK) {
+        if (ticket) {
+            editor->cancelled_ticket = ticket;
+        } else {
+            editor->cancelled = true;
+        }
+    }
+    json_decref(arguments);
+}
+
 /* These do not wait for the running call. NULL for any other route. */
-static json_t *answer_at_once(sr_editor *editor, const char *route)
+static json_t *answer_at_once(sr_editor *editor, sr_arena *arena, const char *route,
+                              sartor_bytes request)
 {
     if (strcmp(route, "progress") == 0) {
         const char *stage = editor->stage;
@@ -146,7 +169,7 @@ static json_t *answer_at_once(sr_editor *editor, const char *route)
         return json_pack("{s:s?, s:o}", "stage", stage, "done", sr_json_float(done));
     }
     if (strcmp(route, "cancel") == 0) {
-        editor->cancelled = true;
+        cancel(editor, arena, request);
         return json_object();
     }
     return strcmp(route, "files.stamp") == 0 ? sr_folder_describe(false) : NULL;
@@ -156,7 +179,7 @@ sartor_status sr_editor_answer(sr_editor *editor, sr_arena *arena, const char *r
                                sartor_bytes request, sr_answer *answer)
 {
     *answer = (sr_answer){0};
-    json_t *quick = answer_at_once(editor, route);
+    json_t *quick = answer_at_once(editor, arena, route, request);
     if (quick) {
         sartor_status status =
             sr_message_write(arena, quick, &(sr_blobs){0}, answer->rest, &answer->start, NULL);

@@ -129,3 +129,22 @@ def test_saving_and_exporting_keep_the_tags_of_what_is_shown(server, folder):
     saved = json.loads((folder / "hero.json").read_text())
     assert played(saved) == {"end": [NAMES[8], *NAMES[10:]]}
     assert saved["frames"][NAMES[11]]["duration"] == 600
+
+
+def test_a_cancel_with_a_ticket_stops_that_pack_alone_even_before_it_starts(server, folder):
+    draft = {"atlas": "", "images": images("star.png", "dial.png")}
+    server.call("cancel", ticket=7)
+    assert server.call("atlas.view", draft=draft, ticket=7)["error"] == "cancelled"
+    assert len(server.call("atlas.view", draft=draft, ticket=8)["list"]) == 2
+
+
+def test_images_are_compared_with_sprites_and_told_from_outputs(server, sartor, folder):
+    server.call("atlas.view", draft={"atlas": "", "images": images("star.png")})
+    paths = ["ui/star.png", "ui/dial.png", "ui/none.png"]
+    tried = [{"name": "star.png", "path": path} for path in paths]
+    assert server.call("atlas.compare", images=tried)["same"] == [True, False, False]
+    Image.open(folder / "ui/star.png").save(folder / "drawn.png")
+    sartor("pack", "drawn.png", "-o", "a.json")
+    sartor("atlas", "extract", "a.json", "-o", "copies")
+    answer = server.call("atlas.outputs", paths=["drawn.png", "copies/drawn.png"])
+    assert answer["outputs"] == ["copies/drawn.png"]

@@ -286,17 +286,44 @@ static sartor_status start_from_pages(builder *self, const sr_atlas_content *ear
     return reused ? SARTOR_OK : SR_FAIL_MEMORY(error);
 }
 
+typedef struct batch {
+    sr_task_fn *task;
+    builder *self;
+    uint32_t first;
+} batch;
+
+static sartor_status run_in_batch(const sartor_host *host, void *context, uint32_t index,
+                                  sartor_error *error)
+{
+    const batch *job = context;
+    return job->task(host, job->self, job->first + index, error);
+}
+
+/* Between batches the host may cancel, as resizing and tracing can take longer than the layout. */
+static sartor_status run_in_batches(builder *self, sr_task_fn *task, uint32_t count,
+                                    sartor_error *error)
+{
+    enum { MOST_BATCHES = 16, LEAST_PER_WORKER = 16 };
+    const sartor_host *host = &self->scratch->host;
+    uint32_t step = SR_MAX(count / MOST_BATCHES, LEAST_PER_WORKER * sr_worker_count(host));
+    for (uint32_t first = 0; first < count; first += step) {
+        SR_TRY(sr_progress(host, 0, error));
+        SR_TRY(sr_parallel_tasks(host, run_in_batch, &(batch){task, self, first},
+                                 SR_MIN(step, count - first), error));
+    }
+    return SARTOR_OK;
+}
+
 /* `kept` is the content whose layout stays, or NULL. */
 static sartor_status build(builder *self, const sr_atlas_content *kept, sartor_error *error)
 {
-    const sartor_host *host = &self->scratch->host;
     SR_TRY(sort_by_name(self, error));
-    SR_TRY(sr_parallel_tasks(host, load_entry, self, self->count, error));
+    SR_TRY(run_in_batches(self, load_entry, self->count, error));
     if (kept) {
         SR_TRY(start_from_pages(self, kept, error));
     }
     SR_TRY(group_aliases(self, error));
-    SR_TRY(sr_parallel_tasks(host, shape_space, self, self->space_count, error));
+    SR_TRY(run_in_batches(self, shape_space, self->space_count, error));
     SR_TRY(lay_out(self, error));
     SR_TRY(place_sprites(self, error));
     SR_TRY(drop_empty_pages(self, error));

@@ -78,6 +78,14 @@ static sartor_status read_each(const sr_call *draft, const char *key,
     return SARTOR_OK;
 }
 
+sartor_status sr_call_images(sr_call *call, sr_sources *out)
+{
+    sr_draft_job job = {0};
+    SR_TRY(read_each(call, "images", read_image, &job));
+    *out = job.images;
+    return SARTOR_OK;
+}
+
 sartor_status sr_call_draft(sr_call *call, sr_draft_job *job)
 {
     sartor_error *error = &call->app->error;
@@ -91,7 +99,7 @@ sartor_status sr_call_draft(sr_call *call, sr_draft_job *job)
     if (*atlas) {
         SR_TRY(sr_call_path(&draft, "atlas", &job->path));
     }
-    SR_TRY(read_each(&draft, "images", read_image, job));
+    SR_TRY(sr_call_images(&draft, &job->images));
     SR_TRY(read_each(&draft, "edits", read_tweak, job));
     SR_TRY(sr_call_names(call, object, "removed", &job->removed));
     SR_TRY(sr_json_get_object(object, "settings", &settings, error));

@@ -9,11 +9,14 @@
 sartor_status sr_call_draft(sr_call *call, sr_draft_job *job);
 
 /* Optional arguments. */
+sartor_status sr_call_images(sr_call *call, sr_sources *out);
 sartor_status sr_call_borders(sr_call *call, const json_t *object, sartor_borders *out);
 sartor_status sr_call_names(sr_call *call, const json_t *object, const char *key, sr_strings *out);
 
 sartor_status sr_route_atlas_find(sr_call *call);
 sartor_status sr_route_atlas_sort(sr_call *call);
+sartor_status sr_route_atlas_compare(sr_call *call);
+sartor_status sr_route_atlas_outputs(sr_call *call);
 sartor_status sr_route_atlas_drop(sr_call *call);
 sartor_status sr_route_atlas_tidy(sr_call *call);
 sartor_status sr_route_atlas_view(sr_call *call);

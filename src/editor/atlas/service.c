@@ -89,6 +89,8 @@ static void clear(void *state)
 
 static const sr_route ROUTES[] = {{"atlas.find", sr_route_atlas_find},
                                   {"atlas.sort", sr_route_atlas_sort},
+                                  {"atlas.compare", sr_route_atlas_compare},
+                                  {"atlas.outputs", sr_route_atlas_outputs},
                                   {"atlas.drop", sr_route_atlas_drop},
                                   {"atlas.tidy", sr_route_atlas_tidy},
                                   {"atlas.view", sr_route_atlas_view},

@@ -99,6 +99,20 @@ export async function call<T = object>(
   }
 }
 
+/** As `call`. When `signal` aborts, the server stops this call and no other. */
+export function callUntil<T = object>(
+  signal: AbortSignal,
+  route: string,
+  fields: object,
+): Promise<T & Answer> {
+  const [ticket] = crypto.getRandomValues(new Uint32Array(1));
+  const stop = (): unknown => callQuietly("cancel", { ticket }).catch(() => undefined);
+  signal.addEventListener("abort", stop);
+  return call<T>(route, { ...fields, ticket }).finally(() =>
+    signal.removeEventListener("abort", stop),
+  );
+}
+
 export const wasCancelled = (error: unknown): boolean =>
   error instanceof CallError && error.status === CANCELLED;
 
