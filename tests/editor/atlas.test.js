@@ -121,7 +121,7 @@ test("an atlas is packed, changed, kept through a kill, saved and exported", asy
     writeFileSync(editor.path("out/atlas.png"), "no picture");
     await page.locator(".atlas-stage .problem", { hasText: "atlas.png" }).waitFor();
     await page.getByLabel("Open atlas").selectOption("cli/atlas.json");
-    await page.locator(".atlas-stage > .problem").waitFor({ state: "hidden" });
+    await page.locator(".atlas-stage > .problem").waitFor({ state: "detached" });
   });
 });
 

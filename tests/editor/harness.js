@@ -69,7 +69,7 @@ export async function holdAnswers(page, route) {
 export function drop(page, files) {
   const contents = Object.entries(files).map(([name, sample]) => [
     name,
-    readFileSync(`${ROOT}/samples/${sample}`, "base64"),
+    readFileSync(path.resolve(ROOT, "samples", sample), "base64"),
   ]);
   return page.evaluate((all) => {
     const dataTransfer = new DataTransfer();

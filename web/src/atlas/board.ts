@@ -1,4 +1,4 @@
-// A canvas that zooms with the wheel and pans by dragging. It draws only when asked.
+// A canvas that zooms with the wheel and pans by dragging, or by keys. It draws only when asked.
 
 import { el } from "../ui/dom";
 import type { Pair } from "./draft";
@@ -7,6 +7,13 @@ import type { Box } from "./triangles";
 const MOST_ZOOM = 64;
 const GRID_FROM_ZOOM = 10;
 const CLICK_SLACK = 4;
+const KEY_STEP = 20;
+const ARROWS: Partial<Record<string, Pair>> = {
+  ArrowLeft: [-1, 0],
+  ArrowRight: [1, 0],
+  ArrowUp: [0, -1],
+  ArrowDown: [0, 1],
+};
 
 export const themeColor = (name: string): string =>
   getComputedStyle(document.documentElement).getPropertyValue(`--${name}`);
@@ -19,7 +26,7 @@ export interface Handle {
 }
 
 export abstract class Board {
-  readonly canvas = el("canvas", "atlas-board");
+  readonly canvas = el("canvas", { className: "atlas-board", tabIndex: 0 });
   protected readonly context = this.canvas.getContext("2d") as CanvasRenderingContext2D;
   /** Screen pixels for each unit. */
   protected zoom = 1;
@@ -28,6 +35,8 @@ export abstract class Board {
   private frame = 0;
   /** In screen pixels, while it is over the canvas. */
   private pointerAt?: Pair;
+  /** Tab brought the focus here, so a cross in the middle stands in for the pointer. */
+  private hasKeys = false;
 
   /** `margin` is the screen pixels left free around what is fitted. */
   constructor(private readonly margin: Pair) {
@@ -39,6 +48,12 @@ export abstract class Board {
     this.canvas.onpointerdown = (event) => this.press(event);
     this.canvas.onpointerleave = () => this.pointAt(undefined);
     this.canvas.onpointermove = this.glide;
+    this.canvas.onfocus = this.canvas.onblur = () => {
+      this.hasKeys = this.canvas.matches(":focus-visible");
+      this.redraw();
+    };
+    this.canvas.onkeydown = (event) =>
+      this.hasKeys && this.takeKey(event) ? event.preventDefault() : undefined;
   }
 
   protected abstract bounds(): Box;
@@ -72,6 +87,9 @@ export abstract class Board {
       context.transform(this.zoom, 0, 0, this.zoom, ...this.origin);
       context.imageSmoothingEnabled = this.zoom < 2;
       this.paint();
+      if (this.hasKeys) {
+        this.paintCross();
+      }
       this.pointAt(this.pointerAt); // Something else may lie under it now.
     });
   }
@@ -135,6 +153,28 @@ export abstract class Board {
     this.stroke(grid, "#80808038");
   }
 
+  private paintCross(): void {
+    const [[x, y], arm] = [this.toBoard(this.middle()), 8 / this.zoom];
+    const cross = rectPath(x - arm, y, 2 * arm, 0);
+    cross.rect(x, y - arm, 0, 2 * arm);
+    this.stroke(cross, "#000a", 3);
+    this.stroke(cross, "#fff");
+  }
+
+  /** Returns whether the key is one of the board's. */
+  private takeKey({ key, shiftKey, ctrlKey, metaKey }: KeyboardEvent): boolean {
+    const [way, step] = [ARROWS[key], shiftKey ? 1 : KEY_STEP];
+    const factor = { "+": 2, "-": 0.5 }[key];
+    if (ctrlKey || metaKey) {
+      return false;
+    } else if (way) {
+      this.moveTo(this.zoom, [this.origin[0] - way[0] * step, this.origin[1] - way[1] * step]);
+    } else if (factor) {
+      this.zoomBy(factor);
+    }
+    return !!(way ?? factor);
+  }
+
   private middle(): Pair {
     return [this.canvas.clientWidth / 2, this.canvas.clientHeight / 2];
   }
@@ -149,7 +189,8 @@ export abstract class Board {
   }
 
   private pointAt(place: Pair | undefined): void {
-    const point = place && this.toBoard(place);
+    const at = place ?? (this.hasKeys ? this.middle() : undefined);
+    const point = at && this.toBoard(at);
     this.pointerAt = place;
     this.canvas.style.cursor = (point && this.handleAt?.(point)?.cursor) ?? "";
     this.hover?.(point);

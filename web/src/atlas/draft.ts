@@ -34,7 +34,12 @@ export interface Edit {
   name: string;
   borders?: Sides;
   pivot?: Pair;
+  /** The borders as they were given, if the scale has changed since: rounding must not add up. */
+  given?: { borders: Sides; scale: number };
 }
+
+/** A folder in the sprites' names ("." for none), and the folder that its images came from. */
+export type Origin = [folder: string, from: string];
 
 export interface Draft {
   /** Empty for a new atlas. */
@@ -45,11 +50,55 @@ export interface Draft {
   removed: string[];
   edits: Edit[];
   settings: Partial<Settings>;
+  /** The user has set the rotation, so it does not follow the shape. */
+  rotationChosen?: boolean;
+  origins?: Origin[];
+  /** These two belong to the atlas, and outlast Save and Discard. */
   keepLayout: boolean;
+  savedOrigins?: Origin[];
 }
 
 export function blankDraft(atlas: string): Draft {
   return { atlas, images: [], removed: [], edits: [], settings: {}, keepLayout: false };
+}
+
+export function withoutChanges({ atlas, keepLayout, savedOrigins }: Draft): Draft {
+  const unset = { rotationChosen: undefined, origins: undefined };
+  return { ...blankDraft(atlas), ...unset, keepLayout, savedOrigins };
+}
+
+export const originsOf = (draft: Draft): Origin[] => draft.origins ?? draft.savedOrigins ?? [];
+
+/** What was done to the draft `now` while the `saved` one was being written. */
+export function changesSince(saved: Draft, now: Draft): Draft {
+  const since = <T>(before: T[], after: T[]): T[] => {
+    const written = new Set(before.map((one) => JSON.stringify(one)));
+    return after.filter((one) => !written.has(JSON.stringify(one)));
+  };
+  const settings = since(Object.entries(saved.settings), Object.entries(now.settings));
+  return {
+    ...withoutChanges(now),
+    origins: String(now.origins) === String(saved.origins) ? undefined : now.origins,
+    savedOrigins: originsOf(saved),
+    images: since(saved.images, now.images),
+    removed: since(saved.removed, now.removed),
+    edits: since(saved.edits, now.edits),
+    settings: Object.fromEntries(settings),
+  };
+}
+
+/** Two drafts that agree in this need one pack between them, as in app/atlas/draft.c. */
+export function layoutOf({ atlas, images, removed, edits, settings, keepLayout }: Draft): string {
+  const sliced = edits.flatMap(({ name, borders }) =>
+    borders ? [name, borders.some(Boolean)] : [],
+  );
+  return JSON.stringify([atlas, images, removed, sliced, settings, keepLayout]);
+}
+
+/** Version 1 left a new atlas's rotation and trim margin to the defaults of its time. */
+export function fromVersion1(draft: Draft): Draft {
+  const settings = { rotate: true, trimMargin: 0, ...draft.settings };
+  return draft.atlas ? draft : { ...draft, settings };
 }
 
 export function isBlank({ images, removed, edits, settings }: Draft): boolean {
@@ -69,8 +118,29 @@ export function addImages(draft: Draft, images: Source[]): void {
   draft.images = [...draft.images, ...byName.values()];
 }
 
-export function editSprites(draft: Draft, names: string[], change: Omit<Edit, "name">): void {
+export function editSprites(draft: Draft, changes: Edit[]): void {
   const edits = new Map(draft.edits.map((edit) => [edit.name, edit]));
-  names.forEach((name) => edits.set(name, { ...edits.get(name), name, ...change }));
+  for (const change of changes) {
+    const earlier = edits.get(change.name);
+    edits.set(change.name, {
+      ...earlier,
+      given: change.borders ? undefined : earlier?.given,
+      ...change,
+    });
+  }
   draft.edits = [...edits.values()];
+}
+
+/** As the library scales a length: one that is not 0 stays at least 1. */
+export const scaled = <T extends number[]>(lengths: T, by: number): T =>
+  lengths.map((length) => length && Math.max(1, Math.round(length * by))) as T;
+
+/** Borders count the atlas's pixels, so they follow its scale. */
+export function scaleBorders({ edits }: Draft, from: number, to: number): void {
+  for (const edit of edits) {
+    if (edit.borders) {
+      edit.given ??= { borders: edit.borders, scale: from };
+      edit.borders = scaled(edit.given.borders, to / edit.given.scale);
+    }
+  }
 }

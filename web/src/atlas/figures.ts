@@ -32,9 +32,9 @@ function figuresOf(packed: Packed): Child[] {
 
 export function figuresPanel(session: Session): HTMLElement {
   const panel = el("div", "atlas-figures");
-  session.on(["packed"], () => {
+  session.on(["draft"], () => {
     const { packed, failure } = session;
-    panel.classList.toggle("stale", !!failure);
+    panel.classList.toggle("stale", !!failure || packed?.draft !== session.draft);
     panel.hidden = !packed?.sprites.size;
     fill(panel, ...(packed ? figuresOf(packed) : []));
   });

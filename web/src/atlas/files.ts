@@ -15,8 +15,9 @@ const CHANGED_ON_DISK =
 
 export function atlasChooser(session: Session): HTMLElement {
   const place = el("div", "atlas-line");
-  session.on(["folder", "packed"], () => {
-    const unsaved = session.kept.value.drafts.map(({ atlas }) => atlas);
+  session.on(["folder", "draft"], () => {
+    const drafts = session.kept.value.drafts.filter((draft) => !isBlank(draft));
+    const unsaved = drafts.map(({ atlas }) => atlas);
     const paths = new Set([...session.atlases, ...unsaved, session.draft.atlas, ""]);
     const options = [...paths].map((path) => {
       const isUnsaved = path === session.draft.atlas ? session.hasChanges : unsaved.includes(path);
@@ -44,16 +45,16 @@ export function saveControls(session: Session): HTMLElement {
     button("Export…", () => exportAtlas(session), { title: "In an engine's format (Ctrl+E)" }),
     button("Extract…", () => extractSprites(session), { title: "Sprites as PNG files" }),
   ];
-  session.on(["packed"], () => {
+  session.on(["draft"], () => {
     const { packed, draft, failure, hasChanges } = session;
-    const overtaken = hasChanges && draft.stamp && draft.stamp !== packed?.stamp;
+    const overtaken = hasChanges && draft.stamp && packed?.stamp && draft.stamp !== packed.stamp;
     warnings.show(
       [...(overtaken ? [CHANGED_ON_DISK] : []), ...(packed?.warnings ?? [])],
       "warning",
     );
-    store.disabled = !hasChanges || !!failure;
+    store.disabled = !hasChanges || (!!failure && !session.wasCancelled);
     discard.disabled = isBlank(draft);
-    others.forEach((one) => (one.disabled = !packed?.sprites.size || !!failure));
+    others.forEach((one) => (one.disabled = session.names.length === 0 || !!failure));
   });
   return el("div", "section atlas-save", warnings, row(store, discard), row(...others));
 }

@@ -1,64 +1,29 @@
 // Images on their way into the draft: dropped, picked, or from the open folder.
 
 import { call } from "../core/api";
-import { folder, IMAGE_TYPES, isImage, nameOf, parentOf } from "../core/folder";
+import { folder, IMAGE_TYPES, isImage, parentOf } from "../core/folder";
 import { counted } from "../core/words";
-import { button } from "../ui/controls";
+import { button, nameLabel } from "../ui/controls";
 import { dialog } from "../ui/dialog";
 import { el } from "../ui/dom";
 import { pickFiles, type DroppedFile } from "../ui/drop";
 import { icon, ICONS } from "../ui/icons";
 import { row } from "../ui/layout";
 import { toast } from "../ui/toast";
-import { addImages, type Source } from "./draft";
+import { addImages, leaveAlone, originsOf, type Draft } from "./draft";
+import { nameImages, withOrigins, type Incoming, type Known, type Root } from "./naming";
 import type { NoSources, Session } from "./session";
 
 const BATCH_BYTES = 32 << 20;
-
-/** "long.png" updates "hair/long.png", if no other sprite could be meant. */
-function nameLooseFiles(files: string[], known: string[]): string[] {
-  const meant = new Map<string, string | undefined>();
-  for (const name of known) {
-    const file = nameOf(name).normalize();
-    meant.set(file, meant.has(file) ? undefined : name);
-  }
-  return files.map((file) => meant.get(file.normalize()) ?? file);
-}
-
-/** A file that macOS names in NFD updates the sprite in NFC, and the other way round. */
-function spelledAsKnown(names: string[], known: string[]): string[] {
-  const spellings = new Map(known.map((name) => [name.normalize(), name]));
-  const exact = new Set(known);
-  return names.map((name) => (exact.has(name) ? name : (spellings.get(name.normalize()) ?? name)));
-}
-
-/**
- * `sartor pack` names sprites by their paths below the folder, so a lone folder's own name goes.
- * It stays where that fits the atlas better: "hair" dropped on one with "hair/long.png".
- */
-function nameSprites(paths: string[], known: string[]): string[] {
-  const top = paths[0].slice(0, paths[0].indexOf("/") + 1);
-  if (paths.every((path) => !path.includes("/"))) {
-    return nameLooseFiles(paths, known);
-  }
-  if (!paths.every((path) => path.startsWith(top))) {
-    return paths;
-  }
-  const below = paths.map((path) => path.slice(top.length));
-  const taken = new Set(known.map((name) => name.normalize()));
-  const fits = (names: string[]): number =>
-    names.filter((name) => taken.has(name.normalize())).length;
-  return known.length === 0 || fits(below) > fits(paths) ? below : paths;
-}
 
 /** Updating a folder may also mean that some of its images are gone. */
 async function offerToDeleteTheRest(session: Session, names: string[]): Promise<void> {
   const given = new Set(names);
   const folders = new Set(names.map(parentOf));
-  const { sprites, marks } = session.packed ?? {};
-  const updates = names.some((name) => ["same", "update"].includes(marks?.get(name) ?? ""));
-  const absent = [...(sprites?.keys() ?? [])].filter(
-    (name) => !given.has(name) && !marks?.has(name) && folders.has(parentOf(name)),
+  const { marks } = session;
+  const updates = names.some((name) => ["same", "update"].includes(marks.get(name) ?? ""));
+  const absent = session.names.filter(
+    (name) => !given.has(name) && !marks.get(name) && folders.has(parentOf(name)),
   );
   if (updates && absent.length > 0) {
     const text = `The atlas has ${counted(absent.length, "sprite")} that this folder lacks:`;
@@ -68,21 +33,56 @@ async function offerToDeleteTheRest(session: Session, names: string[]): Promise<
   }
 }
 
-/** Each source's name is still its path as it came. */
-async function take(session: Session, sources: Source[]): Promise<void> {
-  const paths = sources.map(({ name }) => name);
-  const known = [...(session.packed?.sprites.keys() ?? [])];
-  const names = spelledAsKnown(nameSprites(paths, known), known);
-  const images = sources.map(({ path }, i) => ({ name: names[i], path }));
-  await session.change((draft) => addImages(draft, images));
-  const marks = session.packed?.marks;
-  const news = names.find((name) => marks?.get(name) !== "same");
-  if (news) {
-    session.select([news]);
-  } else {
-    toast("The atlas has all of these already, pixel for pixel.", "note");
+function add(draft: Draft, known: Known, images: Incoming[], names: string[]): void {
+  addImages(
+    draft,
+    images.map(({ path }, i) => ({ name: names[i], path })),
+  );
+  draft.origins = withOrigins(known, images, names);
+}
+
+/** Nothing tells whether the images are new versions of their namesakes, so the user may say so. */
+function offerToReplace(session: Session, images: Incoming[], names: string[], root: Root): void {
+  const others = images.map(({ from }, i) =>
+    from.startsWith(root.path) ? from.slice(root.path.length) : names[i],
+  );
+  session.offer = {
+    draft: session.draft,
+    text: `The new folder has ${counted(root.namesakes, "image")} named as other sprites are.`,
+    label: "Update those sprites instead",
+    accept: () =>
+      session.change((draft) => {
+        leaveAlone(draft, names);
+        add(draft, knownTo(session), images, others);
+      }),
+  };
+}
+
+function knownTo({ marks, draft }: Session): Known {
+  return { names: [...marks.keys()], origins: originsOf(draft) };
+}
+
+async function take(session: Session, images: Incoming[]): Promise<void> {
+  const before = new Set(session.marks.keys());
+  const { names, doubtful } = await nameImages(images, knownTo(session));
+  const packing = session.change((draft) => add(draft, knownTo(session), images, names));
+  const { draft } = session;
+  if (doubtful) {
+    offerToReplace(session, images, names, doubtful);
   }
-  if (paths.some((path) => path.includes("/"))) {
+  await packing;
+  if (session.draft !== draft || session.packed?.draft !== draft) {
+    return; // The user has gone on, or the pack failed.
+  }
+  const news =
+    names.find((name) => !before.has(name)) ??
+    names.find((name) => session.marks.get(name) === "update");
+  if (!news) {
+    toast("The atlas has all of these already.", "note");
+  } else if (!document.activeElement?.matches(".atlas-fields input")) {
+    session.select([news]);
+  }
+  if (images.some(({ from }) => from.includes("/"))) {
     await offerToDeleteTheRest(session, names);
   }
 }
@@ -124,21 +124,46 @@ async function findPages(files: DroppedFile[]): Promise<Set<string>> {
   return new Set((await call<NoSources>("atlas.sort", { paths }, blobs)).pages);
 }
 
+/** An atlas of the open folder that is among the files, by the end of its path and its size. */
+function atlasAmong(session: Session, files: DroppedFile[]): string | undefined {
+  const isDropped = (atlas: string): boolean => {
+    const size = folder.files.find(({ path }) => path === atlas)?.size;
+    return files.some(
+      ({ path, file }) => file.size === size && `/${folder.name}/${atlas}`.endsWith(`/${path}`),
+    );
+  };
+  return [session.draft.atlas, ...session.atlases].find(isDropped);
+}
+
+/** Whether the file came with the open folder itself. */
+const isInOpenFolder = ({ path, file }: DroppedFile): boolean =>
+  folder.files.some((one) => one.size === file.size && `${folder.name}/${one.path}` === path);
+
 export async function takeDropped(session: Session, files: DroppedFile[]): Promise<void> {
   const visible = files.filter(({ path }) => !/(^|\/)\./.test(path));
   const pages = await findPages(visible);
   const images = visible.filter(({ path }) => isImage(path) && !pages.has(path));
+  const atlas = atlasAmong(session, visible);
+  if (atlas && images.length === 0) {
+    return session.open(atlas);
+  }
+  if (images.length > 0 && images.every(isInOpenFolder)) {
+    return takeFolder(session, ".");
+  }
   warnOfUnread(visible.map(({ path }) => path).filter((path) => !isImage(path)));
   if (pages.size > 0) {
     toast(`Passed over ${counted(pages.size, "page")} of other atlases.`, "note");
   }
-  const sources: Source[] = [];
+  const sources: Incoming[] = [];
   for (const batch of inBatches(images)) {
     const bytes = await Promise.all(
       batch.map(async ({ file }) => new Uint8Array(await file.arrayBuffer())),
     );
     const { paths } = await call<{ paths: string[] }>("atlas.drop", {}, bytes);
-    batch.forEach(({ path }, i) => sources.push({ name: path, path: paths[i] }));
+    batch.forEach(({ path }, i) => {
+      const top = path.slice(0, path.indexOf("/") + 1);
+      sources.push({ path: paths[i], from: path, usual: path, top });
+    });
   }
   if (sources.length > 0) {
     await take(session, sources);
@@ -159,6 +184,44 @@ function imageFolders(session: Session): Map<string, string[]> {
   return folders;
 }
 
+/** What Sartor has extracted or exported is no source, unless it stands for a sprite already. */
+async function withoutOutputs(session: Session, images: Incoming[]): Promise<Incoming[]> {
+  const paths = images.map(({ path }) => path);
+  const outputs = new Set((await call<{ outputs: string[] }>("atlas.outputs", { paths })).outputs);
+  if (outputs.size === 0) {
+    return images;
+  }
+  const extracts = ["extracted", ...Object.values(session.kept.value.extracts)];
+  const isCopy = ({ path }: Incoming): boolean =>
+    outputs.has(path) && extracts.some((top) => path.startsWith(`${top}/`));
+  // Of two images that fit one sprite, the first gets its name.
+  const ranked = images
+    .filter((image) => !isCopy(image))
+    .sort((a, b) => Number(outputs.has(a.path)) - Number(outputs.has(b.path)));
+  const { names } = await nameImages(ranked, knownTo(session));
+  const sources = ranked.filter(({ path }, i) => !outputs.has(path) || session.marks.has(names[i]));
+  if (sources.length < images.length) {
+    const files = counted(images.length - sources.length, "image");
+    toast(`Passed over ${files} that Sartor wrote. To add one, choose its own folder.`, "note");
+  }
+  return sources;
+}
+
+/** `chosen` is a folder in the open one, or "." for that itself. */
+async function takeFolder(session: Session, chosen: string): Promise<void> {
+  const prefix = chosen === "." ? "" : `${chosen}/`;
+  const start = chosen.lastIndexOf("/") + 1;
+  const all = (imageFolders(session).get(chosen) ?? []).map((path) => {
+    const from = `${folder.name}/${path}`;
+    return { path, from, usual: path.slice(start), top: prefix.slice(start) };
+  });
+  warnOfUnread(session.unreadFiles.filter((file) => file.startsWith(prefix)));
+  const images = !prefix && session.marks.size > 0 ? await withoutOutputs(session, all) : all;
+  if (images.length > 0) {
+    await take(session, images);
+  }
+}
+
 /** A button for each folder of images, the outer ones first. */
 export function folderChoices(session: Session, chosen?: () => void): HTMLElement {
   const depth = (path: string): number => (path === "." ? 0 : path.split("/").length);
@@ -166,19 +229,8 @@ export function folderChoices(session: Session, chosen?: () => void): HTMLElemen
     .sort(([a], [b]) => depth(a) - depth(b))
     .map(([path, images]) => {
       const label = path === "." ? folder.name : path;
-      const start = path.lastIndexOf("/") + 1;
-      const sources = (): Source[] =>
-        images.map((image) => ({ name: image.slice(start), path: image }));
-      const onclick = (): Promise<void> => {
-        chosen?.();
-        const top = path === "." ? "" : `${path}/`;
-        warnOfUnread(session.unreadFiles.filter((file) => file.startsWith(top)));
-        return take(session, sources());
-      };
-      const words = [
-        el("span", "label", label),
-        el("span", "muted", counted(images.length, "image")),
-      ];
+      const onclick = (): Promise<void> => (chosen?.(), session.expect(takeFolder(session, path)));
+      const words = [nameLabel(label), el("span", "muted", counted(images.length, "image"))];
       return el(
         "button",
         { type: "button", className: "button", onclick },
@@ -192,7 +244,7 @@ export function folderChoices(session: Session, chosen?: () => void): HTMLElemen
 export function pickButtons(session: Session, chosen?: () => void): HTMLElement {
   const pick = async (wholeFolder: boolean): Promise<void> => {
     chosen?.();
-    await takeDropped(session, await pickFiles(IMAGE_TYPES, wholeFolder));
+    await session.expect(takeDropped(session, await pickFiles(IMAGE_TYPES, wholeFolder)));
   };
   return row(
     button("Images from elsewhere…", () => pick(false)),

@@ -1,7 +1,7 @@
 // The sprites by name, each with what saving would do to it. Only the rows in view exist.
 
 import { folded } from "../core/words";
-import { iconButton } from "../ui/controls";
+import { iconButton, nameLabel } from "../ui/controls";
 import { el, fill } from "../ui/dom";
 import { ICONS } from "../ui/icons";
 import { keyed } from "../ui/redraw";
@@ -10,7 +10,7 @@ import type { Mark, Sprite } from "./packed";
 import type { Session } from "./session";
 import { boxOf, drawMesh, DRAWN } from "./triangles";
 
-const ROW_HEIGHT = 36;
+const LEAST_ROW_HEIGHT = 36;
 const THUMBNAIL = 60;
 
 type Badge = Exclude<Mark, "same"> | "edit";
@@ -49,6 +49,10 @@ export class SpriteList {
   private filter?: Badge;
   /** Those that pass the search and the filter. */
   private names: string[] = [];
+  /** All rows grow together, until each name that was shown fits whole. */
+  private rowHeight = LEAST_ROW_HEIGHT;
+  /** The row that the keys have reached, if that is not the one selected last. */
+  private cursor?: string;
 
   constructor(
     private readonly session: Session,
@@ -59,18 +63,50 @@ export class SpriteList {
     const listbox = { role: "listbox", ariaLabel: "Sprites", ariaMultiSelectable: "true" };
     Object.assign(this.scroller, listbox, { tabIndex: 0 });
     this.search.oninput = () => this.sift();
+    this.search.onkeydown = (event) => {
+      if (event.key === "Enter" || event.key === "ArrowDown") {
+        event.preventDefault();
+        this.scroller.focus();
+        this.step(-Infinity);
+      }
+    };
     this.scroller.onscroll = () => this.showRows();
     new ResizeObserver(() => this.showRows()).observe(this.scroller);
-    session.on(["packed"], () => this.sift());
-    session.on(["selection"], () => this.reveal());
+    session.on(["draft"], () => this.sift());
+    session.on(["selection"], () => ((this.cursor = undefined), this.reveal()));
   }
 
   selectAll = (): void => this.session.select(this.names);
 
+  private get current(): string {
+    return this.cursor ?? this.session.selected.at(-1) ?? "";
+  }
+
+  private neighbour(by: number): string | undefined {
+    const index = this.names.indexOf(this.current) + by;
+    return this.names[Math.min(Math.max(index, 0), this.names.length - 1)];
+  }
+
+  /** Moves on without changing the selection. */
+  glide(by: number): void {
+    this.cursor = this.neighbour(by);
+    this.scroller.focus();
+    this.reveal();
+  }
+
+  toggle = (): void => {
+    const name = this.current;
+    if (this.names.includes(name)) {
+      this.session.pick(name, true);
+      this.cursor = name;
+      this.reveal();
+    }
+  };
+
   /** With `extend`, the selection grows that way, or shrinks back. */
   step(by: number, extend = false): void {
     const { selected } = this.session;
-    const next = this.names[this.names.indexOf(selected.at(-1) ?? "") + by];
+    const next = this.neighbour(by);
     if (next) {
       const shrinks = next === selected.at(-2);
       const others = extend ? selected.slice(0, shrinks ? -1 : undefined) : [];
@@ -79,21 +115,21 @@ export class SpriteList {
   }
 
   private sift(): void {
-    const { packed, draft } = this.session;
+    const { marks, draft, packed } = this.session;
+    this.rowHeight = packed ? this.rowHeight : LEAST_ROW_HEIGHT;
     this.badges = new Map(
-      draft.edits.flatMap(({ name }) => (packed?.sprites.has(name) ? [[name, "edit"]] : [])),
+      draft.edits.flatMap(({ name }) => (marks.has(name) ? [[name, "edit"]] : [])),
     );
-    packed?.marks.forEach((mark, name) => mark !== "same" && this.badges.set(name, mark));
+    marks.forEach((mark, name) => mark && mark !== "same" && this.badges.set(name, mark));
     this.showFilters();
     const words = folded(this.search.value)
       .split(/[\s*]+/)
       .filter(Boolean);
-    const all = new Set([...(packed?.sprites.keys() ?? []), ...this.badges.keys()]);
-    this.names = [...all]
+    this.names = [...marks.keys()]
       .filter((name) => words.every((word) => folded(name).includes(word)))
       .filter((name) => !this.filter || this.badges.get(name) === this.filter)
       .sort(new Intl.Collator("en", { numeric: true }).compare);
-    this.found(this.names.length < all.size ? new Set(this.names) : undefined);
+    this.found(this.names.length < marks.size ? new Set(this.names) : undefined);
     this.showRows();
   }
 
@@ -116,26 +152,39 @@ export class SpriteList {
   }
 
   private reveal(): void {
-    const top = this.names.indexOf(this.session.selected.at(-1) ?? "") * ROW_HEIGHT;
+    const top = this.names.indexOf(this.current) * this.rowHeight;
     const { scrollTop, clientHeight } = this.scroller;
     if (top >= 0) {
-      this.scroller.scrollTop = Math.min(Math.max(scrollTop, top + ROW_HEIGHT - clientHeight), top);
+      this.scroller.scrollTop = Math.min(
+        Math.max(scrollTop, top + this.rowHeight - clientHeight),
+        top,
+      );
     }
     this.showRows();
   }
 
   private showRows(): void {
-    this.rows.style.height = `${this.names.length * ROW_HEIGHT}px`;
+    this.rows.style.height = `${this.names.length * this.rowHeight}px`;
     this.rows.style.paddingTop = "0"; // Or it would prop up a list that has shrunk.
-    const first = Math.floor(this.scroller.scrollTop / ROW_HEIGHT);
-    const names = this.names.slice(first, first + this.scroller.clientHeight / ROW_HEIGHT + 2);
+    const first = Math.floor(this.scroller.scrollTop / this.rowHeight);
+    const names = this.names.slice(first, first + this.scroller.clientHeight / this.rowHeight + 2);
     const selected = new Set(this.session.selected);
     const nothing =
       this.names.length === 0 &&
       this.search.value &&
       el("p", "muted", "No sprite has that in its name.");
-    this.rows.style.paddingTop = `${first * ROW_HEIGHT}px`;
+    this.rows.style.paddingTop = `${first * this.rowHeight}px`;
+    this.rows.style.setProperty("--row-height", `${this.rowHeight}px`);
     fill(this.rows, ...names.map((name) => this.row(name, selected.has(name))), nothing);
+    const labels = [...this.rows.querySelectorAll<HTMLElement>(".label")];
+    const needed = Math.max(...labels.map((label) => label.offsetHeight + 4));
+    if (needed > this.rowHeight) {
+      const place = this.scroller.scrollTop / this.rowHeight;
+      this.rowHeight = needed;
+      this.rows.style.height = `${this.names.length * needed}px`;
+      this.scroller.scrollTop = place * needed;
+      this.showRows();
+    }
   }
 
   private row(name: string, selected: boolean): HTMLElement {
@@ -148,13 +197,21 @@ export class SpriteList {
             session.change((draft) => leaveAlone(draft, [name])),
           )
         : iconButton(ICONS.trash, "Delete", () => session.markDeleted([name]));
+    action.tabIndex = name === this.current ? 0 : -1;
     const onclick = (event: MouseEvent): unknown =>
-      (event.target as Element).closest("button") ?? this.choose(name, event);
+      (event.target as Element).closest("button")
+        ? this.scroller.focus()
+        : this.choose(name, event);
     const row = el(
       "div",
-      { role: "option", title: name, ariaSelected: String(selected), onclick },
+      {
+        role: "option",
+        className: name === this.cursor ? "cursor" : "",
+        ariaSelected: String(selected),
+        onclick,
+      },
       sprite ? (thumbnails.get(sprite) ?? thumbnailOf(sprite)) : el("span", "thumbnail"),
-      el(badge === "delete" ? "s" : "span", "label one-line", el("bdi", {}, name)),
+      el(badge === "delete" ? "s" : "span", "name", nameLabel(name)),
       badge && el("span", { className: badgeClass(badge), title: BADGES[badge][1] }, badge),
       action,
     );

@@ -1,7 +1,7 @@
 // The atlas that the library makes of a draft.
 
-import { call, type Bytes } from "../core/api";
-import type { Draft, Pair, Settings, Sides } from "./draft";
+import { callUntil, type Bytes } from "../core/api";
+import { blankDraft, type Draft, type Pair, type Settings, type Sides } from "./draft";
 import type { Mesh } from "./triangles";
 
 export type Mark = "add" | "update" | "delete" | "same" | "damaged";
@@ -35,12 +35,14 @@ interface Figures {
 
 interface Facts extends Figures {
   layout: string;
-  stamp: string;
+  /** Absent between a save and the pack that follows it. */
+  stamp?: string;
   saved_settings: Settings;
   warnings: string[];
 }
 
 export interface Packed extends Facts {
+  draft: Draft;
   pages: ImageBitmap[];
   sprites: Map<string, Sprite>;
   marks: Map<string, Mark>;
@@ -69,14 +71,38 @@ function withMeshes(list: SpriteFacts[], all: Mesh, pages: ImageBitmap[]): Map<s
 }
 
 /** The pages of `earlier` are used again if they are still right. */
-export async function pack(draft: Draft, earlier?: Packed): Promise<Packed> {
+export async function pack(draft: Draft, stop: AbortSignal, earlier?: Packed): Promise<Packed> {
   type Answer = Facts & { list: SpriteFacts[]; marks: [string, Mark][] };
   const request = { draft, layout: earlier?.layout };
-  const { blobs, list, marks, ...facts } = await call<Answer>("atlas.view", request);
+  const { blobs, list, marks, ...facts } = await callUntil<Answer>(stop, "atlas.view", request);
   const pages =
     earlier?.layout === facts.layout
       ? earlier.pages
       : await Promise.all(blobs.slice(2).map((png) => createImageBitmap(new Blob([png]))));
   const sprites = withMeshes(list, meshOf(blobs), pages);
-  return { ...facts, pages, sprites, marks: new Map(marks) };
+  return { ...facts, draft, pages, sprites, marks: new Map(marks) };
+}
+
+/** Each sprite that is saved or to be, with what saving `draft`, packed or not, does to it. */
+export function marksOf(draft: Draft, packed?: Packed): Map<string, Mark | undefined> {
+  const all = [...(packed?.sprites.keys() ?? []), ...(packed?.marks.keys() ?? [])];
+  const isSaved = (name: string): boolean =>
+    packed?.marks.get(name) !== "add" &&
+    (packed?.marks.get(name) !== "damaged" || packed.sprites.has(name));
+  const saved = new Set(all.filter(isSaved));
+  const marks = new Map<string, Mark | undefined>([...saved].map((name) => [name, undefined]));
+  const read = new Map(packed?.draft.images.map(({ name, path }) => [name, path]));
+  for (const { name, path } of draft.images) {
+    const found = read.get(name) === path ? packed?.marks.get(name) : undefined;
+    marks.set(name, found ?? (saved.has(name) ? "update" : "add"));
+  }
+  draft.removed.filter((name) => saved.has(name)).forEach((name) => marks.set(name, "delete"));
+  return marks;
+}
+
+/** What `packed` is once it has been saved, until the server has read it back. */
+export function asSaved(packed: Packed, atlas: string): Packed {
+  const settings = { ...packed.saved_settings, ...packed.draft.settings };
+  const rest = { stamp: undefined, marks: new Map(), saved_settings: settings };
+  return { ...packed, ...rest, draft: blankDraft(atlas) };
 }

@@ -2,8 +2,8 @@
 
 import { callQuietly, messageOf } from "../core/api";
 import { latest } from "../core/latest";
-import { button, iconButton, problem, segments, select } from "../ui/controls";
-import { el } from "../ui/dom";
+import { button, iconButton, numberInput, problem, segments, select } from "../ui/controls";
+import { el, fill } from "../ui/dom";
 import { Board, rectPath, themeColor, type Handle } from "./board";
 import type { Pair, Sides } from "./draft";
 import { meshOf, type Sprite } from "./packed";
@@ -52,7 +52,7 @@ export class Preview extends Board {
   readonly element: HTMLElement;
   private readonly options: PreviewOptions;
   private readonly failure = problem();
-  private readonly sizeText = el("span", "atlas-readout");
+  private readonly sizeFields = el("div", "atlas-line atlas-size");
   private readonly lamps = TESTS.map(([, label]) => el("span", "atlas-lamp", label));
   private drawn?: { sprite: Sprite; mesh: Mesh; size: Pair };
   private borders?: Sides;
@@ -73,7 +73,7 @@ export class Preview extends Board {
     this.element = el(
       "div",
       "atlas-pane",
-      el("div", "atlas-bar", modes, this.sizeText, native),
+      el("div", "atlas-bar", modes, this.sizeFields, native),
       this.canvas,
       this.failure,
       el("div", "atlas-fields", this.drawControls(), hits),
@@ -107,6 +107,20 @@ export class Preview extends Board {
     return el("div", "atlas-line", Object.assign(fills, { title: "Fill" }), amount, ...switches);
   }
 
+  private showSize(): void {
+    const { sprite } = this.session;
+    const fields = (sprite ? this.request(sprite).size : []).map((length, axis) => {
+      const title = axis === 0 ? "Drawn width" : "Drawn height";
+      const input = numberInput(length, { min: 1, max: 16384, step: 1 }, (to) => {
+        const stretch = this.options.stretch.with(axis, to / (sprite?.native_size[axis] ?? to));
+        this.fit();
+        return this.set({ stretch: stretch as Pair });
+      });
+      return Object.assign(input, { title, ariaLabel: title });
+    });
+    fill(this.sizeFields, ...fields);
+  }
+
   private set(change: Partial<PreviewOptions>): Promise<unknown> {
     Object.assign(this.options, change);
     return Promise.all([this.update(), this.session.kept.save()]);
@@ -138,7 +152,7 @@ export class Preview extends Board {
       this.fit();
     }
     this.drawn = sprite && mesh && size && { sprite, mesh, size };
-    this.sizeText.textContent = size?.join(" × ") ?? "";
+    this.showSize();
     this.redraw();
   });
 

@@ -5,9 +5,10 @@ import { History } from "../core/history";
 import { latest } from "../core/latest";
 import { remember } from "../core/state";
 import { historyChanged } from "../core/tab";
-import { blankDraft, editSprites, isBlank, leaveAlone } from "./draft";
-import type { Draft, Edit, Pair } from "./draft";
-import { pack, type Packed, type Sprite } from "./packed";
+import { blankDraft, changesSince, editSprites, fromVersion1, isBlank } from "./draft";
+import { layoutOf, leaveAlone, scaled, withoutChanges } from "./draft";
+import type { Draft, Edit, Pair, Settings, Sides } from "./draft";
+import { asSaved, marksOf, pack, type Packed, type Sprite } from "./packed";
 
 export interface PreviewOptions {
   mode: "simple" | "sliced" | "tiled";
@@ -21,19 +22,44 @@ export interface PreviewOptions {
   stretch: Pair;
 }
 
+export interface ExportOptions {
+  output: string;
+  dropExtensions: boolean;
+  filter: "nearest" | "linear";
+}
+
 interface Kept {
+  version: number;
   open?: string;
   drafts: Draft[];
   selected: string[];
   meshes: boolean;
   format: string;
+  /** For each format. */
+  exports: Partial<Record<string, ExportOptions>>;
+  /** The folder for each atlas. */
+  extracts: Partial<Record<string, string>>;
   preview: Partial<PreviewOptions>;
 }
 
-const CANCELLED = "Packing was cancelled. Undo, or change a setting.";
+/** A sprite as the draft has it, which a pack that began earlier does not. */
+export interface Slice {
+  name: string;
+  size: Pair;
+  borders: Sides;
+  pivot: Pair;
+}
 
-/** "packed" also comes when packing failed. */
-type Change = "folder" | "packed" | "selection" | "meshes";
+/** Another way to take the last change, which is on offer until the next. */
+interface Offer {
+  draft: Draft;
+  text: string;
+  label: string;
+  accept(): unknown;
+}
+
+/** "draft" comes at once for each change, and again when it is packed or could not be. */
+type Change = "folder" | "draft" | "packed" | "selection" | "meshes";
 
 /** Images that cannot be sprites. */
 export interface NoSources {
@@ -44,13 +70,25 @@ export interface NoSources {
 export class Session {
   readonly kept = remember<Kept>(
     "atlas",
-    { drafts: [], selected: [], meshes: true, format: "pixi", preview: {} },
+    {
+      version: 1,
+      drafts: [],
+      selected: [],
+      meshes: true,
+      format: "pixi",
+      exports: {},
+      extracts: {},
+      preview: {},
+    },
     "unsaved atlases",
   );
   draft = blankDraft("");
   history = new History(this.draft);
   /** The last that could be made. */
   packed?: Packed;
+  /** Every sprite of the list. */
+  marks = marksOf(this.draft);
+  private offered?: Offer;
   /** Why the draft as it stands could not be packed. */
   failure?: string;
   atlases: string[] = [];
@@ -60,7 +98,18 @@ export class Session {
   unreadFiles: string[] = [];
   /** The draft whose packing was cancelled, which a mere refresh must not start again. */
   private cancelled?: Draft;
+  private packing?: { layout: string; stop: AbortController };
+  /** Ends when the newest draft is packed, or could not be. */
+  private adopting: Promise<void> = Promise.resolve();
+  private arriving?: Promise<unknown>;
   private readonly events = new EventTarget();
+
+  constructor() {
+    const kept = this.kept.value;
+    if (kept.version === 1) {
+      Object.assign(kept, { version: 2, drafts: kept.drafts.map(fromVersion1) });
+    }
+  }
 
   on(changes: Change[], listener: () => void): void {
     changes.forEach((change) => this.events.addEventListener(change, listener));
@@ -77,9 +126,49 @@ export class Session {
 
   get hasChanges(): boolean {
     const { edits, settings } = this.draft;
-    const marks = [...(this.packed?.marks.values() ?? [])];
-    const marked = marks.some((mark) => mark !== "same" && mark !== "damaged");
+    const marks = [...this.marks.values()];
+    const marked = marks.some((mark) => mark && mark !== "same" && mark !== "damaged");
     return marked || (!!this.draft.atlas && edits.length + Object.keys(settings).length > 0);
+  }
+
+  /** Of the sprites that saving would leave in the atlas. */
+  get names(): string[] {
+    const isGone = (name: string): boolean =>
+      this.marks.get(name) === "delete" ||
+      (this.marks.get(name) === "damaged" && !this.packed?.sprites.has(name));
+    return [...this.marks.keys()].filter((name) => !isGone(name));
+  }
+
+  get settings(): Settings | undefined {
+    return this.packed && { ...this.packed.saved_settings, ...this.draft.settings };
+  }
+
+  get offer(): Offer | undefined {
+    return this.offered?.draft === this.draft ? this.offered : undefined;
+  }
+
+  set offer(offer: Offer | undefined) {
+    this.offered = offer;
+    this.announce("draft");
+  }
+
+  get wasCancelled(): boolean {
+    return this.cancelled === this.draft;
+  }
+
+  /** The selected sprites, with the one that is shown last. */
+  get slices(): Slice[] {
+    const { packed, draft } = this;
+    const edits = new Map(packed?.draft === draft ? [] : draft.edits.map((one) => [one.name, one]));
+    const by = (draft.settings.scale ?? 1) / (packed?.draft.settings.scale ?? 1);
+    return this.selected.flatMap((name) => {
+      const [sprite, edit] = [packed?.sprites.get(name), edits.get(name)];
+      if (!sprite) {
+        return [];
+      }
+      const borders = edit?.borders ?? scaled(sprite.borders, by);
+      return { name, size: scaled(sprite.size, by), borders, pivot: edit?.pivot ?? sprite.pivot };
+    });
   }
 
   async findAtlases(): Promise<void> {
@@ -91,11 +180,8 @@ export class Session {
   }
 
   open(atlas: string): Promise<void> {
-    const draft = this.kept.value.drafts.find((kept) => kept.atlas === atlas) ?? blankDraft(atlas);
-    this.kept.value.open = atlas;
-    this.history = new History(draft);
     this.packed = undefined;
-    return this.adopt(draft);
+    return this.begin(this.draftOf(atlas));
   }
 
   change(edit: (draft: Draft) => void): Promise<void> {
@@ -108,12 +194,34 @@ export class Session {
 
   undo = (): Promise<void> => this.adopt(this.history.undo() ?? this.draft);
   redo = (): Promise<void> => this.adopt(this.history.redo() ?? this.draft);
-  discard = (): Promise<void> => this.change((now) => Object.assign(now, blankDraft(now.atlas)));
+  packAgain = (): Promise<void> => this.adopt(this.draft);
+  discard = (): Promise<void> => this.change((now) => Object.assign(now, withoutChanges(now)));
 
-  /** After `saved` was written to `atlas`. A draft that has changed since then stays. */
-  async settle(atlas: string, saved: Draft): Promise<void> {
-    this.kept.value.drafts = this.kept.value.drafts.filter((kept) => kept !== saved);
-    await Promise.all([this.open(atlas), this.findAtlases()]);
+  /** For images on their way into the draft, which a save must not leave behind. */
+  expect(intake: Promise<void>): Promise<void> {
+    this.arriving = Promise.allSettled([this.arriving, intake]);
+    return intake;
+  }
+
+  /** Waits for the pack under way, and for those of any changes made meanwhile. */
+  async untilPacked(): Promise<void> {
+    await this.arriving;
+    for (let awaited; awaited !== this.adopting; ) {
+      await (awaited = this.adopting);
+    }
+  }
+
+  /** After `saved` was written to `atlas`. What was changed meanwhile stays to be saved. */
+  async settle(atlas: string, saved: Packed): Promise<void> {
+    const before = saved.draft.atlas;
+    const rest = { ...changesSince(saved.draft, this.draftOf(before)), atlas };
+    this.keep(blankDraft(before));
+    this.keep(rest);
+    if (this.draft.atlas === before) {
+      this.packed = asSaved(saved, atlas);
+      void this.begin(rest);
+    }
+    await Promise.all([this.kept.save(), this.findAtlases()]);
     const keep = this.kept.value.drafts.flatMap(({ images }) => images.map(({ path }) => path));
     await callQuietly("atlas.tidy", { keep });
   }
@@ -136,53 +244,82 @@ export class Session {
     return this.kept.save();
   };
 
-  editSelected(change: Omit<Edit, "name">): Promise<void> {
-    return this.change((draft) => editSprites(draft, this.selected, change));
+  /** `change` gives each sprite's own. */
+  editSelected(change: (slice: Slice) => Omit<Edit, "name">): Promise<void> {
+    const edits = this.slices.map((slice) => ({ name: slice.name, ...change(slice) }));
+    return this.change((draft) => editSprites(draft, edits));
   }
 
   /** One that is not in the saved atlas just goes. */
   markDeleted(names: string[]): Promise<void> {
     return this.change((draft) => {
       const isNew = (name: string): boolean =>
-        ["add", "damaged"].includes(this.packed?.marks.get(name) ?? "");
+        ["add", "damaged"].includes(this.marks.get(name) ?? "");
       leaveAlone(draft, names);
       draft.removed = [...draft.removed, ...names.filter((name) => !isNew(name))];
     });
   }
 
   readonly refresh = latest(async () => {
-    const draft = this.draft;
-    if (draft === this.cancelled) {
+    const { draft } = this;
+    if (this.wasCancelled) {
       return;
     }
-    let failure: string | undefined;
-    const packed = await pack(draft, this.packed).catch((error) => {
-      this.cancelled = wasCancelled(error) ? draft : undefined;
-      failure = this.cancelled ? CANCELLED : messageOf(error);
+    const { stop } = (this.packing = { layout: layoutOf(draft), stop: new AbortController() });
+    let failure: unknown;
+    const packed = await pack(draft, stop.signal, this.packed).catch((error) => {
+      failure = error;
       // With the atlas as it is saved, there are settings to mend the draft with.
-      return this.packed ?? pack(blankDraft(draft.atlas)).catch(() => undefined);
+      return stop.signal.aborted
+        ? undefined
+        : (this.packed ?? pack(blankDraft(draft.atlas), stop.signal).catch(() => undefined));
     });
-    if (draft.atlas === this.draft.atlas) {
-      Object.assign(this, { packed, failure });
-      this.keepSelectionValid();
-      this.events.dispatchEvent(new Event("packed"));
+    if (!stop.signal.aborted) {
+      draft.stamp ??= packed?.stamp;
+      this.cancelled = wasCancelled(failure) ? this.draft : undefined;
+      this.failure = this.cancelled ? "Packing was cancelled." : undefined;
+      this.failure ??= failure ? messageOf(failure) : undefined;
+      this.packed = packed;
+      this.announce("packed");
     }
   });
 
-  private keepSelectionValid(): void {
-    const { sprites, marks } = this.packed ?? {};
-    const known = this.selected.filter((name) => sprites?.has(name) || marks?.has(name));
-    const [first] = sprites?.keys() ?? [];
-    this.kept.value.selected = known.length === 0 && first ? [first] : known;
+  private announce(change: "packed" | "draft"): void {
+    this.marks = marksOf(this.draft, this.packed);
+    if (change === "packed") {
+      const known = this.selected.filter((name) => this.marks.has(name));
+      this.kept.value.selected = known.length === 0 ? this.names.slice(0, 1) : known;
+      this.events.dispatchEvent(new Event("packed"));
+    }
+    this.events.dispatchEvent(new Event("draft"));
   }
 
-  private async adopt(draft: Draft): Promise<void> {
+  private draftOf(atlas: string): Draft {
+    return this.kept.value.drafts.find((kept) => kept.atlas === atlas) ?? blankDraft(atlas);
+  }
+
+  private keep(draft: Draft): void {
     const others = this.kept.value.drafts.filter(({ atlas }) => atlas !== draft.atlas);
-    this.draft = draft;
-    this.cancelled = undefined;
-    this.kept.value.drafts = isBlank(draft) ? others : [...others, draft];
+    const holdsNothing = isBlank(draft) && !draft.keepLayout && !draft.savedOrigins?.length;
+    this.kept.value.drafts = holdsNothing ? others : [...others, draft];
+  }
+
+  private begin(draft: Draft): Promise<void> {
+    this.packing?.stop.abort();
+    this.kept.value.open = draft.atlas;
+    this.history = new History(draft);
+    return this.adopt(draft);
+  }
+
+  private adopt(draft: Draft): Promise<void> {
+    if (this.packing?.layout !== layoutOf(draft)) {
+      this.packing?.stop.abort();
+    }
+    Object.assign(this, { draft, cancelled: undefined, failure: undefined });
+    this.keep(draft);
     historyChanged();
-    await this.kept.save(); // First, as the server may be killed in a long pack.
-    await this.refresh();
+    this.announce("draft");
+    // Kept first, as the server may be killed in a long pack.
+    return (this.adopting = this.kept.save().then(this.refresh));
   }
 }

@@ -1,10 +1,21 @@
 // The packing settings.
 
-import { field, numberInput, segments, select, slider, tip, toggle } from "../ui/controls";
+import {
+  field,
+  group,
+  notice,
+  numberInput,
+  segments,
+  select,
+  slider,
+  tip,
+  toggle,
+} from "../ui/controls";
 import type { KeyOf } from "../ui/controls";
 import { el, fill, type Child } from "../ui/dom";
 import { section } from "../ui/layout";
-import type { Settings } from "./draft";
+import { scaleBorders, type Draft, type Settings } from "./draft";
+import { lossesOf } from "./losses";
 import type { Session } from "./session";
 
 type Change = (change: Partial<Settings>) => unknown;
@@ -40,7 +51,7 @@ class Controls {
 function shapeSection(make: Controls): HTMLElement {
   const { now, set } = make;
   const tight = now.shape === "tight";
-  const shape = segments(SHAPES, now.shape, (to) => set({ shape: to, rotate: to === "tight" }));
+  const shape = segments(SHAPES, now.shape, (to) => to === now.shape || set({ shape: to }));
   const percent = { min: 0, max: 100, step: 1 };
   const detail = slider("Detail", now.detail, percent, (to, done) => done && set({ detail: to }));
   const cap = make.number("maxVertices", "Vertex cap", [0, 1000000]);
@@ -77,7 +88,7 @@ function pagesSection(make: Controls, session: Session): HTMLElement {
   return section(
     "Pages",
     tip("The longest side. More pages are added as needed", field("Largest", largest)),
-    tip("How long to search for a smaller layout", field("Effort", effort)),
+    tip("How long to search for a smaller layout", group("Effort", effort)),
     el("div", "atlas-pairs", ...spacing),
     make.flag("pot", "Sides are powers of two"),
     session.draft.atlas &&
@@ -85,26 +96,35 @@ function pagesSection(make: Controls, session: Session): HTMLElement {
   );
 }
 
-function pixelsSection(make: Controls, isNew: boolean): HTMLElement {
-  const scale = make.number("scale", "Scale", [0.001, 16, 0.001]);
+function disabled(control: HTMLElement, off: boolean): HTMLElement {
+  control.querySelectorAll("input").forEach((input) => (input.disabled = off));
+  return control;
+}
+
+function pixelsSection(make: Controls, saved: Settings, isNew: boolean): HTMLElement {
+  const { now } = make;
+  const scale = disabled(make.number("scale", "Scale", [0.001, 16, 0.001]), !isNew);
   const cut = make.number("alphaThreshold", "Alpha cut", [0, 254]);
-  const keeps = make.now.keepClearColor;
+  const keeps = now.keepClearColor;
   // Both of the others would erase that colour.
-  const keep = toggle("Keep clear colour", keeps, (on) =>
-    make.set({ keepClearColor: on, ...(on && { alphaThreshold: 0, premultiply: false }) }),
-  );
+  const erases = now.alphaThreshold > 0 || now.premultiply;
+  const keep = disabled(make.flag("keepClearColor", "Keep clear colour"), erases && !keeps);
+  const losses = lossesOf(saved, now);
   return section(
     "Pixels",
-    isNew && tip("Resize the images, keeping their size on screen", scale),
+    tip("Resize the images, keeping their size on screen. Only before the first save", scale),
     !keeps && tip("Drop pixels whose alpha is at most this", cut),
     !keeps && tip("Multiply colours by alpha", make.flag("premultiply", "Premultiply")),
-    tip("Keep the colour under an alpha of 0, for data textures", keep),
+    tip("Keep the colour under an alpha of 0, for data textures. Not with the two above", keep),
+    losses.length > 0 && notice([...losses, "That cannot be undone."], "warning"),
+    now.alphaThreshold < saved.alphaThreshold &&
+      notice("The pixels that were cut come back only if you add the images again.", "note"),
   );
 }
 
-function sections(session: Session, make: Controls): Child[] {
+function sections(session: Session, make: Controls, saved: Settings): Child[] {
   const isNew = !session.draft.atlas;
-  return [shapeSection(make), pagesSection(make, session), pixelsSection(make, isNew)];
+  return [shapeSection(make), pagesSection(make, session), pixelsSection(make, saved, isNew)];
 }
 
 /** Those of the wanted settings that the server must be told. */
@@ -119,17 +139,30 @@ function differences(wanted: Partial<Settings>, saved?: Settings): Partial<Setti
   );
 }
 
+/** Until the user sets it, the rotation is the saved shape's own, and for the other its usual. */
+function apply(draft: Draft, change: Partial<Settings>, saved: Settings): void {
+  const { shape, scale, rotate } = change;
+  const wanted = { ...draft.settings, ...change };
+  draft.rotationChosen ||= rotate !== undefined;
+  if (shape) {
+    const usual = shape === saved.shape ? saved.rotate : shape === "tight";
+    wanted.rotate = draft.rotationChosen ? (wanted.rotate ?? saved.rotate) : usual;
+  }
+  if (scale) {
+    scaleBorders(draft, draft.settings.scale ?? saved.scale, scale);
+  }
+  draft.settings = differences(wanted, saved);
+}
+
 export function settingsPanel(session: Session): HTMLElement {
   const panel = el("div");
-  const set = (change: Partial<Settings>): Promise<void> => {
-    const saved = session.packed?.saved_settings;
-    return session.change(
-      (draft) => (draft.settings = differences({ ...draft.settings, ...change }, saved)),
-    );
-  };
-  session.on(["packed"], () => {
-    const now = session.packed && { ...session.packed.saved_settings, ...session.draft.settings };
-    fill(panel, ...(now ? sections(session, new Controls(now, set)) : []));
+  session.on(["draft"], () => {
+    const [now, saved] = [session.settings, session.packed?.saved_settings];
+    if (!now || !saved) {
+      return fill(panel);
+    }
+    const set: Change = (change) => session.change((draft) => apply(draft, change, saved));
+    fill(panel, ...sections(session, new Controls(now, set), saved));
   });
   return panel;
 }

@@ -1,11 +1,11 @@
 // The selected sprite on its whole canvas, with borders and a pivot to drag.
 
-import { button, numberInput, select } from "../ui/controls";
+import { button, numberInput, select, type Range } from "../ui/controls";
 import { el, fill } from "../ui/dom";
 import { Board, rectPath, themeColor, type Handle } from "./board";
 import type { Pair, Sides } from "./draft";
 import type { Sprite } from "./packed";
-import type { Session } from "./session";
+import type { Session, Slice } from "./session";
 import { drawMesh, type Box } from "./triangles";
 
 const REACH = 7;
@@ -15,6 +15,27 @@ const PIVOTS = ["top", "middle", "bottom"].flatMap((height, y) =>
 );
 
 const clamp = (value: number, most: number): number => Math.min(Math.max(value, 0), most);
+
+/** With one side changed, as far as the opposite one leaves room. */
+function withBorder(
+  { size, borders }: Pick<Slice, "size" | "borders">,
+  side: number,
+  length: number,
+): Sides {
+  const room = size[side % 2] - borders[(side + 2) % 4];
+  return borders.with(side, clamp(Math.round(length), room)) as Sides;
+}
+
+/** It is empty if the selected sprites differ, so that any number typed is a change. */
+function sharedInput(
+  values: number[],
+  range: Range,
+  change: (to: number) => unknown,
+): HTMLInputElement {
+  const isMixed = values.some((value) => value !== values[0]);
+  const input = numberInput(values[0] ?? 0, range, (to) => Number.isNaN(to) || change(to));
+  return Object.assign(input, isMixed && { value: "", placeholder: "mixed" });
+}
 
 export class Slicer extends Board {
   readonly element: HTMLElement;
@@ -36,17 +57,16 @@ export class Slicer extends Board {
     this.canvas.ondblclick = () => this.fit();
     const bar = el("div", "atlas-bar", el("span", "label one-line", this.title), this.facts);
     this.element = el("div", "atlas-pane", bar, this.canvas, this.fields);
-    session.on(["packed", "selection"], () => this.dragging || this.follow());
+    session.on(["draft", "selection"], () => this.dragging || this.follow());
   }
 
   private follow(): void {
-    const { sprite, selected, draft } = this.session;
+    const { sprite, selected, slices } = this.session;
     const isAnother = sprite?.name !== this.sprite?.name;
-    // A pack that began before the last edit does not have it.
-    const edit = draft.edits.find(({ name }) => name === sprite?.name);
+    const slice = sprite && slices.at(-1);
     this.sprite = sprite;
-    this.borders = [...(edit?.borders ?? sprite?.borders ?? [0, 0, 0, 0])];
-    this.pivot = [...(edit?.pivot ?? sprite?.pivot ?? [0.5, 0.5])];
+    this.borders = slice?.borders ?? [0, 0, 0, 0];
+    this.pivot = slice?.pivot ?? [0.5, 0.5];
     this.title.textContent = this.title.title = sprite?.name ?? "Select a sprite";
     const others = selected.length > 1 && `and ${selected.length - 1} more`;
     const mesh = sprite?.tight && `${sprite.vertices} vertices`;
@@ -59,43 +79,37 @@ export class Slicer extends Board {
     this.redraw();
   }
 
-  private setBorder(side: number, length: number): void {
-    const whole = this.sprite?.size[side % 2] ?? 0;
-    this.borders[side] = clamp(Math.round(length), whole - this.borders[(side + 2) % 4]);
-    this.bordersMoved([...this.borders]);
+  private keepBorder(side: number, length: number): Promise<void> {
+    return this.session.editSelected((slice) => ({ borders: withBorder(slice, side, length) }));
   }
 
-  private keepBorders = (): Promise<void> =>
-    this.session.editSelected({ borders: [...this.borders] });
-  private keepPivot = (): Promise<void> => this.session.editSelected({ pivot: [...this.pivot] });
-
   private showFields(): void {
+    const { session } = this;
+    const shown =
+      this.dragging || !this.sprite
+        ? [{ borders: this.borders, pivot: this.pivot }]
+        : session.slices;
     const named = <E extends HTMLElement>(title: string, control: E): E =>
       Object.assign(control, { title, ariaLabel: title, disabled: !this.sprite });
     const sides = SIDE_NAMES.map((name, side) => {
-      const input = numberInput(this.borders[side], { min: 0, max: 16384, step: 1 }, (length) => {
-        this.setBorder(side, length);
-        input.valueAsNumber = this.borders[side];
-        return this.keepBorders();
-      });
-      return named(`${name} border`, input);
+      const lengths = shown.map(({ borders }) => borders[side]);
+      const keep = (length: number): unknown => this.keepBorder(side, length);
+      return named(`${name} border`, sharedInput(lengths, { min: 0, max: 16384, step: 1 }, keep));
     });
-    const usual = select([["", "custom"], ...PIVOTS], "", (text) =>
-      text ? this.session.editSelected({ pivot: text.split(",").map(Number) as Pair }) : undefined,
-    );
-    const showUsual = (): void => {
-      usual.value = PIVOTS.find(([key]) => key === String(this.pivot))?.[0] ?? "";
-    };
     const axes = ["x", "y"].map((name, axis) => {
-      const input = numberInput(this.pivot[axis], { min: -16, max: 16, step: 0.01 }, (value) => {
-        this.pivot[axis] = value;
-        showUsual();
-        return this.keepPivot();
-      });
-      return named(`Pivot ${name}`, input);
+      const places = shown.map(({ pivot }) => pivot[axis]);
+      const keep = (to: number): unknown =>
+        session.editSelected(({ pivot }) => ({ pivot: pivot.with(axis, to) as Pair }));
+      return named(`Pivot ${name}`, sharedInput(places, { min: -16, max: 16, step: 0.01 }, keep));
     });
-    const none = button("None", () => this.session.editSelected({ borders: [0, 0, 0, 0] }));
-    showUsual();
+    const common = PIVOTS.find(([key]) => shown.every(({ pivot }) => key === String(pivot)));
+    const usual = select(
+      [["", "custom"], ...PIVOTS],
+      common?.[0] ?? "",
+      (text) =>
+        text && session.editSelected(() => ({ pivot: text.split(",").map(Number) as Pair })),
+    );
+    const none = button("None", () => session.editSelected(() => ({ borders: [0, 0, 0, 0] })));
     const borders = [...sides, named("Clear the borders", none)];
     const pivot = [...axes, named("Usual pivots", usual)];
     fill(
@@ -127,7 +141,11 @@ export class Slicer extends Board {
     const axis = side % 2;
     return {
       cursor: axis === 0 ? "ew-resize" : "ns-resize",
-      move: (to) => this.setBorder(side, side < 2 ? to[axis] : size[axis] - to[axis]),
+      move: (to) => {
+        const length = side < 2 ? to[axis] : size[axis] - to[axis];
+        this.borders = withBorder({ size, borders: this.borders }, side, length);
+        this.bordersMoved(this.borders);
+      },
     };
   }
 
@@ -152,11 +170,13 @@ export class Slicer extends Board {
     });
     const [dx, dy] = point.map((at, axis) => at - this.pivot[axis] * size[axis]);
     if (Math.hypot(dx, dy) < 1.5 * reach) {
-      return live(this.pivotHandle(size), this.keepPivot);
+      const keep = (): unknown => this.session.editSelected(() => ({ pivot: this.pivot }));
+      return live(this.pivotHandle(size), keep);
     }
     const away = (side: number): number => Math.abs(point[side % 2] - this.lineOf(side, size));
     const [side] = [0, 1, 2, 3].sort((a, b) => away(a) - away(b));
-    return away(side) < reach ? live(this.borderHandle(side, size), this.keepBorders) : undefined;
+    const keep = (): unknown => this.keepBorder(side, this.borders[side]);
+    return away(side) < reach ? live(this.borderHandle(side, size), keep) : undefined;
   }
 
   protected bounds(): Box {

@@ -4,10 +4,12 @@ import "./atlas.css";
 
 import { onFolderChange } from "../core/folder";
 import type { Tab } from "../core/tab";
-import { problem } from "../ui/controls";
-import { el, fill } from "../ui/dom";
+import { button, dismissButton, notice } from "../ui/controls";
+import { el, fill, type Child } from "../ui/dom";
 import { ICONS } from "../ui/icons";
-import { invitation, workspace } from "../ui/layout";
+import { invitation, row, workspace } from "../ui/layout";
+import { lasting } from "../ui/redraw";
+import { isBlank } from "./draft";
 import { figuresPanel } from "./figures";
 import { atlasChooser, saveControls } from "./files";
 import { askForImages, folderChoices, pickButtons, takeDropped } from "./intake";
@@ -19,31 +21,42 @@ import { Session } from "./session";
 import { settingsPanel } from "./settings";
 import { Slicer } from "./slicer";
 
+/** Why the pages are not those of the list, or another way to take the last change. */
+function standing(session: Session): Child {
+  const { failure, offer } = session;
+  if (failure) {
+    const severity = session.wasCancelled ? "note" : "error";
+    return notice(failure, severity, row(button("Pack again", session.packAgain)));
+  }
+  const decline = dismissButton(() => (session.offer = undefined));
+  return offer && notice(offer.text, "note", row(button(offer.label, offer.accept)), decline);
+}
+
 /** Shows `views` while there are sprites, and otherwise what to do. */
 function stage(session: Session, views: HTMLElement): HTMLElement {
-  const failure = problem();
-  const empty = el("div", "atlas-empty");
+  const element = el("div", "atlas-stage");
   const title = "Drop images or folders here";
   const text = "Nothing is written until you save.";
-  views.hidden = true;
-  session.on(["packed", "folder"], () => {
-    failure.show(session.failure);
+  const invite = (): HTMLElement => {
+    const offer = invitation(ICONS.atlas, title, text, folderChoices(session));
+    offer.append(pickButtons(session));
+    return el("div", "atlas-empty", offer);
+  };
+  lasting(views);
+  session.on(["draft", "folder"], () => {
     views.hidden = !session.packed?.sprites.size;
-    empty.hidden = !views.hidden || !session.packed;
-    if (!empty.hidden) {
-      const offer = invitation(ICONS.atlas, title, text, folderChoices(session));
-      offer.append(pickButtons(session));
-      fill(empty, offer);
-    }
+    const isEmpty = views.hidden && !!session.packed && session.names.length === 0;
+    fill(element, standing(session), isEmpty && invite(), views);
   });
-  return el("div", "atlas-stage", failure, empty, views);
+  return element;
 }
 
 /** Keeps up with the folder, but packs only while the tab is in view. */
 function follow(session: Session, element: HTMLElement): () => Promise<void> {
   const { kept } = session;
   const opened = session.findAtlases().then(() => {
-    const known = ["", ...session.atlases, ...kept.value.drafts.map(({ atlas }) => atlas)];
+    const unsaved = kept.value.drafts.filter((draft) => !isBlank(draft));
+    const known = ["", ...session.atlases, ...unsaved.map(({ atlas }) => atlas)];
     return session.open(known.find((path) => path === kept.value.open) ?? session.atlases[0] ?? "");
   });
   const catchUp = async (): Promise<void> => {
@@ -83,6 +96,11 @@ export function createAtlasTab(): Tab {
       { keys: "ArrowDown", label: "Next sprite", run: () => list.step(1) },
       { keys: "Shift+ArrowUp", label: "Select upwards", run: () => list.step(-1, true) },
       { keys: "Shift+ArrowDown", label: "Select downwards", run: () => list.step(1, true) },
+      { keys: "Home", label: "First sprite", run: () => list.step(-Infinity) },
+      { keys: "End", label: "Last sprite", run: () => list.step(Infinity) },
+      { keys: "Ctrl+ArrowUp", label: "Go up without selecting", run: () => list.glide(-1) },
+      { keys: "Ctrl+ArrowDown", label: "Go down without selecting", run: () => list.glide(1) },
+      { keys: "Space", label: "Add to the selection, or take out", run: list.toggle },
       {
         keys: "Delete",
         label: "Delete the selected",
@@ -100,6 +118,6 @@ export function createAtlasTab(): Tab {
     redo: session.redo,
     canUndo: () => session.history.canUndo,
     canRedo: () => session.history.canRedo,
-    drop: (files) => catchUp().then(() => takeDropped(session, files)),
+    drop: (files) => session.expect(catchUp().then(() => takeDropped(session, files))),
   };
 }
