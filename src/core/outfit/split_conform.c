@@ -1,5 +1,6 @@
 /* Giving a character's bones the names and axes of a skeleton's. It looks and moves as before, but
  * its clips and its props then suit that skeleton. */
+#include "core/base/numbers.h"
 #include "core/geometry/matrix.h"
 #include "core/model/model.h"
 #include "core/outfit/part.h"
@@ -40,6 +41,10 @@ static sartor_status conform_skins(const conformer *self, sartor_model *out)
         for (uint32_t j = 0; j < skins[i].joint_count; j++) {
             sartor_mat4 axes = new_axes(self, skins[i].joints[j]);
             binds[j] = sr_mat4_multiply(&axes, &skins[i].inverse_binds[j]);
+            if (sr_first_not_finite(binds[j].m, 16) < 16) {
+                return SR_FAIL(self->error, SARTOR_ERROR_DATA,
+                               "in place, its bind pose is NaN or infinite; check its scale");
+            }
         }
         skins[i].inverse_binds = binds;
     }
