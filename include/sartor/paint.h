@@ -97,6 +97,9 @@ typedef struct sartor_stroke {
     const char *animation;  /* The pose that it was painted in; NULL at rest. */
     const char *decal_path; /* What a stroke file calls the brush's decal. */
     float time;             /* Seconds into the animation. */
+    /* Paints only this material, in place of the target's: its name, or its index as text. NULL
+     * keeps the target's. */
+    const char *material;
 } sartor_stroke;
 
 /* Painters ----------------------------------------------------------------------------------- */

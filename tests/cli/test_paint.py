@@ -116,6 +116,23 @@ def test_blank_and_texture_paint_all_meshes_unless_a_material_is_named(paint, tm
     assert (image.size, at(image, 0.2, 0.7), at(image, 0.8, 0.3)) == ((30, 30), GREY, RED)
 
 
+def test_a_stroke_with_a_material_paints_that_one_alone(paint, tmp_path, root):
+    halves = [{"KHR_texture_transform": {"offset": [u, 0], "scale": [0.5, 1]}} for u in [0, 0.5]]
+    skin, hat = textured("Skin", extensions=halves[0]), textured("Hat", extensions=halves[1])
+    write_cards(tmp_path, [skin, hat])
+    fixture = (root / "tests/fixtures/strokes-v2.json").read_text()
+    (tmp_path / "s.json").write_text(fixture)
+    for options in [[], ["--material", "Skin"]]:
+        paint(*options)
+        image = picture(tmp_path / "out/p.png")
+        assert [at(image, u, 0.7) for u in [0.1, 0.3, 0.8]] == [BLACK, GREY, RED]
+    (tmp_path / "s.json").write_text(fixture.replace("Hat", "Cap"))
+    assert "Cap" in paint(code=1).stderr
+    (tmp_path / "s.json").write_text(fixture.replace('"version": 2', '"version": 1'))
+    assert '"material"' in paint().stderr
+    assert at(picture(tmp_path / "out/p.png"), 0.3, 0.7) == RED
+
+
 def test_several_textures_need_a_material_and_are_listed(paint, tmp_path):
     write_cards(tmp_path, [textured("Skin"), textured("Skin", 1), {"name": "Bare"}])
     assert '--material: "Skin", 1\n' in paint(code=1).stderr
@@ -224,14 +241,15 @@ def test_faults_in_the_stroke_file_are_named(paint, tmp_path):
     write_strokes(tmp_path / "s.json", (9, 9), colour="#123456")
     warnings = paint().stderr
     assert '"color"' in warnings and "reach no surface" in warnings
-    (tmp_path / "s.json").write_text('{"version": 2, "strokes": []}')
+    (tmp_path / "s.json").write_text('{"version": 3, "strokes": []}')
     message = paint(code=1).stderr
-    assert "s.json" in message and "version 2" in message
+    assert "s.json" in message and "version 3" in message
 
 
 def test_the_schema_accepts_the_fixture_and_the_example(root):
     schema = json.loads((root / "docs/schemas/strokes.schema.json").read_text())
-    for path in ["tests/fixtures/strokes-v1.json", "examples/rock/foot.strokes.json"]:
+    fixtures = [f"tests/fixtures/strokes-v{version}.json" for version in [1, 2]]
+    for path in [*fixtures, "examples/rock/foot.strokes.json"]:
         jsonschema.validate(json.loads((root / path).read_text(encoding="utf-8")), schema)
 
 

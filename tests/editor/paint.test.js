@@ -1,9 +1,20 @@
 import assert from "node:assert/strict";
 import { execSync } from "node:child_process";
-import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import test from "node:test";
-import { drag, fromMiddle, openEditor, pixelsIn, press, ROOT, SARTOR } from "./harness.js";
+import {
+  drag,
+  fromMiddle,
+  hasFocus,
+  holdAnswers,
+  openEditor,
+  pixelsIn,
+  press,
+  ROOT,
+  SARTOR,
+  type,
+} from "./harness.js";
 
 const NAME = "<img src=x onerror=alert(1)> it's";
 const SHIRT = `${ROOT}/samples/adventurer/top/stripes.glb`;
@@ -22,12 +33,37 @@ const onModel = (page, place) => fromMiddle(page.locator(".paint-3d"), place);
 const paint = async (page, ...places) =>
   drag(page, ...(await Promise.all(places.map((place) => onModel(page, place)))));
 
+async function tapPen(page, place, force) {
+  const pen = await page.context().newCDPSession(page);
+  const [x, y] = await onModel(page, place);
+  for (const type of ["mousePressed", "mouseReleased"]) {
+    const touch = { type, pointerType: "pen", button: "left", force, x, y };
+    await pen.send("Input.dispatchMouseEvent", touch);
+  }
+}
+
+async function choose(page, label, value) {
+  await page.getByRole("combobox", { name: label, exact: true }).selectOption(value);
+  await opened(page);
+}
+
+const said = (page, text) => page.getByRole("alert").filter({ hasText: text }).waitFor();
+
 async function shownColor(page, place) {
   const [x, y] = await onModel(page, place);
   return [...(await pixelsIn(page, { x, y, width: 1, height: 1 }))];
 }
 
 const uvView = (page) => page.locator(".texels").evaluate((canvas) => canvas.toDataURL());
+
+function assertMakes(editor, command, file) {
+  const saved = readFileSync(editor.path(file));
+  rmSync(editor.path(file));
+  const PATH = path.dirname(SARTOR);
+  execSync(command, { cwd: editor.folder, env: { ...process.env, PATH }, stdio: "pipe" });
+  assert.deepEqual(readFileSync(editor.path(file)), saved);
+  return saved;
+}
 
 // Checks that the command in the dialog makes the saved PNG, and returns the saved strokes.
 async function save(editor, name) {
@@ -37,13 +73,29 @@ async function save(editor, name) {
   const command = await page.locator("code").textContent();
   await press(page, "Save");
   await page.getByText(`Saved ${name}.png`).waitFor();
-  const saved = readFileSync(editor.path(`${name}.png`));
-  rmSync(editor.path(`${name}.png`));
-  const PATH = path.dirname(SARTOR);
-  execSync(command, { cwd: editor.folder, env: { ...process.env, PATH }, stdio: "pipe" });
-  assert.deepEqual(readFileSync(editor.path(`${name}.png`)), saved);
+  const saved = assertMakes(editor, command, `${name}.png`);
   assert.ok(readFileSync(editor.path(`${name}.glb`)).includes(saved));
   return editor.readJson(`${name}.strokes.json`).strokes;
+}
+
+// Two cards that share a texture, with the unsaved paint of Sartor 0.1.0 and its mask in view.
+async function openCards(t) {
+  const editor = await openEditor(t, { ".": "tests/fixtures/editor-paint-v1" }, SMALL);
+  await strokes(editor.page, 1);
+  await opened(editor.page);
+  return editor;
+}
+
+async function openShirt(t) {
+  const prepare = (editor) => {
+    editor.remember(ON_PAINT);
+    cpSync(SHIRT, editor.path("shirt.glb"));
+    cpSync(`${ROOT}/samples/doll/hat/bow.png`, editor.path("bow.png"));
+  };
+  const editor = await openEditor(t, prepare, SMALL);
+  await strokes(editor.page, 0);
+  await opened(editor.page);
+  return editor;
 }
 
 test("a model is painted, outlives a killed server, and is saved", async (t) => {
@@ -81,12 +133,7 @@ test("a model is painted, outlives a killed server, and is saved", async (t) => 
   await page.keyboard.press("i");
   await paint(page, [-8, 0]);
   await page.locator("[aria-pressed=true]", { hasText: "Brush" }).waitFor();
-  const pen = await page.context().newCDPSession(page);
-  const [x, y] = await onModel(page, [0, 15]);
-  for (const type of ["mousePressed", "mouseReleased"]) {
-    const touch = { type, pointerType: "pen", button: "left", force: 0.25, x, y };
-    await pen.send("Input.dispatchMouseEvent", touch);
-  }
+  await tapPen(page, [0, 15], 0.25);
   await page.keyboard.down("Alt");
   await paint(page, [0, 0], [4, 0]);
   await page.keyboard.up("Alt");
@@ -136,6 +183,13 @@ test("a worn item is painted, and the paint is kept in its look", async (t) => {
   await press(page, "#f2d04b");
   await page.keyboard.press("g");
   await strokes(page, 1);
+  await page.keyboard.press("Control+z");
+  await strokes(page, 0);
+  await press(page, "Dress");
+  await press(page, "Paint body");
+  await opened(page);
+  await press(page, "Redo (Ctrl+Shift+Z)");
+  await strokes(page, 1);
   await editor.idle();
   await page.reload();
   await strokes(page, 1);
@@ -151,4 +205,166 @@ test("a worn item is painted, and the paint is kept in its look", async (t) => {
   );
   const dress = ["dress", "kit", "--look", "look.json", "-o", "out.glb", "--json"];
   assert.deepEqual(JSON.parse(editor.sartor(...dress)).warnings, []);
+});
+
+test("strokes outlast taps that paint nothing, and changes of material", async (t) => {
+  const editor = await openCards(t);
+  const { page } = editor;
+  const [onSkin, onHat] = [
+    [-70, 0],
+    [70, 0],
+  ];
+  await press(page, "Colour");
+  await strokes(page, 5);
+  await opened(page);
+  const painted = await uvView(page);
+  await tapPen(page, onSkin, 0);
+  await said(page, "The pen gave no pressure");
+  assert.equal(await page.getByLabel("Material").inputValue(), "");
+  await choose(page, "Material", "Skin");
+  assert.equal(await uvView(page), painted);
+  await paint(page, onHat);
+  await page.getByText("Now painting Hat").waitFor();
+  await opened(page);
+  assert.equal(await uvView(page), painted);
+  await page.keyboard.press("g");
+  await strokes(page, 6);
+  const filled = await uvView(page);
+  const saved = await save(editor, "cards");
+  assert.deepEqual(
+    saved.map(({ material }) => material ?? "All").join(),
+    "All,All,All,Hat,Hat,Hat",
+  );
+  await choose(page, "Material", "");
+  assert.equal(await uvView(page), filled);
+
+  // With an image for each material, a click on the other one must not put this one away.
+  await choose(page, "Start from", "blank:256");
+  await choose(page, "Material", "Skin");
+  await page.getByText("3 strokes on Hat").waitFor();
+  await paint(page, onHat);
+  await said(page, "choose Hat under Material");
+  await strokes(page, 3);
+  assert.equal(await page.getByLabel("Start from").inputValue(), "blank:256");
+});
+
+test("strokes follow a renamed mask, model or material, and wait for a missing model", async (t) => {
+  const editor = await openCards(t);
+  const { page } = editor;
+  const model = page.getByLabel("Model", { exact: true });
+  const moss = await uvView(page);
+  await page.getByLabel("Mask name").selectText();
+  await type(page, "mud\n");
+  await opened(page);
+  assert.equal(await uvView(page), moss);
+  await press(page, "New mask");
+  await strokes(page, 0);
+  await choose(page, "Mask", "mud");
+
+  cpSync(SHIRT, editor.path("another.glb"));
+  renameSync(editor.path("cards.gltf"), editor.path("cards.away"));
+  await said(page, "It has 6 unsaved strokes");
+  renameSync(editor.path("cards.away"), editor.path("cards.gltf"));
+  await strokes(page, 1);
+  renameSync(editor.path("cards.gltf"), editor.path("deck.gltf"));
+  await page.getByText("goes on with deck.gltf").waitFor();
+  await opened(page);
+  assert.equal(await model.inputValue(), "deck.gltf");
+  assert.equal(await uvView(page), moss);
+
+  const text = readFileSync(editor.path("deck.gltf"), "utf8");
+  writeFileSync(editor.path("new.gltf"), text.replace('"Hat"', '"Helmet"'));
+  rmSync(editor.path("deck.gltf"));
+  await press(page, "Move them to another model…");
+  await page.getByRole("combobox", { name: "To", exact: true }).selectOption("new.gltf");
+  await press(page, "Move");
+  await press(page, "Colour");
+  await strokes(page, 5);
+});
+
+test("settings stay as set, and a command is given only if it makes the saved file", async (t) => {
+  const editor = await openShirt(t);
+  const { page } = editor;
+  const start = page.getByLabel("Start from");
+  await choose(page, "Start from", "blank:512");
+  await press(page, "Ground mask");
+  await choose(page, "Start from", "blank:256");
+  await press(page, "Colour");
+  await page.keyboard.press("g");
+  await strokes(page, 1);
+  await save(editor, "big");
+  assert.equal(readFileSync(editor.path("big.png")).readUInt32BE(16), 512);
+  await press(page, "Ground mask");
+  assert.equal(await start.inputValue(), "blank:256");
+  await press(page, "Colour");
+
+  await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+  await page.keyboard.press("Control+s");
+  assert.equal(await page.getByLabel("Save as").inputValue(), "big");
+  await page.getByLabel("The strokes").uncheck();
+  assert.equal(await page.locator("dialog code").count(), 0);
+  await page.getByLabel("The strokes").check();
+  await page.getByLabel("The image (.png)").uncheck();
+  await page.getByLabel("Save as").fill("-only");
+  await press(page, "Save and copy");
+  await page.getByText("Copied the command").waitFor();
+  assertMakes(editor, await page.evaluate(() => navigator.clipboard.readText()), "-only.glb");
+  await page.keyboard.press("Control+s");
+  assert.ok(!(await page.getByLabel("The image (.png)").isChecked()));
+  await press(page, "Cancel");
+
+  await choose(page, "Start from", "file:bow.png");
+  const onBow = await uvView(page);
+  renameSync(editor.path("bow.png"), editor.path("bow.away"));
+  await said(page, "bow.png is not in the folder");
+  await opened(page);
+  renameSync(editor.path("bow.away"), editor.path("bow.png"));
+  await page.getByText("is not in the folder").waitFor({ state: "hidden" });
+  await opened(page);
+  assert.equal(await uvView(page), onBow);
+  await page.locator(".field").getByRole("button", { name: "R", exact: true }).click();
+  await page.locator(".paint-3d").getByRole("button", { name: "R", exact: true }).click();
+  await said(page, "The view shows only R");
+});
+
+test("a late answer takes no choice or stroke, and the keyboard paints", async (t) => {
+  const editor = await openShirt(t);
+  const { page } = editor;
+  const start = page.getByLabel("Start from");
+  const answers = await holdAnswers(page, "paint.describe");
+  await start.focus();
+  await page.keyboard.press("ArrowDown");
+  await answers.waitForOne();
+  await page.keyboard.press("ArrowDown");
+  const chosen = await start.inputValue();
+  assert.ok(await hasFocus(start));
+  await paint(page, [-20, 0], [20, 0]);
+  answers.release();
+  await strokes(page, 1);
+  await opened(page);
+  assert.equal(await start.inputValue(), chosen);
+  await page.getByText(`${chosen.replace("blank:", "")} ×`).waitFor();
+
+  await page.locator(".paint-3d").getByRole("button", { name: "Result" }).focus();
+  await page.keyboard.press("Shift+Tab");
+  await page.keyboard.down("Space");
+  await page.keyboard.press("ArrowUp");
+  await page.keyboard.up("Space");
+  await strokes(page, 2);
+  const [, typed] = await save(editor, "keys");
+  assert.equal(typed.dabs.length, 2);
+});
+
+test("a model's missing texture is said, and painted on again when it is back", async (t) => {
+  const editor = await openCards(t);
+  const { page } = editor;
+  const model = editor.readJson("cards.gltf");
+  model.images[0].uri = "skin.png";
+  writeFileSync(editor.path("cards.gltf"), JSON.stringify(model));
+  await press(page, "Colour");
+  await said(page, "skin.png");
+  await page.getByText("No texture was read").waitFor();
+  cpSync(editor.path("all.png"), editor.path("skin.png"));
+  await page.getByText("100 × 50").waitFor();
+  await strokes(page, 5);
 });

@@ -12,6 +12,7 @@ DOLL = {"wardrobe": "doll", "stamp": "1"}
 HAT = {"slot": "hat", "item": "bow"}
 OUTFIT = {"skeleton": MODEL, "parts": [{"file": MODEL}], "morphs": {"a": 1}}
 PAINTING = {"painting": 1}
+PLACE = {"model": MODEL, "mask": "moss", "materials": [""]}
 RAY = struct.pack("<10f", 0, 0.6, 1, 0, 0, 0, 0, 0, -1, 1)
 STROKE = json.dumps({"strokes": [{"brush": {"radius": 0.04}, "dabs": []}]}).encode()
 DRAFT = {"atlas": "", "images": [{"name": "a", "path": "ui/star.png"}]}
@@ -57,6 +58,8 @@ CALLS = {
         ("paint.seek", {**PAINTING, "done": 1}),
         ("paint.save", {**PAINTING, "path": "a.json", "pad": True}),
         ("paint.load", {**PAINTING, "path": "a.json"}),
+        ("paint.count", PLACE),
+        ("paint.move", {"from": [PLACE], "to": [{**PLACE, "mask": "dirt"}]}),
     ],
 }
 

@@ -2,6 +2,7 @@
 
 import io
 import json
+import random
 import shutil
 import struct
 
@@ -223,3 +224,63 @@ def test_two_editors_on_one_folder_keep_each_others_strokes(server, folder, sart
 def test_an_item_comes_only_from_a_wardrobe_inside_the_folder(server):
     item = {"wardrobe": "../absent", "slot": "top", "item": "tunic", "look": {}}
     assert "inside the open folder" in server.call("paint.open", model="a", item=item)["error"]
+
+
+@pytest.fixture
+def cards(server, root):
+    """Two cards side by side, Skin and Hat, that share a texture. Sartor 0.1.0 painted all of them,
+    then Hat, then a mask, and saved a picture of each."""
+    shutil.copytree(root / "tests/fixtures/editor-paint-v1", server.folder, dirs_exist_ok=True)
+    return server.folder
+
+
+def progress(page):
+    return page.opened["done"], page.opened["count"]
+
+
+def test_unsaved_paint_of_the_first_release_opens_whole(server, cards):
+    for material in ["Hat", None, "Skin"]:
+        page = Page(server, model="cards.gltf", material=material)
+        assert progress(page) == (5, 6) and page.opened["warnings"] == []
+        assert np.array_equal(page.texels[:, :50], pixels_of(cards / "all.png")[:, :50])
+        assert np.array_equal(page.texels[:, 50:], pixels_of(cards / "hat.png")[:, 50:])
+    page.call("seek", done=6)
+    assert (page.texels == (255, 255, 0, 255)).all(axis=2).any()
+    mask = Page(server, model="cards.gltf", mask="moss", blank=256)
+    assert np.array_equal(mask.texels, pixels_of(cards / "moss.png"))
+
+
+@pytest.mark.parametrize("start", [{}, {"blank": 64}, {"mask": "moss", "blank": 64}])
+def test_any_order_of_materials_reopens_and_replays_exactly(server, cards, sartor, start):
+    chance = random.Random(7)
+    for _ in range(12):
+        subject = {"model": "cards.gltf", "material": chance.choice([None, "Skin", "Hat"]), **start}
+        page = Page(server, **subject)
+        x = 2.5 if subject["material"] == "Hat" else 0.5
+        brush = {"radius": 3, "color": f"#{chance.getrandbits(24):06x}", "intensity": 0.5}
+        if chance.random() < 0.5:
+            last = page.stroke(brush, ray(x, chance.random()))
+        else:
+            last = page.call("seek", done=chance.randint(0, page.opened["count"]))
+        for name in ["a.png", "a.json"]:
+            assert "error" not in page.call("save", path=name)
+        given = start if page.opened["allMaterials"] else {**start, "material": subject["material"]}
+        options = [f"--{key}={value}" for key, value in given.items()]
+        sartor("paint", "cards.gltf", "--strokes", "a.json", *options, "-o", "b.png", cwd=cards)
+        assert (cards / "a.png").read_bytes() == (cards / "b.png").read_bytes()
+        again = Page(server, **subject)
+        assert progress(again) == (last["done"], last["count"])
+        assert np.array_equal(again.texels, page.texels)
+
+
+def test_strokes_are_never_moved_over_others(server, cards):
+    def place(mask):
+        return {"model": "cards.gltf", "mask": mask, "materials": ["", "Skin", "Hat"]}
+
+    def move(old, new):
+        return server.call("paint.move", **{"from": [place(old)], "to": [place(new)]})["moved"]
+
+    assert not move(None, "moss")
+    assert move("moss", "dirt")
+    counts = [server.call("paint.count", **place(m))["counts"] for m in [None, "moss", "dirt"]]
+    assert counts == [[3, 0, 2], [0, 0, 0], [1, 0, 0]]

@@ -6,9 +6,9 @@
 
 typedef struct replay {
     sartor_painter *painter;
-    const sartor_paint_target *target;
+    sartor_paint_target target;
     sartor_pose *pose;
-    uint32_t animation; /* With `time`, the pose that the painter has. */
+    uint32_t material, animation; /* With `time`, what the painter has. */
     float time;
     size_t count, index; /* Of the strokes, and of the one in hand. */
     size_t idle_count, first_idle;
@@ -34,13 +34,21 @@ static sartor_status take_pose(replay *self, const sartor_stroke *stroke, sartor
             sr_model_find_animation(self->pose->model, stroke->animation, &animation, error);
         SR_TRY(at_stroke(self, status, error));
     }
-    if (self->index > 0 && animation == self->animation && time == self->time) {
+    sartor_paint_target target = self->target;
+    if (stroke->material) {
+        sartor_status status =
+            sr_model_find_material(self->pose->model, stroke->material, &target.material, error);
+        SR_TRY(at_stroke(self, status, error));
+    }
+    if (self->index > 0 && animation == self->animation && time == self->time &&
+        target.material == self->material) {
         return SARTOR_OK;
     }
+    self->material = target.material;
     self->animation = animation;
     self->time = time;
     sartor_pose_animate(self->pose, animation, time);
-    return sartor_painter_set_pose(self->painter, self->pose, self->target, error);
+    return sartor_painter_set_pose(self->painter, self->pose, &target, error);
 }
 
 static sartor_status add_dabs(const replay *self, const sartor_stroke *stroke, sartor_error *error)
@@ -117,7 +125,11 @@ sartor_status sartor_painter_replay(sartor_painter *painter, const sartor_model 
                                     size_t count, size_t stride, sartor_error *error)
 {
     SR_TRY(sr_elements_check("strokes", strokes, count, stride, error));
-    replay self = {.painter = painter, .target = target, .count = count, .first_shared = count};
+    replay self = {.painter = painter,
+                   .target = SARTOR_PAINT_TARGET_DEFAULT,
+                   .count = count,
+                   .first_shared = count};
+    SR_TRY(sr_opts_read(&self.target, sizeof self.target, target, error));
     SR_TRY(sartor_pose_create(&painter->arena.host, model, &self.pose, error));
     sartor_status status = replay_all(&self, strokes, stride, error);
     sartor_pose_destroy(self.pose);

@@ -3,16 +3,12 @@
 #include "editor/paint/history.h"
 
 #include "app/paint/paint_job.h"
+#include "core/base/sort.h"
 #include "core/image/image.h"
 #include "io/file/path.h"
 
 #include <inttypes.h>
 #include <sartor/io/image.h>
-#include <stdlib.h>
-#include <string.h>
-
-#define DONE ".json"
-#define UNDONE ".undone.json"
 
 static sartor_status copy_decal(sr_app *app, sr_history *history, const sartor_image *image,
                                 const sr_decal_copy **out)
@@ -43,13 +39,16 @@ sartor_status sr_history_copy_brush(sr_app *app, sr_history *history, const sart
     sartor_brush *brush = sr_arena_copy(history->arena, stroke->brush, 1, sizeof *brush);
     const char *animation =
         stroke->animation ? sr_arena_string(history->arena, stroke->animation) : NULL;
-    if (!brush || (stroke->animation && !animation)) {
+    const char *material =
+        stroke->material ? sr_arena_string(history->arena, stroke->material) : NULL;
+    if (!brush || (stroke->animation && !animation) || (stroke->material && !material)) {
         return SR_FAIL_MEMORY(&app->error);
     }
     *out = (sartor_stroke){.brush = brush,
                            .dab_stride = sizeof(sartor_dab),
                            .animation = animation,
-                           .time = stroke->time};
+                           .time = stroke->time,
+                           .material = material};
     if (brush->decal) {
         const sr_decal_copy *decal;
         SR_TRY(copy_decal(app, history, brush->decal, &decal));
@@ -60,24 +59,23 @@ sartor_status sr_history_copy_brush(sr_app *app, sr_history *history, const sart
 }
 
 static sartor_status append(sr_app *app, sr_history *history, const sartor_stroke *stroke,
-                            uint64_t number)
+                            sr_stroke_file file)
 {
     sr_arena *arena = history->arena;
     sartor_stroke copy;
     SR_TRY(sr_history_copy_brush(app, history, stroke, &copy));
     copy.dabs = sr_arena_copy(arena, stroke->dabs, stroke->dab_count, sizeof *copy.dabs);
     copy.dab_count = stroke->dab_count;
-    history->numbers.count = history->strokes.count;
-    bool added = copy.dabs && SR_PUSH(arena, &history->numbers, number) &&
+    history->files.count = history->strokes.count;
+    bool added = copy.dabs && SR_PUSH(arena, &history->files, file) &&
                  SR_PUSH(arena, &history->strokes, copy);
     return added ? SARTOR_OK : SR_FAIL_MEMORY(&app->error);
 }
 
-static sartor_status path_of(sr_app *app, const sr_history *history, size_t index,
-                             const char *ending, const char **out)
+static sartor_status path_of(sr_app *app, sr_stroke_file file, bool done, const char **out)
 {
-    *out = sr_arena_format(&app->arena, "%s/%08" PRIu64 "%s", history->folder,
-                           history->numbers.items[index], ending);
+    file.done = done;
+    *out = sr_stroke_file_path(&app->arena, file);
     return *out ? SARTOR_OK : SR_FAIL_MEMORY(&app->error);
 }
 
@@ -92,37 +90,36 @@ static sartor_status put_aside(sr_app *app, const char *path)
     return sr_guard_rename_working(&app->guard, path, aside, &app->error);
 }
 
-static sartor_status load_file(sr_app *app, sr_history *history, const char *name)
+static sartor_status load_file(sr_app *app, sr_history *history, sr_stroke_file file)
 {
-    char *ending;
-    uint64_t number = strtoull(name, &ending, 10);
-    bool done = strcmp(ending, DONE) == 0;
-    if (!done && strcmp(ending, UNDONE) != 0) {
-        return SARTOR_OK;
-    }
-    const char *path = sr_path_join(&app->arena, history->folder, name);
-    if (!path) {
-        return SR_FAIL_MEMORY(&app->error);
-    }
+    const char *path;
+    SR_TRY(path_of(app, file, file.done, &path));
     sartor_stroke_list *list;
     sartor_status status = sr_app_read_strokes(app, path, &list);
     if (status != SARTOR_OK) {
         return status == SARTOR_ERROR_MEMORY ? status : put_aside(app, path);
     }
-    status = list->count > 0 ? append(app, history, list->strokes, number) : SARTOR_OK;
-    history->done = done ? history->strokes.count : history->done;
+    if (list->count > 0) {
+        sartor_stroke stroke = *list->strokes;
+        stroke.material = file.material;
+        status = append(app, history, &stroke, file);
+    }
+    history->done = file.done ? history->strokes.count : history->done;
     sartor_stroke_list_destroy(list);
     return status;
 }
 
-sartor_status sr_history_load(sr_app *app, sr_history *history)
+static int done_first(const void *first, const void *second)
 {
-    sr_strings names = {0};
-    if (history->folder && sr_os_info(history->folder).kind != SR_FILE_MISSING) {
-        SR_TRY(sr_os_list(&app->arena, history->folder, &names, &app->error));
-    }
-    for (size_t i = 0; i < names.count; i++) {
-        SR_TRY(load_file(app, history, names.items[i]));
+    const sr_stroke_file *a = first, *b = second;
+    return a->done != b->done ? b->done - a->done : SR_COMPARE(a->number, b->number);
+}
+
+sartor_status sr_history_load(sr_app *app, sr_history *history, sr_stroke_files files)
+{
+    sr_sort(files.items, files.count, sizeof *files.items, done_first);
+    for (size_t i = 0; i < files.count; i++) {
+        SR_TRY(load_file(app, history, files.items[i]));
     }
     return SARTOR_OK;
 }
@@ -130,9 +127,9 @@ sartor_status sr_history_load(sr_app *app, sr_history *history)
 static sartor_status forget_undone(sr_app *app, sr_history *history)
 {
     for (; history->strokes.count > history->done; history->strokes.count--) {
-        if (history->folder) {
+        if (history->model) {
             const char *path;
-            SR_TRY(path_of(app, history, history->strokes.count - 1, UNDONE, &path));
+            SR_TRY(path_of(app, history->files.items[history->strokes.count - 1], false, &path));
             SR_TRY(sr_guard_remove_working(&app->guard, path, &app->error));
         }
     }
@@ -140,18 +137,16 @@ static sartor_status forget_undone(sr_app *app, sr_history *history)
 }
 
 /* Another editor on the same folder may have taken numbers since the history was loaded. */
-static sartor_status find_free_path(sr_app *app, sr_history *history, size_t index,
-                                    const char **out)
+static sartor_status take_number(sr_app *app, sr_history *history, sr_stroke_file *file)
 {
-    for (;; history->numbers.items[index]++) {
-        const char *undone;
-        SR_TRY(path_of(app, history, index, DONE, out));
-        SR_TRY(path_of(app, history, index, UNDONE, &undone));
-        if (sr_os_info(*out).kind == SR_FILE_MISSING &&
-            sr_os_info(undone).kind == SR_FILE_MISSING) {
-            return SARTOR_OK;
-        }
-    }
+    const char *done, *undone;
+    do {
+        file->number = ++history->last_number;
+        SR_TRY(path_of(app, *file, true, &done));
+        SR_TRY(path_of(app, *file, false, &undone));
+    } while (sr_os_info(done).kind != SR_FILE_MISSING ||
+             sr_os_info(undone).kind != SR_FILE_MISSING);
+    return SARTOR_OK;
 }
 
 typedef sartor_status write_fn(sr_app *app, const char *path, sartor_bytes bytes);
@@ -181,9 +176,14 @@ static sartor_status write_working_file(sr_app *app, const char *path, sartor_by
 
 static sartor_status write_stroke(sr_app *app, sr_history *history, size_t index)
 {
+    sartor_stroke stroke = history->strokes.items[index];
+    sr_stroke_file *file = &history->files.items[index];
+    file->folder = sr_stroke_folder(history->arena, history->model, stroke.material, history->mask);
+    stroke.material = NULL; /* The folder tells. */
     const char *path;
-    SR_TRY(find_free_path(app, history, index, &path));
-    sartor_stroke_list one = {&history->strokes.items[index], 1, sizeof(sartor_stroke)};
+    SR_TRY(file->folder ? take_number(app, history, file) : SR_FAIL_MEMORY(&app->error));
+    SR_TRY(path_of(app, *file, true, &path));
+    sartor_stroke_list one = {&stroke, 1, sizeof stroke};
     return write_strokes(app, history, one, path, write_working_file);
 }
 
@@ -191,23 +191,33 @@ sartor_status sr_history_add(sr_app *app, sr_history *history, const sartor_stro
 {
     SR_TRY(forget_undone(app, history));
     size_t index = history->done;
-    SR_TRY(append(app, history, stroke, index > 0 ? history->numbers.items[index - 1] + 1 : 1));
-    sartor_status status = history->folder ? write_stroke(app, history, index) : SARTOR_OK;
+    SR_TRY(append(app, history, stroke, (sr_stroke_file){0}));
+    sartor_status status = history->model ? write_stroke(app, history, index) : SARTOR_OK;
     history->done = history->strokes.count = index + (status == SARTOR_OK);
     return status;
+}
+
+static sartor_status mark_file(sr_app *app, sr_history *history, size_t index, bool done)
+{
+    sr_stroke_file file = history->files.items[index];
+    const char *from, *to;
+    SR_TRY(path_of(app, file, !done, &from));
+    /* Another material was painted while it was undone, and it goes on top of that. */
+    if (done && index > 0 && file.number < history->files.items[index - 1].number) {
+        SR_TRY(take_number(app, history, &file));
+    }
+    SR_TRY(path_of(app, file, done, &to));
+    if (sr_os_info(from).kind != SR_FILE_MISSING) {
+        SR_TRY(sr_guard_rename_working(&app->guard, from, to, &app->error));
+    }
+    history->files.items[index] = file;
+    return SARTOR_OK;
 }
 
 sartor_status sr_history_step(sr_app *app, sr_history *history, bool forwards)
 {
     size_t index = forwards ? history->done : history->done - 1;
-    if (history->folder) {
-        const char *from, *to;
-        SR_TRY(path_of(app, history, index, forwards ? UNDONE : DONE, &from));
-        SR_TRY(path_of(app, history, index, forwards ? DONE : UNDONE, &to));
-        SR_TRY(sr_os_info(from).kind == SR_FILE_MISSING
-                   ? SARTOR_OK
-                   : sr_guard_rename_working(&app->guard, from, to, &app->error));
-    }
+    SR_TRY(history->model ? mark_file(app, history, index, forwards) : SARTOR_OK);
     history->done = index + forwards;
     return SARTOR_OK;
 }

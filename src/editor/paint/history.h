@@ -2,7 +2,7 @@
 #ifndef SR_EDITOR_PAINT_HISTORY_H
 #define SR_EDITOR_PAINT_HISTORY_H
 
-#include "app/app.h"
+#include "editor/paint/stroke_folders.h"
 
 #include <sartor/io/strokes.h>
 
@@ -18,13 +18,15 @@ typedef struct sr_history {
     sr_arena *arena;
     SR_ARRAY(sartor_stroke) strokes;
     SR_ARRAY(sr_decal_copy *) decals;
-    size_t done;                /* The strokes after these are undone. */
-    const char *folder;         /* Has a stroke file for each stroke. NULL: nothing is written. */
-    SR_ARRAY(uint64_t) numbers; /* Of each stroke's file. */
+    size_t done;              /* The strokes after these are undone. */
+    const char *model, *mask; /* Whose folders keep the strokes. Without a model, none are kept. */
+    sr_stroke_files files;    /* One for each stroke. */
+    uint64_t last_number;     /* Of any file in those folders. */
 } sr_history;
 
-/* Reads the folder's strokes. A damaged one is put aside, with a warning. */
-sartor_status sr_history_load(sr_app *app, sr_history *history);
+/* Reads the strokes of the files that are given, in any order. A damaged one is put aside, with a
+ * warning. */
+sartor_status sr_history_load(sr_app *app, sr_history *history, sr_stroke_files files);
 
 /* Gives `out` the history's own copy of all but the dabs, of which it has none. */
 sartor_status sr_history_copy_brush(sr_app *app, sr_history *history, const sartor_stroke *stroke,

@@ -123,11 +123,12 @@ sartor_status sr_item_load(sr_app *app, json_t *request, sartor_model **model,
     return status;
 }
 
-static sartor_status embed_decals(sr_app *app, const sr_history *history, json_t *paint)
+static sartor_status embed_decals(sr_app *app, const sr_history *history, sartor_stroke_list list,
+                                  json_t *paint)
 {
     for (size_t i = 0; i < history->decals.count; i++) {
         const sr_decal_copy *decal = history->decals.items[i];
-        if (sr_strokes_use_decal(sr_history_list(history), decal)) {
+        if (sr_strokes_use_decal(list, decal)) {
             sr_writer base64 = {.arena = &app->arena};
             sr_write_base64(&base64, decal->png.data, decal->png.size);
             if (base64.failed || json_object_set_new(sr_json_ensure_object(paint, "decals"),
@@ -139,9 +140,8 @@ static sartor_status embed_decals(sr_app *app, const sr_history *history, json_t
     return SARTOR_OK;
 }
 
-sartor_status sr_item_report_paint(sr_app *app, const sr_history *history)
+sartor_status sr_item_report_paint(sr_app *app, const sr_history *history, sartor_stroke_list list)
 {
-    sartor_stroke_list list = sr_history_list(history);
     sartor_bytes file;
     json_t *paint;
     SR_TRY(sartor_stroke_list_encode(&app->host, &list, &file, &app->error));
@@ -149,5 +149,5 @@ sartor_status sr_item_report_paint(sr_app *app, const sr_history *history)
     SR_TRY(sr_json_parse(file.data, file.size, 0, &paint, &app->error));
     json_object_del(paint, "version");
     SR_TRY(sr_app_report(app, json_pack("{s:o}", "paint", paint)));
-    return embed_decals(app, history, paint);
+    return embed_decals(app, history, list, paint);
 }

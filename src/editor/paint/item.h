@@ -10,7 +10,7 @@
 sartor_status sr_item_load(sr_app *app, json_t *request, sartor_model **model,
                            sartor_stroke_list **strokes);
 
-/* Reports the strokes that are done as "paint", in the form that a look holds. */
-sartor_status sr_item_report_paint(sr_app *app, const sr_history *history);
+/* Reports some of the history's strokes as "paint", in the form that a look holds. */
+sartor_status sr_item_report_paint(sr_app *app, const sr_history *history, sartor_stroke_list list);
 
 #endif

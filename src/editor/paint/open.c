@@ -1,11 +1,7 @@
 #include "editor/paint/open.h"
 
 #include "app/model/model_files.h"
-#include "core/base/hash.h"
 #include "editor/paint/item.h"
-
-#include <inttypes.h>
-#include <string.h>
 
 static sartor_status read_source(sr_call *call, sartor_model **model, sartor_stroke_list **strokes)
 {
@@ -56,26 +52,14 @@ static sartor_status read_choice(sr_call *call, sr_arena *arena, sr_paint_choice
     return out->texture ? sr_call_path(call, "texture", &texture) : SARTOR_OK;
 }
 
-/* Strokes lie in the model's space, so they stay when the image's size, start or UVs change. */
-static const char *history_folder(sr_painting *painting)
-{
-    const char *parts[] = {painting->path, painting->choice.material, painting->choice.mask};
-    uint64_t hash = 0;
-    for (size_t i = 0; i < SR_COUNT_OF(parts); i++) {
-        const char *part = parts[i] ? parts[i] : "";
-        hash = sr_hash_bytes(hash, part, strlen(part) + 1);
-    }
-    return sr_arena_format(&painting->arena, ".sartor/paint/%016" PRIx64, hash);
-}
-
 static sartor_status start(sr_call *call, sr_painting *painting, const sartor_stroke_list *strokes)
 {
     sr_app *app = call->app;
     SR_TRY(read_choice(call, &painting->arena, &painting->choice));
     SR_TRY(keep_text(call, &painting->arena, "model", &painting->path));
     if (!json_is_object(json_object_get(call->arguments, "item"))) {
-        painting->history.folder = history_folder(painting);
-        SR_TRY(painting->history.folder ? SARTOR_OK : SR_FAIL_MEMORY(&app->error));
+        painting->history.model = painting->path;
+        painting->history.mask = painting->choice.mask;
     }
     SR_TRY(sr_painting_start(app, painting));
     return strokes ? sr_painting_add(app, painting, strokes) : SARTOR_OK;

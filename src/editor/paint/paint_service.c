@@ -203,11 +203,16 @@ static sartor_status save(sr_call *call)
     return sr_painting_save(call->app, painting, path, pad);
 }
 
+/* With "undone", those follow the ones that are done. */
 static sartor_status strokes(sr_call *call)
 {
     sr_painting *painting;
     SR_TRY(painting_of(call, &painting));
-    return sr_item_report_paint(call->app, &painting->history);
+    bool undone = false;
+    SR_TRY(sr_json_get_bool(call->arguments, "undone", &undone, &call->app->error));
+    sartor_stroke_list list = sr_history_list(&painting->history);
+    list.count = undone ? painting->history.strokes.count : list.count;
+    return sr_item_report_paint(call->app, &painting->history, list);
 }
 
 static void clear(void *state)
@@ -225,6 +230,8 @@ static const sr_route ROUTES[] = {{"paint.describe", describe},
                                   {"paint.load", load},
                                   {"paint.save", save},
                                   {"paint.strokes", strokes},
+                                  {"paint.count", sr_stroke_folders_count},
+                                  {"paint.move", sr_stroke_folders_move},
                                   {NULL, NULL}};
 
 const sr_service sr_paint_service = {ROUTES, sizeof(studio), clear};

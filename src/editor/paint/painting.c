@@ -15,21 +15,51 @@ void sr_painting_cancel(sr_painting *painting)
     painting->stroke.brush = NULL;
 }
 
-sartor_status sr_painting_pose(sr_app *app, sr_painting *painting, const char *animation,
-                               float time)
+bool sr_painting_shows(const sr_painting *painting, uint32_t material)
+{
+    const sr_paint_subject *subject = &painting->subject;
+    if (subject->replaces != SARTOR_NONE && !painting->choice.mask) {
+        return sr_base_image_of(painting->model, material) == subject->replaces;
+    }
+    return subject->target.material == SARTOR_NONE || subject->target.material == material;
+}
+
+const char *sr_material_key(sr_arena *arena, const sartor_model *model, uint32_t material)
+{
+    const char *name = model->materials[material].name;
+    uint32_t found;
+    bool named = name && *name && sr_is_utf8(name) &&
+                 sr_model_find_material(model, name, &found, NULL) == SARTOR_OK &&
+                 found == material;
+    return named ? name : sr_arena_format(arena, "%u", material);
+}
+
+/* Leaves `*out` as it is if the stroke names none. */
+static sartor_status find_material(sr_app *app, const sr_painting *painting,
+                                   const sartor_stroke *stroke, uint32_t *out)
+{
+    return stroke->material
+               ? sr_model_find_material(painting->model, stroke->material, out, &app->error)
+               : SARTOR_OK;
+}
+
+static sartor_status set_meshes(sr_app *app, sr_painting *painting, uint32_t material,
+                                const char *animation, float time)
 {
     uint32_t index = SARTOR_NONE;
     if (animation) {
         SR_TRY(sr_model_find_animation(painting->model, animation, &index, &app->error));
     }
-    if (painting->posed && painting->animation == index && painting->time == time) {
+    if (painting->posed && painting->animation == index && painting->time == time &&
+        painting->material == material) {
         return SARTOR_OK;
     }
     sartor_pose *pose;
     SR_TRY(sartor_pose_create(&app->host, painting->model, &pose, &app->error));
     sartor_pose_animate(pose, index, time);
-    sartor_status status =
-        sartor_painter_set_pose(painting->painter, pose, &painting->subject.target, &app->error);
+    sartor_paint_target target = painting->subject.target;
+    target.material = painting->material = material;
+    sartor_status status = sartor_painter_set_pose(painting->painter, pose, &target, &app->error);
     sartor_pose_destroy(pose);
     painting->posed = status == SARTOR_OK;
     painting->animation = index;
@@ -37,17 +67,31 @@ sartor_status sr_painting_pose(sr_app *app, sr_painting *painting, const char *a
     return status;
 }
 
+sartor_status sr_painting_pose(sr_app *app, sr_painting *painting, const char *animation,
+                               float time)
+{
+    return set_meshes(app, painting, painting->chosen, animation, time);
+}
+
 static sartor_status press(sr_app *app, sr_painting *painting, const sartor_stroke *stroke)
 {
     sr_painting_cancel(painting);
-    SR_TRY(sr_painting_pose(app, painting, stroke->animation, stroke->time));
+    uint32_t material = painting->subject.target.material;
+    SR_TRY(find_material(app, painting, stroke, &material));
+    SR_TRY(set_meshes(app, painting, material, stroke->animation, stroke->time));
     return sartor_painter_begin(painting->painter, stroke->brush, &app->error);
 }
 
 sartor_status sr_painting_begin(sr_app *app, sr_painting *painting, const sartor_stroke *stroke)
 {
-    sartor_stroke copy;
-    SR_TRY(sr_history_copy_brush(app, &painting->history, stroke, &copy));
+    sartor_stroke limited = *stroke, copy;
+    uint32_t material = painting->chosen;
+    SR_TRY(find_material(app, painting, stroke, &material));
+    /* A look names the material once, for all strokes. */
+    bool names_it = painting->history.model && material != SARTOR_NONE;
+    limited.material = names_it ? sr_material_key(&app->arena, painting->model, material) : NULL;
+    SR_TRY(limited.material || !names_it ? SARTOR_OK : SR_FAIL_MEMORY(&app->error));
+    SR_TRY(sr_history_copy_brush(app, &painting->history, &limited, &copy));
     SR_TRY(press(app, painting, &copy));
     painting->stroke = copy;
     painting->dabs.count = 0;
@@ -107,6 +151,14 @@ sartor_status sr_painting_add(sr_app *app, sr_painting *painting, const sartor_s
     for (size_t i = 0; i < list->count; i++) {
         const sartor_stroke *stroke = &list->strokes[i];
         SR_TRY(sr_progress(&app->host, (float)i / (float)list->count, &app->error));
+        uint32_t material = SARTOR_NONE;
+        SR_TRY(find_material(app, painting, stroke, &material));
+        if (stroke->material && !sr_painting_shows(painting, material)) {
+            sr_notify(&app->host, SARTOR_NOTICE_SKIPPED,
+                      "stroke %zu is left out, as its material \"%s\" does not show this image",
+                      i + 1, stroke->material);
+            continue;
+        }
         SR_TRY(sr_painting_begin(app, painting, stroke));
         SR_TRY(sr_painting_dab(app, painting, stroke->dabs, stroke->dab_count));
         SR_TRY(sr_painting_end(app, painting));
@@ -185,12 +237,64 @@ sartor_status sr_painting_seek(sr_app *app, sr_painting *painting, size_t done)
     return status;
 }
 
+/* Whether the chosen material has the model's only texture, and others have it too. */
+static bool shares_only_texture(const sr_painting *painting)
+{
+    uint32_t sharers = 0;
+    for (uint32_t i = 0; i < painting->model->material_count; i++) {
+        uint32_t image = sr_base_image_of(painting->model, i);
+        if (image != SARTOR_NONE && image != painting->subject.target.image) {
+            return false;
+        }
+        sharers += image != SARTOR_NONE;
+    }
+    return sharers > 1;
+}
+
+static sartor_status list_folder(sr_app *app, sr_painting *painting, uint32_t material,
+                                 sr_stroke_files *out)
+{
+    sr_arena *arena = &painting->arena;
+    const char *key =
+        material == SARTOR_NONE ? "" : sr_material_key(arena, painting->model, material);
+    const char *folder = sr_stroke_folder(arena, painting->path, key, painting->choice.mask);
+    uint32_t found = material;
+    SR_TRY(key && folder ? SARTOR_OK : SR_FAIL_MEMORY(&app->error));
+    SR_TRY(*key ? sr_model_find_material(painting->model, key, &found, &app->error) : SARTOR_OK);
+    /* One whose index is another's name cannot be chosen. */
+    return found == material ? sr_stroke_folder_list(app, folder, *key ? key : NULL, out)
+                             : SARTOR_OK;
+}
+
+static sartor_status load_history(sr_app *app, sr_painting *painting)
+{
+    sr_history *history = &painting->history;
+    sr_stroke_files all = {0}, shown = {0};
+    for (int material = -1; material < (int)painting->model->material_count; material++) {
+        size_t first = all.count;
+        SR_TRY(list_folder(app, painting, (uint32_t)material, &all));
+        bool shows = material < 0 || sr_painting_shows(painting, (uint32_t)material);
+        for (size_t i = first; i < all.count; i++) {
+            history->last_number = SR_MAX(history->last_number, all.items[i].number);
+            if (shows && !SR_PUSH(&app->arena, &shown, all.items[i])) {
+                return SR_FAIL_MEMORY(&app->error);
+            }
+        }
+    }
+    return sr_history_load(app, history, shown);
+}
+
 sartor_status sr_painting_start(sr_app *app, sr_painting *painting)
 {
     sr_arena *arena = &painting->arena;
     sr_paint_subject *subject = &painting->subject;
     SR_TRY(sr_error_at(&app->error, painting->path,
                        sr_paint_choose(app, painting->model, &painting->choice, subject)));
+    painting->chosen = subject->target.material;
+    /* It is the same painting as that of all materials, so their strokes must reach them all. */
+    if (painting->history.model && shares_only_texture(painting)) {
+        subject->target.material = SARTOR_NONE;
+    }
     painting->unpainted = subject->image;
     sr_arena_disown(&app->arena, subject->image.pixels);
     sr_arena_adopt(arena, subject->image.pixels);
@@ -202,7 +306,7 @@ sartor_status sr_painting_start(sr_app *app, sr_painting *painting)
         }
     }
     painting->history.arena = arena;
-    SR_TRY(sr_history_load(app, &painting->history));
+    SR_TRY(painting->history.model ? load_history(app, painting) : SARTOR_OK);
     return repaint(app, painting, true);
 }
 
@@ -221,6 +325,26 @@ sartor_status sr_painting_plan(sr_app *app, const char *path)
         app, (sr_output){path, is_strokes ? SR_KIND_STROKES : SR_KIND_PLAIN, SR_CLAIM_NAMED});
 }
 
+/* A stroke names its material only if that is not the one that the command is given. */
+static sartor_status save_strokes(sr_app *app, const sr_painting *painting, const char *path)
+{
+    sartor_stroke_list list = sr_history_list(&painting->history);
+    sartor_stroke *strokes = SR_NEW(&app->arena, sartor_stroke, list.count);
+    if (!strokes) {
+        return SR_FAIL_MEMORY(&app->error);
+    }
+    for (size_t i = 0; i < list.count; i++) {
+        uint32_t material = SARTOR_NONE;
+        strokes[i] = list.strokes[i];
+        SR_TRY(find_material(app, painting, &strokes[i], &material));
+        if (material == painting->subject.target.material) {
+            strokes[i].material = NULL;
+        }
+    }
+    list.strokes = strokes;
+    return sr_history_write(app, &painting->history, list, path);
+}
+
 sartor_status sr_painting_save(sr_app *app, const sr_painting *painting, const char *path, bool pad)
 {
     SR_TRY(sr_painting_plan(app, path));
@@ -230,7 +354,7 @@ sartor_status sr_painting_save(sr_app *app, const sr_painting *painting, const c
     }
     SR_TRY(sr_keep_linked_files(app, painting->path, sr_threat_to_linked_files(app, NULL)));
     if (sr_text_ends_with_any_case(path, ".json")) {
-        return sr_history_write(app, &painting->history, sr_history_list(&painting->history), path);
+        return save_strokes(app, painting, path);
     }
     sr_paint_subject subject = painting->subject;
     if (pad) {

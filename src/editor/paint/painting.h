@@ -13,12 +13,13 @@ typedef struct sr_painting {
     sr_strings inputs; /* The files that the model and its first image came from. */
     sartor_model *model;
     sr_paint_subject subject;
+    uint32_t chosen; /* The material that new strokes paint, or SARTOR_NONE. */
     sartor_image unpainted;
     sartor_painter *painter;
     sr_history history;
     bool all_changed; /* The painter's changed tiles do not tell the whole story. */
 
-    uint32_t animation; /* With `time`, the painter's pose, if `posed`. */
+    uint32_t material, animation; /* With `time`, what the painter has, if `posed`. */
     float time;
     bool posed;
 
@@ -26,10 +27,17 @@ typedef struct sr_painting {
     SR_ARRAY(sartor_dab) dabs;
 } sr_painting;
 
-/* Needs the arena, path, choice and model, and the history's folder if it has one. Paints the
- * strokes that are kept there. */
+/* Needs the arena, path, choice and model, and the history's model and mask if it is kept. Paints
+ * the kept strokes that were made on all materials, or on one that shows the image. */
 sartor_status sr_painting_start(sr_app *app, sr_painting *painting);
 void sr_painting_clear(sr_painting *painting);
+
+/* `material` is SARTOR_NONE for the default one. */
+bool sr_painting_shows(const sr_painting *painting, uint32_t material);
+
+/* What the command calls it: its name, or its index if that name leads elsewhere. NULL when memory
+ * runs out. */
+const char *sr_material_key(sr_arena *arena, const sartor_model *model, uint32_t material);
 
 /* For picking. A stroke takes its own pose. `animation` is NULL at rest. */
 sartor_status sr_painting_pose(sr_app *app, sr_painting *painting, const char *animation,
@@ -45,7 +53,8 @@ bool sr_painting_is_idle(const sr_painting *painting);
 sartor_status sr_painting_end(sr_app *app, sr_painting *painting);
 void sr_painting_cancel(sr_painting *painting);
 
-/* Paints finished strokes after those that are done. */
+/* Paints finished strokes after those that are done. One for a material that does not show the
+ * image is left out, with a warning. */
 sartor_status sr_painting_add(sr_app *app, sr_painting *painting, const sartor_stroke_list *list);
 
 /* Undoes or redoes until that many strokes are done. */

@@ -5,15 +5,13 @@
 
 #include <string.h>
 
-typedef sartor_status finder(const sartor_model *model, const char *name, uint32_t *out,
-                             sartor_error *error);
-
 /* What the command calls it: its name, or its index if that name leads elsewhere. */
-static json_t *key_of(const sartor_model *model, finder *find, const char *name, uint32_t index)
+static json_t *animation_key(const sartor_model *model, uint32_t index)
 {
+    const char *name = model->animations[index].name;
     uint32_t found;
     bool named = name && *name && sr_is_utf8(name) &&
-                 find(model, name, &found, NULL) == SARTOR_OK && found == index;
+                 sr_model_find_animation(model, name, &found, NULL) == SARTOR_OK && found == index;
     return named ? json_string(name) : json_sprintf("%u", index);
 }
 
@@ -34,12 +32,12 @@ static uint32_t survey_scene(const sartor_model *model, bool *shown)
     return uv_sets;
 }
 
-static json_t *list_materials(const sartor_model *model, const bool *shown)
+static json_t *list_materials(sr_arena *arena, const sartor_model *model, const bool *shown)
 {
     json_t *list = json_array();
     for (uint32_t i = 0; i < model->material_count; i++) {
         if (shown[i]) {
-            json_t *key = key_of(model, sr_model_find_material, model->materials[i].name, i);
+            json_t *key = json_string(sr_material_key(arena, model, i));
             int image = (int)sr_base_image_of(model, i);
             json_array_append_new(
                 list, json_pack("{s:o, s:i, s:i}", "key", key, "index", (int)i, "image", image));
@@ -64,10 +62,9 @@ static json_t *list_animations(const sartor_model *model)
     json_t *list = json_array();
     for (uint32_t i = 0; i < model->animation_count; i++) {
         const sartor_animation *animation = &model->animations[i];
-        json_array_append_new(
-            list, json_pack("{s:o, s:o}", "key",
-                            key_of(model, sr_model_find_animation, animation->name, i), "duration",
-                            sr_json_float(sartor_animation_duration(animation))));
+        json_array_append_new(list,
+                              json_pack("{s:o, s:o}", "key", animation_key(model, i), "duration",
+                                        sr_json_float(sartor_animation_duration(animation))));
     }
     return list;
 }
@@ -80,26 +77,17 @@ sartor_status sr_report_choices(sr_app *app, const sartor_model *model)
         return SR_FAIL_MEMORY(&app->error);
     }
     int uv_sets = (int)survey_scene(model, shown);
-    return sr_app_report(app,
-                         json_pack("{s:o, s:o, s:o, s:i}", "materials",
-                                   list_materials(model, shown), "masks", list_masks(model, used),
-                                   "animations", list_animations(model), "uvSets", uv_sets));
-}
-
-static bool shows_image(const sr_painting *painting, uint32_t material)
-{
-    const sr_paint_subject *subject = &painting->subject;
-    if (subject->replaces != SARTOR_NONE && !painting->choice.mask) {
-        return sr_base_image_of(painting->model, material) == subject->replaces;
-    }
-    return subject->target.material == SARTOR_NONE || subject->target.material == material;
+    return sr_app_report(app, json_pack("{s:o, s:o, s:o, s:i}", "materials",
+                                        list_materials(&app->arena, model, shown), "masks",
+                                        list_masks(model, used), "animations",
+                                        list_animations(model), "uvSets", uv_sets));
 }
 
 sartor_status sr_report_subject(sr_app *app, const sr_painting *painting)
 {
     json_t *showing = json_array();
     for (int material = -1; material < (int)painting->model->material_count; material++) {
-        if (shows_image(painting, (uint32_t)material)) {
+        if (sr_painting_shows(painting, (uint32_t)material)) {
             json_array_append_new(showing, json_integer(material));
         }
     }
@@ -109,9 +97,10 @@ sartor_status sr_report_subject(sr_app *app, const sr_painting *painting)
     }
     const sr_paint_subject *subject = &painting->subject;
     return sr_app_report(
-        app, json_pack("{s:i, s:i, s:i, s:o, s:o}", "width", (int)subject->image.width, "height",
-                       (int)subject->image.height, "uvSet", (int)subject->target.uv_set, "showing",
-                       showing, "inputs", inputs));
+        app, json_pack("{s:i, s:i, s:i, s:o, s:o, s:b}", "width", (int)subject->image.width,
+                       "height", (int)subject->image.height, "uvSet", (int)subject->target.uv_set,
+                       "showing", showing, "inputs", inputs, "allMaterials",
+                       subject->target.material == SARTOR_NONE));
 }
 
 typedef SR_ARRAY(sartor_box) boxes;

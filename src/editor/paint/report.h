@@ -8,7 +8,8 @@
 /* What there is to choose from: "materials", "masks", "animations" and "uvSets". */
 sartor_status sr_report_choices(sr_app *app, const sartor_model *model);
 
-/* The image's size, and the materials that show it, of which -1 is the default one. */
+/* The image's size, and the materials that show it, of which -1 is the default one. With
+ * "allMaterials", the command must be given no material. */
 sartor_status sr_report_subject(sr_app *app, const sr_painting *painting);
 
 /* Two blobs: the sartor_box of each piece that has changed since the last time, and the pixels of

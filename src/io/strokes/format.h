@@ -4,7 +4,8 @@
 
 #include <sartor/paint.h>
 
-enum { SR_STROKES_VERSION = 1 };
+/* Version 2 adds a stroke's "material". */
+enum { SR_STROKES_VERSION = 2 };
 
 typedef enum sr_brush_field_kind {
     SR_BRUSH_NUMBER,

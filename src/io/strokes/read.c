@@ -24,6 +24,7 @@ typedef struct reader {
     void *user;
     sartor_stroke *strokes;
     sr_name_map decals; /* From a path to a stroke that has it. */
+    uint32_t version;   /* 0 for the strokes of a look, which are as in version 1. */
     bool skips_decals;
     bool warned_of_dab; /* One misspelt field tends to be in thousands of dabs. */
     sartor_error *error;
@@ -198,10 +199,19 @@ static sartor_status read_dabs(reader *self, const json_t *json, sartor_stroke *
     return SARTOR_OK;
 }
 
+static sartor_status read_material(const reader *self, const json_t *json, sartor_stroke *stroke)
+{
+    const char *material = NULL;
+    SR_TRY(sr_json_get_string(json, "material", &material, self->error));
+    stroke->material = material ? sr_arena_string(self->arena, material) : NULL;
+    return stroke->material || !material ? SARTOR_OK : SR_FAIL_MEMORY(self->error);
+}
+
 static sartor_status read_stroke(reader *self, const json_t *json, uint32_t index,
                                  const char *place)
 {
-    static const char *const known[] = {"brush", "dabs", "animation", "time", NULL};
+    const char *const known[] = {
+        "brush", "dabs", "animation", "time", self->version >= 2 ? "material" : NULL, NULL};
     sartor_error *error = self->error;
     sartor_stroke *stroke = &self->strokes[index];
     json_t *brush = NULL;
@@ -220,6 +230,7 @@ static sartor_status read_stroke(reader *self, const json_t *json, uint32_t inde
     if (!animation && stroke->time != 0) {
         return SR_FAIL(error, SARTOR_ERROR_DATA, "\"time\" needs an \"animation\"");
     }
+    SR_TRY(self->version >= 2 ? read_material(self, json, stroke) : SARTOR_OK);
     SR_TRY(sr_json_at(error, brush, read_brush(self, brush, index, place)));
     return read_dabs(self, dabs, stroke, place);
 }
@@ -251,15 +262,16 @@ sartor_status sr_strokes_check(const sartor_host *host, const json_t *strokes, s
     return status;
 }
 
-sartor_status sr_strokes_from_json(const sartor_host *host, const json_t *strokes,
-                                   sartor_fetch_fn *fetch, void *user, sartor_stroke_list **out,
-                                   sartor_error *error)
+/* Gives `self` its arena. */
+static sartor_status create_list(const sartor_host *host, reader self, const json_t *strokes,
+                                 sartor_stroke_list **out)
 {
     *out = NULL;
     sr_arena arena = sr_arena_make(host);
     owned_list *owned = SR_NEW(&arena, owned_list, 1);
-    reader self = {.arena = &arena, .fetch = fetch, .user = user, .error = error};
-    sartor_status status = owned ? read_list(&self, strokes, &owned->list) : SR_FAIL_MEMORY(error);
+    self.arena = &arena;
+    sartor_status status =
+        owned ? read_list(&self, strokes, &owned->list) : SR_FAIL_MEMORY(self.error);
     if (status != SARTOR_OK) {
         sr_arena_clear(&arena);
         return status;
@@ -269,11 +281,18 @@ sartor_status sr_strokes_from_json(const sartor_host *host, const json_t *stroke
     return SARTOR_OK;
 }
 
-static sartor_status find_list(const sartor_host *host, const json_t *file, json_t **strokes,
-                               sartor_error *error)
+sartor_status sr_strokes_from_json(const sartor_host *host, const json_t *strokes,
+                                   sartor_fetch_fn *fetch, void *user, sartor_stroke_list **out,
+                                   sartor_error *error)
+{
+    return create_list(host, (reader){.fetch = fetch, .user = user, .error = error}, strokes, out);
+}
+
+static sartor_status find_list(const sartor_host *host, const json_t *file, uint32_t *version,
+                               json_t **strokes, sartor_error *error)
 {
     static const char *const known[] = {"version", "strokes", NULL};
-    SR_TRY(sr_json_get_version(file, "stroke", SR_STROKES_VERSION, NULL, error));
+    SR_TRY(sr_json_get_version(file, "stroke", SR_STROKES_VERSION, version, error));
     sr_json_warn_unknown(host, file, known, "the stroke file");
     SR_TRY(sr_json_require(file, "strokes", error));
     return sr_json_get_array(file, "strokes", strokes, error);
@@ -287,9 +306,10 @@ sartor_status sartor_stroke_list_decode(const sartor_host *host, const void *dat
     sr_json_document file;
     SR_TRY(sr_json_open(data, size, &file, error));
     json_t *strokes = NULL;
-    sartor_status status = find_list(host, file.root, &strokes, error);
+    reader self = {.fetch = fetch, .user = user, .error = error};
+    sartor_status status = find_list(host, file.root, &self.version, &strokes, error);
     if (status == SARTOR_OK) {
-        status = sr_strokes_from_json(host, strokes, fetch, user, out, error);
+        status = create_list(host, self, strokes, out);
     }
     sr_json_close(&file);
     return status;

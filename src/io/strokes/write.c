@@ -132,8 +132,15 @@ static sartor_status write_stroke(sr_writer *out, const sartor_stroke *stroke, s
         return SR_FAIL(error, SARTOR_ERROR_ARGUMENT,
                        "an animation needs a name in UTF-8 and a finite time");
     }
+    if (stroke->material && !sr_is_utf8(stroke->material)) {
+        return SR_FAIL(error, SARTOR_ERROR_ARGUMENT, "a material needs a name in UTF-8");
+    }
     sr_write_text(out, "    {\n      \"brush\": ");
     write_brush(out, &brush, stroke->decal_path);
+    if (stroke->material) {
+        sr_write_text(out, ",\n      \"material\": ");
+        sr_write_json_string(out, stroke->material);
+    }
     if (stroke->animation) {
         sr_write_text(out, ",\n      \"animation\": ");
         sr_write_json_string(out, stroke->animation);
@@ -152,11 +159,23 @@ static sartor_status write_stroke(sr_writer *out, const sartor_stroke *stroke, s
     return SARTOR_OK;
 }
 
+static int lowest_version(const sartor_stroke_list *list)
+{
+    for (size_t i = 0; i < list->count; i++) {
+        sartor_stroke stroke = {0};
+        sr_element_read(&stroke, sizeof stroke, list->strokes, list->stride, i);
+        if (stroke.material) {
+            return 2;
+        }
+    }
+    return 1;
+}
+
 static sartor_status write_list(sr_writer *out, const sartor_stroke_list *list, sartor_bytes *bytes,
                                 sartor_error *error)
 {
     SR_TRY(sr_elements_check("strokes", list->strokes, list->count, list->stride, error));
-    sr_write_format(out, "{\n  \"version\": %d,\n  \"strokes\": [", SR_STROKES_VERSION);
+    sr_write_format(out, "{\n  \"version\": %d,\n  \"strokes\": [", lowest_version(list));
     for (size_t i = 0; i < list->count; i++) {
         sartor_stroke stroke = {0};
         sr_element_read(&stroke, sizeof stroke, list->strokes, list->stride, i);

@@ -1,11 +1,24 @@
 // The left panel: the tools, and the settings of the one in hand.
 
-import { button, field, group, iconButton, select, slider, tip, toggle } from "../ui/controls";
+import {
+  button,
+  field,
+  group,
+  iconButton,
+  notice,
+  select,
+  slider,
+  tip,
+  toggle,
+} from "../ui/controls";
 import type { KeyOf, Range } from "../ui/controls";
 import { el, type Child } from "../ui/dom";
 import { ICONS } from "../ui/icons";
 import { section } from "../ui/layout";
-import { imageSelect, letters } from "./fields";
+import { oneTabStop } from "../ui/lists";
+import { imageSelect, letters, missingNotice } from "./fields";
+import type { Surface } from "./model";
+import { ofChannels } from "./obstacles";
 import { SIZE, type Brush, type Settings, type Tool } from "./settings";
 
 const ERASER = "M9 20 3 14 14 3l7 7-10 10zM8 9l7 7M9 20h12";
@@ -29,11 +42,15 @@ const CENTRES = [
 ] as const;
 
 export interface BrushActions {
-  /** `redraw` asks for the panel to be made again. */
-  change(changes: Partial<Brush>, redraw: boolean): void;
+  change(changes: Partial<Brush>): void;
   setTool(tool: Tool): void;
   addDecal(): unknown;
   fill(): unknown;
+}
+
+export interface Painted {
+  isMask: boolean;
+  surface?: Surface;
 }
 
 function toolButtons(current: Tool, actions: BrushActions): HTMLElement {
@@ -47,52 +64,60 @@ function toolButtons(current: Tool, actions: BrushActions): HTMLElement {
 function colorFields(brush: Brush, isMask: boolean, actions: BrushActions): Child[] {
   const key = isMask ? "maskColor" : "color";
   const input = el("input", { type: "color", value: brush[key], ariaLabel: "Colour" });
-  input.oninput = () => actions.change({ [key]: input.value }, false);
+  input.oninput = () => actions.change({ [key]: input.value });
   const swatches = (isMask ? GREYS : SWATCHES).map((digits) => {
     const color = `#${digits}`;
-    const onclick = (): void => actions.change({ [key]: color }, true);
+    const onclick = (): void => actions.change({ [key]: color });
     const swatch = el("button", { title: color, ariaLabel: color, onclick });
+    swatch.ariaPressed = String(color === brush[key]);
     swatch.style.background = color;
     return swatch;
   });
   return [
     group("Colour", input, iconButton(BUCKET, "Fill everything with it (G)", actions.fill)),
-    el("div", "paint-swatches", ...swatches),
+    oneTabStop(el("div", "paint-swatches", ...swatches), true),
   ];
 }
 
 function decalField({ decal }: Brush, actions: BrushActions): HTMLElement {
-  const list = imageSelect("Choose…", decal, (path) => actions.change({ decal: path }, true));
+  const list = imageSelect("Choose…", decal, (path) => actions.change({ decal: path }));
   list.ariaLabel = "Decal image";
   const title = "Add an image from elsewhere, or drop one here";
   return group("Image", list, iconButton(ICONS.plus, title, actions.addDecal));
 }
 
-function brushSection({ brush, tool }: Settings, isMask: boolean, actions: BrushActions): Child {
+function brushSection(
+  settings: Settings,
+  { isMask, surface }: Painted,
+  actions: BrushActions,
+): Child {
+  const { brush, tool } = settings;
   const { change } = actions;
   const number = (label: string, key: KeyOf<Brush, number>, range: Range): HTMLElement =>
-    slider(label, brush[key], range, (to) => change({ [key]: to }, false));
-  const channels = letters("rgba", brush.channels, (to) => to && change({ channels: to }, true));
+    slider(label, brush[key], range, (to) => change({ [key]: to }));
+  const channels = letters("rgba", brush.channels, (to) => to && change({ channels: to }));
   const focalShift = number("Focal shift", "focalShift", { ...SHARE, min: -1 });
   const alpha = number("Alpha", "alpha", SHARE);
   return section(
     "Brush",
     tip("The radius, in percent of the model's size ([ and ])", number("Size", "size", SIZE)),
     tip("The most that one stroke covers", number("Intensity", "intensity", SHARE)),
+    brush.intensity === 0 && notice("With no intensity, the brush paints nothing.", "warning"),
     tool !== "decal" && tip("From a hard rim to a soft one", focalShift),
     ...(tool === "brush" || tool === "picker" ? colorFields(brush, isMask, actions) : []),
     tip("The channels that change", group("Channels", channels)),
+    notice(ofChannels(settings, isMask, surface), "warning"),
     brush.channels.includes("a") && tip("The alpha that is painted", alpha),
   );
 }
 
 function switchSections(brush: Brush, { change }: BrushActions): Child[] {
   const flag = (label: string, key: KeyOf<Brush, boolean>, title: string): Child => {
-    const made = toggle(label, brush[key], (on) => change({ [key]: on }, false));
+    const made = toggle(label, brush[key], (on) => change({ [key]: on }));
     return tip(title, made);
   };
-  const mirror = letters("xyz", brush.mirror, (to) => change({ mirror: to }, true));
-  const about = select(CENTRES, brush.mirrorAbout, (to) => change({ mirrorAbout: to }, false));
+  const mirror = letters("xyz", brush.mirror, (to) => change({ mirror: to }));
+  const about = select(CENTRES, brush.mirrorAbout, (to) => change({ mirrorAbout: to }));
   return [
     section(
       "Reach",
@@ -109,11 +134,16 @@ function switchSections(brush: Brush, { change }: BrushActions): Child[] {
   ];
 }
 
-export function brushPanel(settings: Settings, isMask: boolean, actions: BrushActions): Child[] {
+export function brushPanel(settings: Settings, painted: Painted, actions: BrushActions): Child[] {
   const { brush, tool } = settings;
   return [
-    section("Tool", toolButtons(tool, actions), tool === "decal" && decalField(brush, actions)),
-    brushSection(settings, isMask, actions),
+    section(
+      "Tool",
+      toolButtons(tool, actions),
+      tool === "decal" && decalField(brush, actions),
+      tool === "decal" && missingNotice(brush.decal, "Choose another image to stamp."),
+    ),
+    brushSection(settings, painted, actions),
     ...switchSections(brush, actions),
   ];
 }

@@ -5,7 +5,8 @@ import { boundsOf, parseGlb } from "../view/models";
 import { messageOf, type Answer } from "../core/api";
 import { latest } from "../core/latest";
 import { Painting, type Choices, type Dab, type Hit, type Source } from "./painting";
-import { followPointer, type Drag } from "./pointer";
+import { NO_PRESSURE, NO_TEXEL, SHARED } from "./obstacles";
+import { followPointer, type Drag, type Finish } from "./pointer";
 import { PaintScene } from "./scene";
 import { fillBrush, strokeBrush, type Pose, type Settings } from "./settings";
 import { UvView } from "./uv-view";
@@ -14,22 +15,23 @@ export interface EaselEvents {
   /** Strokes were added, undone or redone. */
   changed(painting: Painting): unknown;
   picked(color: number[]): void;
-  /** A stroke met only a material that takes no paint now. False if that cannot be helped. */
-  metMaterial(index?: number): boolean;
+  /** A stroke changed nothing. Gives what to say, unless that material takes paint. */
+  metMaterial(index: number): string[] | undefined;
+  /** Resolves when the painting that is being opened is there. */
+  opened(): Promise<void>;
   /** With no text, all is well again. */
   tell(text?: string | string[], severity?: "warning" | "error"): void;
 }
 
-const SHARED =
-  "That stroke also shows elsewhere, as the UVs there are mirrored or overlap. " +
-  "Only UVs with texels of their own avoid that, such as a second set.";
-const LOCKED = "That part does not show this image. Choose its material on the right to paint it.";
-
 export class Easel {
   readonly scene: PaintScene;
   readonly uvView = new UvView();
-  readonly cancelStroke: () => void;
+  readonly finishStroke: Finish;
+  /** The one that takes strokes. */
   painting?: Painting;
+  /** The one in view, which stays while the next is opened. */
+  shown?: Painting;
+  private inHand?: Promise<void>;
   private source?: Source;
   private animations: string[] = [];
   private ray?: Ray;
@@ -47,38 +49,60 @@ export class Easel {
   ) {
     this.scene = new PaintScene(settings);
     addEventListener("beforeunload", (event) => this.changes.size > 0 && event.preventDefault());
-    this.cancelStroke = followPointer(this.scene.view, {
+    this.finishStroke = followPointer(this.scene.view, {
       hover: (ray) => ((this.ray = ray), this.follow()),
       press: (dab, penEraser) => this.press(dab, penEraser),
     });
   }
 
-  /** Takes no more strokes, and waits until the finished ones are kept. */
-  async putDown(): Promise<void> {
-    this.cancelStroke();
-    this.painting = undefined;
-    await Promise.allSettled(this.changes);
+  /** The path of the last model that was in view. */
+  get model(): string | undefined {
+    return this.source?.model;
   }
 
-  /** Resolves to the library's warnings. The view stays put on the same model. */
-  async open(source: Source, choices: Choices): Promise<string[]> {
-    const [painting, glb] = await Painting.open(source, this.settings.pose);
+  /** Lets the stroke in hand be finished, takes no more, and waits until all are kept. */
+  async putDown(): Promise<Painting | undefined> {
+    while (this.inHand) {
+      await this.inHand;
+    }
+    const { painting } = this;
+    this.painting = undefined;
+    await Promise.allSettled(this.changes);
+    return painting;
+  }
+
+  /**
+   * Resolves to the library's warnings. The view stays put on the same model. The strokes after the
+   * first `done` are undone.
+   */
+  async open(source: Source, choices: Choices, done?: number): Promise<string[]> {
+    this.animations = choices.animations.map(({ key }) => key);
+    const { pose } = this;
+    const [painting, glb] = await Painting.open(source, pose);
+    await (done !== undefined && painting.seek(() => done));
     const model = this.scene.show(await parseGlb(glb), painting, Boolean(source.mask));
     const sameModel =
       this.source?.model === source.model && this.source.item?.item === source.item?.item;
-    [this.painting, this.source, this.toldOfSharing] = [painting, source, false];
-    this.animations = choices.animations.map(({ key }) => key);
-    this.showPose(this.settings.pose);
-    this.uvView.show(painting.texels, model.geometries);
+    this.painting = this.shown = painting;
+    [this.source, this.toldOfSharing] = [source, false];
+    this.showPose(this.pose);
+    this.uvView.show(painting.texels, model.geometries, sameModel);
     if (!sameModel) {
       this.scene.frame();
     }
+    await (JSON.stringify(pose) !== JSON.stringify(this.pose) && painting.setPose(this.pose));
     return painting.opened.warnings;
   }
 
   close(): void {
-    this.painting = this.source = undefined;
+    this.painting = this.shown = undefined;
     this.scene.clear();
+  }
+
+  /** The chosen pose, if the model has its animation. */
+  get pose(): Pose {
+    const { pose } = this.settings;
+    return this.animations.some((key) => key === pose.animation) ? pose : {};
   }
 
   showPose({ animation, time = 0 }: Pose): void {
@@ -107,7 +131,6 @@ export class Easel {
       : new Sphere();
     const covering = { ...placing, radius: 2 * radius };
     const brush = fillBrush(this.settings.brush, Boolean(this.source?.mask), covering);
-    this.cancelStroke();
     return this.change((painting) => {
       const stroke = painting.stroke(brush, () => undefined);
       stroke.add({ ray: new Ray(center, new Vector3()), pressure: 1 });
@@ -124,8 +147,11 @@ export class Easel {
     const { painting, settings } = this;
     const tool = penEraser ? "eraser" : settings.tool;
     this.ray = undefined;
+    if (!painting) {
+      return this.shown && this.postpone(first, penEraser);
+    }
     if (tool === "picker") {
-      void painting?.pick(first.ray).then((hit) => hit?.color && this.events.picked(hit.color));
+      void painting.pick(first.ray).then((hit) => hit?.color && this.events.picked(hit.color));
       return undefined;
     }
     if (tool === "decal" && !settings.brush.decal) {
@@ -133,28 +159,50 @@ export class Easel {
       return undefined;
     }
     const brush = strokeBrush(settings.brush, tool, Boolean(this.source?.mask), this.scene.placing);
-    return painting && this.drag(painting, brush, first, tool === "decal");
+    return this.drag(painting, brush, first, tool === "decal");
+  }
+
+  /** A stroke that begins while the model is opened again is painted as soon as it is there. */
+  private postpone(first: Dab, penEraser: boolean): Drag {
+    const { model } = this;
+    const begin = (): Drag | undefined =>
+      this.painting && this.model === model ? this.press(first, penEraser) : undefined;
+    const drag = this.events.opened().then(begin);
+    return {
+      move: (dab) => void drag.then((one) => one?.move(dab)),
+      release: () => void drag.then((one) => one?.release()),
+      cancel: () => void drag.then((one) => one?.cancel()),
+    };
   }
 
   private drag(painting: Painting, brush: object, first: Dab, stampsOnce: boolean): Drag {
-    let touched = false;
+    let [touched, pressed] = [false, first.pressure > 0];
     const stroke = painting.stroke(brush, (hit) => {
       touched ||= hit !== undefined;
       this.point(hit);
     });
     const end = async (): Promise<{ warnings: string[] }> => {
       const { shared, idle } = await stroke.end();
-      const locked =
-        idle && touched && !this.events.metMaterial(this.scene.model?.materialAt(first.ray));
-      const warnings = locked ? [LOCKED] : shared && !this.toldOfSharing ? [SHARED] : [];
+      const warnings = shared && !this.toldOfSharing ? [SHARED] : [];
       this.toldOfSharing ||= shared;
-      return { warnings };
+      return { warnings: idle && touched ? this.whyIdle(painting, first, pressed) : warnings };
     };
+    let letGo = (): void => undefined;
+    this.inHand = new Promise((resolve) => (letGo = () => ((this.inHand = undefined), resolve())));
     stroke.add(first);
     return {
-      move: (dab) => stampsOnce || stroke.add(dab),
-      release: () => void this.change(end),
-      cancel: () => void stroke.cancel(),
+      move: (dab) => ((pressed ||= dab.pressure > 0), stampsOnce || stroke.add(dab)),
+      release: () => (void this.change(end), letGo()),
+      cancel: () => (void stroke.cancel(), letGo()),
     };
+  }
+
+  private whyIdle(painting: Painting, { ray }: Dab, pressed: boolean): string[] {
+    if (!pressed) {
+      return [NO_PRESSURE];
+    }
+    // The user may have chosen something else since.
+    const material = painting === this.painting ? this.scene.model?.materialAt(ray) : undefined;
+    return (material === undefined ? undefined : this.events.metMaterial(material)) ?? [NO_TEXEL];
   }
 }

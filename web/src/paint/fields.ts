@@ -1,8 +1,8 @@
 // Controls that only this tab needs.
 
-import { isImage, pathsOf } from "../core/folder";
-import { button, select } from "../ui/controls";
-import { el } from "../ui/dom";
+import { exists, isImage, pathsOf } from "../core/folder";
+import { button, notice, select } from "../ui/controls";
+import { el, type Child } from "../ui/dom";
 
 /** Buttons that are each on or off, for a value such as "xz". */
 export function letters(all: string, value: string, change: (value: string) => void): HTMLElement {
@@ -20,5 +20,14 @@ export function imageSelect(
   value: string,
   change: (path: string) => unknown,
 ): HTMLSelectElement {
-  return select<string>([["", none], ...pathsOf(isImage)], value, change);
+  return select<string>([["", none], ...missingOption(value), ...pathsOf(isImage)], value, change);
 }
+
+const isMissing = (path?: string): path is string => Boolean(path) && !exists(path ?? "");
+
+/** A chosen file stays in its list while it is away. */
+export const missingOption = (path?: string, prefix = ""): [string, string][] =>
+  isMissing(path) ? [[prefix + path, `${path} (missing)`]] : [];
+
+export const missingNotice = (path: string | undefined, consequence: string): Child =>
+  isMissing(path) && notice(`${path} is not in the folder. ${consequence}`, "warning");

@@ -45,11 +45,31 @@ function mapOntoImage(mesh: Mesh, uvSet: number, map?: Texture): boolean {
   return true;
 }
 
+/** What the materials that show the image do to it. */
+export interface Surface {
+  /** A colour that it is multiplied by, unless that is near white. */
+  tint?: string;
+  vertexColors: boolean;
+  opaque: boolean;
+}
+
+const NEAR_WHITE = 0.75;
+
+function hasDarkColors({ attributes: { color } }: BufferGeometry): boolean {
+  for (let i = 0; color && i < color.count; i++) {
+    if (Math.min(color.getX(i), color.getY(i), color.getZ(i)) < NEAR_WHITE) {
+      return true;
+    }
+  }
+  return false;
+}
+
 export class PaintedModel {
   readonly root: Object3D;
   readonly texture: DataTexture;
   /** Of the meshes that show the image, each with a "paintUv" attribute. */
   readonly geometries: BufferGeometry[] = [];
+  readonly surface: Surface = { vertexColors: false, opaque: true };
   private readonly mixer: AnimationMixer;
   /** The same pixels, never uploaded, to copy changed boxes from. */
   private readonly source: DataTexture;
@@ -71,6 +91,7 @@ export class PaintedModel {
       if (opened.showing.includes(index) && mapOntoImage(mesh, uvSet, map)) {
         this.geometries.push(mesh.geometry);
         this.sampleLike(map);
+        this.noteSurface(material, mesh.geometry);
       }
       mesh.frustumCulled = false;
       addPaint(material);
@@ -107,6 +128,15 @@ export class PaintedModel {
 
   private materialOf(mesh: Mesh): number {
     return this.gltf.parser.associations.get(mesh.material as Material)?.materials ?? -1;
+  }
+
+  private noteSurface(material: MeshStandardMaterial, geometry: BufferGeometry): void {
+    const { surface } = this;
+    if (Math.min(...material.color) < NEAR_WHITE) {
+      surface.tint ??= `#${material.color.getHexString()}`;
+    }
+    surface.vertexColors ||= hasDarkColors(geometry);
+    surface.opaque &&= !material.transparent && material.alphaTest === 0;
   }
 
   private sampleLike(map?: Texture): void {

@@ -1,94 +1,198 @@
 // Which image of which model or item is on the easel, and how another gets there.
 
-import { exists } from "../core/folder";
+import { exists, isModel, pathsOf } from "../core/folder";
+import { toast } from "../ui/toast";
 import type { Easel } from "./easel";
-import { itemSource } from "./item";
+import { itemSource, UndoneStrokes } from "./item";
+import { KeptStrokes } from "./kept";
 import { describe, type Choices } from "./painting";
 import type { Settings, Subject } from "./settings";
-import { firstModel, settle } from "./subject";
+import { firstModel, settle, withMaterial } from "./subject";
 
-const MODELS_REMEMBERED = 50;
+const SUBJECTS_REMEMBERED = 1000;
 
-/** A choice changes the settings alone. `open` then brings the easel up to them. */
+const nameOf = ({ model, mask, material }: Subject): string =>
+  JSON.stringify([model, mask, material]);
+
+/**
+ * A choice changes the settings alone. `open` then brings the easel up to them, and never writes an
+ * older choice back.
+ */
 export class Opener {
-  /** What the chosen model offers. */
-  choices?: Choices;
   /** What the easel has, which the settings may be ahead of. */
-  opened?: { subject: Subject; item: Settings["item"]; savedAs?: string };
+  opened?: { subject: Subject; item: Settings["item"] };
   /** The folder has nothing to paint. */
   vacant = false;
+  /** The number of unsaved strokes of each material, and of each missing model. */
+  strokes = { byMaterial: new Map<string, number>(), missing: new Map<string, number>() };
+  private described?: { model: string; choices: Choices };
+  private readonly kept: KeptStrokes;
+  private readonly undone = new UndoneStrokes();
+  /** These wait until the easel is empty. */
+  private readonly moves: (() => Promise<unknown>)[] = [];
 
   constructor(
     private readonly settings: Settings,
     private readonly easel: Easel,
-  ) {}
+  ) {
+    this.kept = new KeptStrokes(settings);
+    this.followRenames(new Set());
+  }
 
-  choose(subject: Subject): void {
-    delete this.settings.item;
-    this.remember(subject);
+  /** As the user chose it. */
+  get wanted(): Subject | undefined {
+    const { item, subjects } = this.settings;
+    return item ? { model: item.model, material: item.material } : subjects[0];
+  }
+
+  /** What the wanted model offers, once that is known. */
+  get choices(): Choices | undefined {
+    return this.described?.model === this.wanted?.model ? this.described?.choices : undefined;
+  }
+
+  /** The nearest thing to what is wanted that can be painted. */
+  get subject(): Subject | undefined {
+    const { wanted, choices } = this;
+    return wanted && choices && settle(wanted, choices);
+  }
+
+  /** The masks of the wanted model, the last one that was painted first. */
+  get masks(): string[] {
+    const painted = this.kept.masksOf(this.wanted?.model ?? "");
+    return [...new Set([...painted, ...(this.choices?.masks ?? [])])];
+  }
+
+  change(changes: Partial<Subject>): void {
+    const { wanted, subject } = this;
+    if (wanted) {
+      this.remember({ ...wanted, material: (subject ?? wanted).material, ...changes });
+    }
   }
 
   chooseModel(model: string): void {
-    this.settings.pose = {};
-    this.choose(this.settings.subjects.find((known) => known.model === model) ?? { model });
+    delete this.settings.item;
+    this.remember(this.settings.subjects.find((known) => known.model === model) ?? { model });
+  }
+
+  /** With no name, the colour is painted. */
+  chooseMask(mask?: string): void {
+    const { model, subjects } = { ...this.settings, ...this.wanted };
+    if (model !== undefined) {
+      const known = subjects.find((one) => one.model === model && one.mask === mask);
+      this.remember(known ?? { model, mask });
+    }
   }
 
   chooseMaterial(material?: string): void {
-    const { item, subjects } = this.settings;
-    if (item) {
-      this.settings.item = { ...item, material };
-    } else if (subjects[0]) {
-      this.choose({ model: subjects[0].model, mask: subjects[0].mask, material });
+    const { settings, wanted, choices } = this;
+    if (settings.item) {
+      settings.item = { ...settings.item, material };
+    } else if (wanted && choices) {
+      const name = nameOf({ ...wanted, material });
+      const known = settings.subjects.find((one) => nameOf(one) === name);
+      this.remember(withMaterial(wanted, material, choices, known));
     }
   }
 
-  /** Resolves to the library's warnings. */
+  /** The name of another of the model's masks leads to that one. */
+  renameMask(name: string): void {
+    const { model, mask } = this.wanted ?? {};
+    if (this.masks.includes(name)) {
+      this.chooseMask(name);
+    } else if (model && mask) {
+      this.change({ mask: name });
+      this.moves.push(() => this.kept.renameMask(model, mask, name));
+    }
+  }
+
+  /** Gives the strokes and settings of a missing model to another. */
+  renameModel(from: string, to: string): void {
+    this.moves.push(async () => {
+      if (await this.kept.renameModel(from, to)) {
+        toast(`The paint of ${from} goes on with ${to}`, "note");
+      } else {
+        toast(`${to} has strokes of its own, so those of ${from} stay where they are.`, "warning");
+      }
+    });
+  }
+
+  /** Takes the paths that came, went or changed. True if a model must be opened for it. */
+  followRenames(changed: Set<string>): boolean {
+    const renamed = this.kept.renamedModels(changed);
+    renamed.forEach(([from, to]) => this.renameModel(from, to));
+    return renamed.length > 0;
+  }
+
+  /** Resolves to warnings. */
   async open(): Promise<string[]> {
-    await this.easel.putDown();
-    this.choices = this.opened = undefined;
-    const wanted = await this.wanted();
-    this.vacant = wanted === undefined;
-    if (!wanted) {
+    await this.putDown();
+    for (const move of this.moves.splice(0)) {
+      await move();
+    }
+    this.strokes.missing = await this.kept.ofMissingModels();
+    await this.chooseIfNeeded();
+    const { settings, wanted } = this;
+    const item = settings.item && { ...settings.item };
+    if (!wanted || !(item || exists(wanted.model))) {
+      this.described = undefined;
       this.easel.close();
       return [];
     }
-    const { settings } = this;
-    const choices = (this.choices = await describe(wanted));
+    const choices = await this.describe(wanted, item);
+    const warnings = item ? [] : await this.kept.note(wanted.model, choices);
     const subject = settle(wanted, choices);
-    if (!choices.animations.some(({ key }) => key === settings.pose.animation)) {
-      settings.pose = {};
-    }
-    if (settings.item) {
-      settings.item.material = subject.material;
-    } else {
-      this.remember(subject);
-    }
-    const item = settings.item && { ...settings.item };
-    const warnings = await this.easel.open((item && itemSource(item, false)) ?? subject, choices);
-    this.opened = { subject, item };
+    this.strokes.byMaterial = item ? new Map() : await this.kept.byMaterial(subject);
+    const worn = item && { ...item, material: subject.material };
+    const source = worn && itemSource(worn, false);
+    const [start, done] = source ? this.undone.restore(worn, source) : [subject];
+    warnings.push(...(await this.easel.open(start, choices, done)));
+    this.opened = { subject, item: worn };
     return warnings;
   }
 
-  /** The chosen item if it is still there; or else the last model, or the folder's first. */
-  private async wanted(): Promise<Subject | undefined> {
+  private async putDown(): Promise<void> {
+    const painting = await this.easel.putDown();
+    if (painting && this.opened?.item) {
+      await this.undone.keep(this.opened.item, painting);
+    }
+    this.opened = undefined;
+  }
+
+  private async describe(wanted: Subject, item: Settings["item"]): Promise<Choices> {
+    try {
+      const choices = await describe((item && itemSource(item, true)) ?? wanted);
+      this.described = { model: wanted.model, choices };
+      return choices;
+    } catch (error) {
+      this.described = undefined;
+      throw error;
+    }
+  }
+
+  /** A missing model is waited for if it has strokes, or was on the easel a moment ago. */
+  private async chooseIfNeeded(): Promise<void> {
     const { settings } = this;
-    const worn = settings.item && itemSource(settings.item, true);
-    if (worn) {
-      return worn;
+    if (settings.item && !itemSource(settings.item, true)) {
+      delete settings.item;
     }
-    delete settings.item;
-    const last = settings.subjects.find(({ model }) => exists(model));
-    const model = last?.model ?? (await firstModel());
-    if (model === undefined) {
-      return undefined;
+    const { wanted } = this;
+    const model = wanted?.model ?? "";
+    const awaited =
+      this.strokes.missing.has(model) ||
+      (this.easel.model === model && pathsOf(isModel).length > 0);
+    this.vacant = false;
+    if (!settings.item && !exists(model) && !awaited) {
+      const other =
+        settings.subjects.find((one) => exists(one.model))?.model ?? (await firstModel());
+      if (this.wanted === wanted && other !== undefined) {
+        this.chooseModel(other);
+      }
+      this.vacant = other === undefined;
     }
-    const subject = last ?? { model };
-    this.remember(subject); // Now, so that the panel names it even if it cannot be opened.
-    return subject;
   }
 
   private remember(subject: Subject): void {
-    const others = this.settings.subjects.filter(({ model }) => model !== subject.model);
-    this.settings.subjects = [subject, ...others].slice(0, MODELS_REMEMBERED);
+    const others = this.settings.subjects.filter((one) => nameOf(one) !== nameOf(subject));
+    this.settings.subjects = [subject, ...others].slice(0, SUBJECTS_REMEMBERED);
   }
 }

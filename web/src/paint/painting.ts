@@ -48,6 +48,8 @@ export interface Opened extends Progress, Answer {
   /** The materials that show the image; -1 is the default one. */
   showing: number[];
   inputs: string[];
+  /** The command must be given no material, as each stroke names its own. */
+  allMaterials: boolean;
 }
 
 export interface Finished {
@@ -169,9 +171,9 @@ export class Painting {
     return inTurn(() => call("paint.save", fields));
   }
 
-  /** The strokes as a look holds them. */
-  async asItemPaint(): Promise<ItemPaint> {
-    return (await inTurn(() => this.ask<{ paint: ItemPaint }>("strokes"))).paint;
+  /** The strokes as a look holds them, and after them the `undone` ones if those are asked for. */
+  async asItemPaint(undone = false): Promise<ItemPaint> {
+    return (await inTurn(() => this.ask<{ paint: ItemPaint }>("strokes", { undone }))).paint;
   }
 
   private ask<T>(route: string, fields: object = {}, blobs?: Bytes[]): Promise<T & Answer> {

@@ -34,6 +34,8 @@ export class PaintScene {
   /** At rest, so that the brush keeps its size in every pose. */
   private bounds = new Box3();
   private hit?: Hit;
+  /** The last images that were asked for. An earlier one may take longer to load. */
+  private readonly asked = { decal: "", ground: "" };
 
   constructor(private readonly settings: Settings) {
     this.floor.geometry.rotateX(-Math.PI / 2);
@@ -90,13 +92,21 @@ export class PaintScene {
   async setDecal(path: string): Promise<void> {
     uniforms.decalMap.value?.dispose();
     uniforms.decalMap.value = null;
-    uniforms.decalMap.value = path ? await loadTexture(path) : null;
-    this.update();
+    this.asked.decal = path;
+    const texture = path ? await loadTexture(path) : null;
+    if (this.asked.decal === path) {
+      uniforms.decalMap.value = texture;
+      this.update();
+    }
   }
 
   /** "" is grass. */
   async setGround(path: string): Promise<void> {
+    this.asked.ground = path;
     const texture = path ? await loadTexture(path) : grass();
+    if (this.asked.ground !== path) {
+      return;
+    }
     texture.wrapS = texture.wrapT = RepeatWrapping;
     texture.colorSpace = SRGBColorSpace;
     uniforms.groundMap.value?.dispose();

@@ -29,7 +29,7 @@ export interface Pose {
   time?: number;
 }
 
-/** Which image of which model is painted. The fields are the options of `sartor paint`. */
+/** Which image of which model is painted. Most fields are options of `sartor paint`. */
 export interface Subject {
   model: string;
   material?: string;
@@ -37,6 +37,8 @@ export interface Subject {
   texture?: string;
   blank?: number;
   uv?: number;
+  /** The name that it was last saved under, without an ending. */
+  savedAs?: string;
 }
 
 export interface GroundSettings {
@@ -48,8 +50,10 @@ export interface GroundSettings {
 }
 
 export interface Settings {
-  /** The last choice for each model, the newest first. */
+  /** The last choice for each model, mask and material, the newest first. */
   subjects: Subject[];
+  /** What each model was like when it was last opened, to know it by after a renaming. */
+  models: Record<string, { size: number; stamp: number; materials: string[] }>;
   /** While an item of a look is painted. */
   item?: ItemPaintRequest & { material?: string };
   pose: Pose;
@@ -59,12 +63,15 @@ export interface Settings {
   shown: Shown;
   uvView: boolean;
   pad: boolean;
+  /** The endings of the files that Save leaves out. */
+  leftOut: string[];
 }
 
 export const SIZE = { min: 0.1, max: 40, step: 0.1 };
 
 export const DEFAULTS: Settings = {
   subjects: [],
+  models: {},
   pose: {},
   tool: "brush",
   brush: {
@@ -87,6 +94,7 @@ export const DEFAULTS: Settings = {
   shown: "result",
   uvView: true,
   pad: false,
+  leftOut: [],
 };
 
 const SPACING = 0.15;

@@ -1,22 +1,65 @@
 // The right panel: what is painted, in which pose, and on which ground.
 
-import { isImage, isModel, pathsOf } from "../core/folder";
-import { field, segments, select, slider, tip } from "../ui/controls";
+import { exists, isImage, isModel, pathsOf } from "../core/folder";
+import { counted } from "../core/words";
+import { button, field, nameLabel, notice, segments, select, slider, tip } from "../ui/controls";
+import { dialog } from "../ui/dialog";
 import { el, type Child } from "../ui/dom";
 import { section } from "../ui/layout";
-import { imageSelect } from "./fields";
-import type { Choices } from "./painting";
+import { imageSelect, missingNotice, missingOption } from "./fields";
+import type { Opener } from "./opener";
+import type { Choices, Opened } from "./painting";
 import type { GroundSettings, Pose, Subject } from "./settings";
 import { hasOwnImage, hasSeveralTextures } from "./subject";
 
 type Option = readonly [string, string];
-type Choose = (subject: Subject) => unknown;
+
+/** Makes a choice with the opener, and then opens what was chosen. */
+export type Choose = (choice: (opener: Opener) => void) => unknown;
+
+/** What the fields of a model are made from, once it has been read. */
+interface Panel {
+  opener: Opener;
+  subject: Subject;
+  choices: Choices;
+  choose: Choose;
+  /** The painting in view. */
+  shown?: Opened;
+}
 
 const SIDES = [256, 512, 1024, 2048, 4096];
+/** About as many letters as a closed list shows, across the panel and beside a label. */
+const ROOM = { wide: 24, narrow: 12 };
 
-export function modelField(model: string, open: (model: string) => unknown): HTMLElement {
-  // A path needs the panel's whole width.
-  return tip(model, Object.assign(select(pathsOf(isModel), model, open), { ariaLabel: "Model" }));
+/** The end of a long name may be what tells it apart. */
+const inFull = (name: string | undefined, room: number): Child =>
+  name && name.length > room && el("p", "muted", nameLabel(name));
+
+function moveDialog(from: string, choose: Choose): Promise<boolean> {
+  const models = pathsOf(isModel);
+  const list = select(models, models[0] ?? "", () => undefined);
+  const run = (): unknown => choose((opener) => opener.renameModel(from, list.value));
+  return dialog("Move the strokes", [field("To", list)], { label: "Move", run });
+}
+
+function missingModel(model: string, strokes: number, choose: Choose): Child {
+  const kept = `It has ${counted(strokes, "unsaved stroke")}, kept for when it is back.`;
+  const move = button("Move them to another model…", () => moveDialog(model, choose));
+  const lines = [`${model} is not in the folder.`, ...(strokes > 0 ? [kept] : [])];
+  return notice(lines, "warning", strokes > 0 && pathsOf(isModel).length > 0 && move);
+}
+
+function modelFields(model: string, { strokes }: Opener, choose: Choose): Child[] {
+  const missing = [...new Set([model, ...strokes.missing.keys()])];
+  const options = [...pathsOf(isModel), ...missing.flatMap((path) => missingOption(path))];
+  const list = select(options, model, (to) => choose((opener) => opener.chooseModel(to)));
+  return [
+    // A path needs the panel's whole width.
+    tip(model, Object.assign(list, { ariaLabel: "Model" })),
+    exists(model)
+      ? inFull(model, ROOM.wide)
+      : missingModel(model, strokes.missing.get(model) ?? 0, choose),
+  ];
 }
 
 export function materialField(subject: Subject, choices: Choices, choose: Choose): Child {
@@ -28,57 +71,93 @@ export function materialField(subject: Subject, choices: Choices, choose: Choose
   const list = select(
     needsOne ? options : [["", "All"], ...options],
     subject.material ?? "",
-    (key) => choose({ model: subject.model, mask: subject.mask, material: key || undefined }),
+    (to) => choose((opener) => opener.chooseMaterial(to || undefined)),
   );
   return options.length > 1 && tip("Only its meshes take paint", field("Material", list));
 }
 
-function startField(subject: Subject, choices: Choices, choose: Choose): HTMLElement {
+/** Names the materials whose strokes are not in view. */
+function strokesElsewhere({ opener, choices, shown }: Panel): Child {
+  const others = choices.materials.flatMap(({ key, index }) => {
+    const count = !shown || shown.showing.includes(index) ? 0 : opener.strokes.byMaterial.get(key);
+    return count ? `${counted(count, "stroke")} on ${key}` : [];
+  });
+  const text = `Kept, and shown when you choose the material: ${others.join(", ")}.`;
+  return others.length > 0 && el("p", "muted", text);
+}
+
+function startFields({ opener, subject, choices, choose, shown }: Panel): Child[] {
+  const { blank } = subject;
+  const texture = opener.wanted?.texture;
+  const hasOwn = hasOwnImage(subject, choices);
   const options: Option[] = [
-    ...(hasOwnImage(subject, choices) ? [["", "Its own image"] as const] : []),
+    ...(hasOwn ? [["", "Its own image"] as const] : []),
     ...SIDES.map((side): Option => [`blank:${side}`, `Black, ${side} px`]),
+    ...missingOption(texture, "file:"),
     ...pathsOf(isImage).map((path): Option => [`file:${path}`, path]),
   ];
-  const { blank, texture } = subject;
   const list = select(options, texture ? `file:${texture}` : blank ? `blank:${blank}` : "", (to) =>
-    choose({
-      ...subject,
-      blank: Number(/^blank:(.*)/.exec(to)?.[1]) || undefined,
-      texture: /^file:(.*)/s.exec(to)?.[1],
-    }),
+    choose(() =>
+      opener.change({
+        blank: Number(/^blank:(.*)/.exec(to)?.[1]) || undefined,
+        texture: /^file:(.*)/s.exec(to)?.[1],
+      }),
+    ),
   );
-  return tip("The image under the paint. Your strokes stay.", field("Start from", list));
+  const bare = shown?.warnings.length
+    ? "No texture was read, so it starts black. See the warning below."
+    : "It has no texture, so it starts black. Fill it with a colour first.";
+  const standIn = hasOwn ? "the model's own image" : "black";
+  return [
+    tip("The image under the paint. Your strokes stay.", field("Start from", list)),
+    missingNotice(texture, `Until it is back, the strokes are shown and saved on ${standIn}.`),
+    !subject.mask && !texture && !hasOwn && el("p", "muted", bare),
+  ];
 }
 
-function maskField(subject: Subject, choose: Choose): HTMLElement {
-  const input = el("input", { type: "text", value: subject.mask ?? "", spellcheck: false });
-  input.onchange = () => choose({ ...subject, mask: input.value.trim() || subject.mask });
-  return tip("Each name is a mask of its own", field("Mask name", input));
+function maskFields(mask: string, { opener, choose }: Panel): Child[] {
+  const { masks } = opener;
+  const input = el("input", { type: "text", value: mask, spellcheck: false });
+  input.onchange = () => choose(() => opener.renameMask(input.value.trim() || mask));
+  const list = select(masks.toSorted(), mask, (to) => choose(() => opener.chooseMask(to)));
+  const unused = (n: number): string => (masks.includes(`mask${n}`) ? unused(n + 1) : `mask${n}`);
+  return [
+    masks.length > 1 && field("Mask", list),
+    tip("The strokes go with it when you rename it", field("Mask name", input)),
+    button("New mask", () => choose(() => opener.chooseMask(unused(2)))),
+  ];
 }
 
-export function subjectFields(subject: Subject, choices: Choices, choose: Choose): Child[] {
-  const { model, mask } = subject;
+function imageFields(panel: Panel): Child[] {
+  const { opener, subject, choices, choose } = panel;
+  const { mask } = subject;
   const modes = [
     ["color", "Colour"],
     ["mask", "Ground mask"],
   ] as const;
   const mode = segments(modes, mask ? "mask" : "color", (to) =>
-    choose({ model, mask: to === "mask" ? (mask ?? choices.masks[0] ?? "ground") : undefined }),
+    choose(() => opener.chooseMask(to === "mask" ? (opener.masks[0] ?? "ground") : undefined)),
   );
   const sets = Array.from({ length: choices.uvSets }, (_, set) => String(set));
   const uv = select(sets, String(subject.uv ?? 0), (set) =>
-    choose({ ...subject, uv: Number(set) }),
+    choose(() => opener.change({ uv: Number(set) })),
   );
   return [
     tip("A mask is a separate image, which a shader uses to blend the ground in", mode),
-    mask && maskField(subject, choose),
+    ...(mask ? maskFields(mask, panel) : []),
     materialField(subject, choices, choose),
-    startField(subject, choices, choose),
-    !mask &&
-      !subject.texture &&
-      !hasOwnImage(subject, choices) &&
-      el("p", "muted", "It has no texture, so it starts black. Fill it with a colour first."),
+    inFull(subject.material, ROOM.narrow),
+    strokesElsewhere(panel),
+    ...startFields(panel),
     sets.length > 1 && Boolean(mask || subject.blank || subject.texture) && field("UV set", uv),
+  ];
+}
+
+export function subjectFields(opener: Opener, choose: Choose, shown?: Opened): Child[] {
+  const { wanted, subject, choices } = opener;
+  return [
+    ...(wanted && !opener.vacant ? modelFields(wanted.model, opener, choose) : []),
+    ...(subject && choices ? imageFields({ opener, subject, choices, choose, shown }) : []),
   ];
 }
 
@@ -87,7 +166,7 @@ export function poseSection(
   { animations }: Choices,
   change: (pose: Pose, finished: boolean) => unknown,
 ): Child {
-  const { animation } = pose;
+  const animation = animations.find(({ key }) => key === pose.animation)?.key;
   const options = animations.map(({ key }): Option => [key, key]);
   const list = select([["", "At rest"], ...options], animation ?? "", (key) =>
     change(key ? { animation: key, time: 0 } : {}, true),
@@ -110,6 +189,7 @@ export function groundSection(
   return section(
     "Ground preview",
     field("Texture", images),
+    missingNotice(ground.image, "Plain grass is shown in its place."),
     slider("Repeat", ground.size, { min: 5, max: 300, step: 1 }, (size) => change({ size })),
     slider("Height", ground.height, { min: 0, max: 50, step: 0.5 }, (height) => change({ height })),
     el("p", "muted", "White lets the ground in, and black keeps the model."),

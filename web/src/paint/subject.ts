@@ -42,6 +42,40 @@ export function settle(wanted: Subject, choices: Choices): Subject {
   return subject;
 }
 
+/** The index of the material's own image, or of the only one; -1 if there is none. */
+function imageOf(material: string | undefined, choices: Choices): number {
+  const found = textured(choices).find(({ key }) => material === undefined || key === material);
+  return found?.image ?? -1;
+}
+
+/** Whether going from one material to the other keeps the image, and so every stroke, in view. */
+export function sharesImage(subject: Subject, material: string, choices: Choices): boolean {
+  const image = imageOf(material, choices);
+  const isOwn = !subject.mask && !subject.blank && !subject.texture;
+  return isOwn && image >= 0 && image === imageOf(subject.material, choices);
+}
+
+/** The start stays as set for the same image. Another image has its own, if `known`. */
+export function withMaterial(
+  wanted: Subject,
+  material: string | undefined,
+  choices: Choices,
+  known?: Subject,
+): Subject {
+  const { model, mask, material: from, blank } = settle(wanted, choices);
+  const withAll = from === undefined || material === undefined;
+  const image = imageOf(material, choices);
+  if (material === undefined && hasSeveralTextures(choices)) {
+    return { ...wanted, material, blank };
+  }
+  const alike = image === imageOf(from, choices);
+  if (mask || (alike && (image >= 0 || withAll))) {
+    return { ...wanted, material };
+  }
+  const inherited = from === undefined || alike ? wanted.blank : undefined;
+  return known ?? { model, material, blank: inherited };
+}
+
 /** The first of the folder's models that has a texture; or failing that, the first. */
 export async function firstModel(): Promise<string | undefined> {
   const models = pathsOf(isModel);

@@ -10,7 +10,7 @@ import { latest } from "../core/latest";
 import { remember } from "../core/state";
 import { historyChanged, openTab, type Shortcut, type Tab } from "../core/tab";
 import { counted } from "../core/words";
-import { button, iconButton, problem, segments, tip } from "../ui/controls";
+import { button, iconButton, notice, problem, segments, tip } from "../ui/controls";
 import { el, fill, type Child } from "../ui/dom";
 import { pickFiles, type DroppedFile } from "../ui/drop";
 import { ICONS } from "../ui/icons";
@@ -18,11 +18,13 @@ import { invitation, row, section, toolbar, workspace } from "../ui/layout";
 import { toast } from "../ui/toast";
 import { brushPanel, TOOLS } from "./brush-panel";
 import { Easel } from "./easel";
+import { NOT_SHOWN, ofSurface } from "./obstacles";
 import { Opener } from "./opener";
 import type { Painting } from "./painting";
-import { loadDialog, saveDialog, suggestedName } from "./save";
+import { loadDialog, saveDialog, type Saveable } from "./save";
 import { DEFAULTS, hex, SIZE } from "./settings";
-import type { Brush, GroundSettings, Pose, Settings, Subject } from "./settings";
+import type { Brush, GroundSettings, Pose, Settings } from "./settings";
+import { sharesImage } from "./subject";
 import * as fields from "./subject-panel";
 
 const SPLIT = "M3 5h18v14H3zM14 5v14";
@@ -48,6 +50,7 @@ export class PaintTab implements Tab {
     changed: (painting) => this.changed(painting),
     picked: (color) => this.picked(color),
     metMaterial: (index) => this.metMaterial(index),
+    opened: () => this.opening,
     tell: this.strokeProblem.show,
   });
   private readonly empty = invitation(
@@ -64,7 +67,10 @@ export class PaintTab implements Tab {
   /** What is painted on must be opened when the tab is next in view. */
   private stale = true;
 
-  private readonly open = latest(async () => {
+  /** What is asked for meanwhile waits for it. */
+  private opening = Promise.resolve();
+
+  private readonly openLatest = latest(async () => {
     this.stale = false;
     this.views.ariaBusy = "true";
     this.strokeProblem.show();
@@ -92,8 +98,11 @@ export class PaintTab implements Tab {
 
   show(request?: unknown): void {
     if (request) {
-      this.settings.item = request as ItemPaintRequest;
-      this.settings.pose = {};
+      const [item, last] = [request as ItemPaintRequest, this.settings.item];
+      this.settings.item = {
+        ...item,
+        material: last?.model === item.model ? last.material : undefined,
+      };
     }
     // Dress may have changed the look meanwhile.
     if (this.stale || this.settings.item) {
@@ -101,12 +110,16 @@ export class PaintTab implements Tab {
     }
   }
 
+  hide(): void {
+    this.easel.finishStroke("release");
+  }
+
   undo = (): unknown => this.seek((done) => done - 1);
   redo = (): unknown => this.seek((done) => done + 1);
-  canUndo = (): boolean => (this.easel.painting?.progress.done ?? 0) > 0;
+  canUndo = (): boolean => (this.easel.shown?.progress.done ?? 0) > 0;
 
   canRedo(): boolean {
-    const progress = this.easel.painting?.progress;
+    const progress = this.easel.shown?.progress;
     return progress !== undefined && progress.done < progress.count;
   }
 
@@ -116,52 +129,68 @@ export class PaintTab implements Tab {
     const strokes = paths.find(isJson);
     const image = paths.find(isImage);
     if (model) {
-      await this.chooseModel(model);
+      await this.choose((opener) => opener.chooseModel(model));
     } else if (strokes) {
-      await this.easel.change((painting) => painting.load(strokes));
+      await this.load(strokes);
     } else if (image) {
       this.settings.tool = "decal";
-      this.changeBrush({ decal: image }, true);
+      this.changeBrush({ decal: image });
     } else if (paths.length > 0) {
       toast("Paint takes a model, an image for a decal, or a stroke file.", "warning");
     }
   }
 
-  private choose(subject: Subject): Promise<void> {
-    this.opener.choose(subject);
-    return this.open();
+  private open(): Promise<void> {
+    return (this.opening = this.openLatest());
   }
 
-  private chooseModel(model: string): Promise<void> {
-    this.opener.chooseModel(model);
+  private readonly choose: fields.Choose = (choice) => {
+    choice(this.opener);
+    this.update();
     return this.open();
-  }
+  };
 
-  private chooseMaterial(material?: string): Promise<void> {
-    this.opener.chooseMaterial(material);
-    return this.open();
-  }
-
-  /** Clicking on another texture is the easy way to choose it. */
-  private metMaterial(index?: number): boolean {
-    const met = this.opener.choices?.materials.find((one) => one.index === index && one.image >= 0);
-    if (!met || met.key === this.opener.opened?.subject.material) {
-      return false;
+  /** A click on another material chooses it, unless that would take strokes out of view. */
+  private metMaterial(index: number): string[] | undefined {
+    const { choices, opened } = this.opener;
+    const { painting } = this.easel;
+    if (!choices || !opened || !painting) {
+      return undefined;
+    }
+    const { subject } = opened;
+    const met = choices.materials.find((one) => one.index === index);
+    if (
+      subject.material ? met?.key === subject.material : painting.opened.showing.includes(index)
+    ) {
+      return undefined;
+    }
+    if (!met) {
+      return [NOT_SHOWN];
+    }
+    const losesNothing =
+      painting.progress.count === 0
+        ? met.image >= 0
+        : !opened.item && sharesImage(subject, met.key, choices);
+    if (!losesNothing) {
+      return [`That part takes no paint now. To paint it, choose ${met.key} under Material.`];
     }
     toast(`Now painting ${met.key}`, "note");
-    void this.chooseMaterial(met.key);
-    return true;
+    void this.choose((opener) => opener.chooseMaterial(met.key));
+    return [];
   }
 
   private folderChanged(changed: Set<string>): void {
-    const inputs = this.easel.painting?.opened.inputs;
-    this.stale ||= inputs ? inputs.some((path) => changed.has(path)) : !this.opener.opened;
+    const { opened, wanted } = this.opener;
+    const inputs = [...(this.easel.shown?.opened.inputs ?? []), wanted?.model, wanted?.texture];
+    const renamed = this.opener.followRenames(changed);
+    this.stale ||= renamed || !opened || inputs.some((path) => path && changed.has(path));
+    // A texture that could not be read is no input, but it was warned of.
+    this.stale ||= Boolean(this.easel.shown?.opened.warnings.length) && [...changed].some(isImage);
     this.loadImages((path) => changed.has(path));
     if (this.stale && this.element.isConnected) {
       void this.open();
-    } else {
-      this.draw();
     }
+    this.draw();
   }
 
   private loadImages(wanted: (path: string) => boolean): void {
@@ -175,9 +204,21 @@ export class PaintTab implements Tab {
     }
   }
 
-  private seek(target: (done: number) => number): Promise<void> {
-    this.easel.cancelStroke();
+  private async seek(target: (done: number) => number): Promise<void> {
+    this.easel.finishStroke("cancel");
+    await this.opening;
     return this.easel.change((painting) => painting.seek(target));
+  }
+
+  private async fill(): Promise<void> {
+    this.easel.finishStroke("cancel");
+    await this.opening;
+    return this.easel.fill();
+  }
+
+  private async load(path: string): Promise<void> {
+    await this.opening;
+    return this.easel.change((painting) => painting.load(path));
   }
 
   private async changed(painting: Painting): Promise<void> {
@@ -191,74 +232,94 @@ export class PaintTab implements Tab {
 
   private picked([red = 0, green = 0, blue = 0, alpha = 255]: number[]): void {
     const key = this.opener.opened?.subject.mask ? "maskColor" : "color";
-    this.settings.tool = "brush";
-    this.changeBrush({ [key]: `#${hex(red)}${hex(green)}${hex(blue)}`, alpha: alpha / 255 }, true);
+    // Another tool may have been taken up before the answer came.
+    this.settings.tool = this.settings.tool === "picker" ? "brush" : this.settings.tool;
+    this.changeBrush({ [key]: `#${hex(red)}${hex(green)}${hex(blue)}`, alpha: alpha / 255 });
   }
 
-  private changeBrush(changes: Partial<Brush>, redraw: boolean): void {
+  private changeBrush(changes: Partial<Brush>): void {
     Object.assign(this.settings.brush, changes);
     this.loadImages((path) => path === changes.decal);
-    this.update(redraw);
+    this.update();
   }
 
   private changeGround(changes: Partial<GroundSettings>): void {
     Object.assign(this.settings.ground, changes);
     this.loadImages((path) => path === changes.image);
-    this.update(false);
+    this.update();
   }
 
   private changePose(pose: Pose, finished: boolean): void {
-    const other = pose.animation !== this.settings.pose.animation;
     this.easel.showPose(pose);
     if (finished) {
-      this.set({ pose }, other);
-      void this.easel.painting?.setPose(pose);
+      this.set({ pose });
+      void this.easel.painting?.setPose(this.easel.pose);
     }
   }
 
-  private set(changes: Partial<Settings>, redraw = true): void {
+  private set(changes: Partial<Settings>): void {
     Object.assign(this.settings, changes);
-    this.update(redraw);
+    this.update();
   }
 
-  private update(redraw = true): void {
+  private update(): void {
     const { easel, settings } = this;
     easel.scene.update();
     easel.uvView.setShown(settings.shown);
     easel.uvView.element.hidden = !settings.uvView;
-    this.views.classList.toggle("closed", !easel.painting);
-    if (redraw) {
-      this.draw();
-    }
+    this.views.classList.toggle("closed", !easel.shown);
+    this.draw();
     void this.state.save();
   }
 
-  private async save(): Promise<void> {
-    const { easel, settings } = this;
-    const { opened } = this.opener;
-    if (opened?.item) {
-      toast("The paint is kept in the look. Save or export it in Dress.", "note");
-    } else if (opened && easel.painting) {
-      const name = opened.savedAs ?? suggestedName(opened.subject);
-      opened.savedAs = (await saveDialog(easel.painting, opened.subject, settings, name)) ?? name;
-      await this.state.save();
+  private async saveable(): Promise<Saveable> {
+    // One opening may have been asked for during another.
+    for (let awaited; awaited !== this.opening; ) {
+      await (awaited = this.opening);
     }
+    const [{ painting }, { opened, wanted }] = [this.easel, this.opener];
+    if (!painting || !opened) {
+      throw new Error("No model is open, so there is nothing to save.");
+    }
+    return { painting, subject: { ...opened.subject, savedAs: wanted?.savedAs } };
+  }
+
+  private async save(): Promise<void> {
+    if (this.settings.item) {
+      return toast("The paint is kept in the look. Save or export it in Dress.", "note");
+    }
+    this.easel.finishStroke("release");
+    const savedAs = await saveDialog(() => this.saveable(), this.settings);
+    if (savedAs !== undefined) {
+      this.opener.change({ savedAs });
+    }
+    await this.state.save();
   }
 
   private draw(): void {
     const { settings } = this;
     const { choices } = this.opener;
-    const isMask = Boolean(this.opener.opened?.subject.mask);
-    const brush = brushPanel(settings, isMask, {
-      change: (changes, redraw) => this.changeBrush(changes, redraw),
-      setTool: (tool) => this.set({ tool }),
-      fill: () => this.easel.fill(),
-      addDecal: async () => this.drop(await pickFiles(IMAGE_TYPES)),
-    });
+    const isMask = Boolean(this.opener.wanted?.mask);
+    const surface = this.easel.scene.model?.surface;
+    const brush = brushPanel(
+      settings,
+      { isMask, surface },
+      {
+        change: (changes) => this.changeBrush(changes),
+        setTool: (tool) => this.set({ tool }),
+        fill: () => this.fill(),
+        addDecal: async () => this.drop(await pickFiles(IMAGE_TYPES)),
+      },
+    );
     fill(this.left, ...brush);
     fill(
       this.right,
-      section("Painting", ...this.subjectFields(), this.openProblem),
+      section(
+        "Painting",
+        ...this.subjectFields(),
+        !isMask && surface && notice(ofSurface(surface), "note"),
+        this.openProblem,
+      ),
       isMask && fields.groundSection(settings.ground, (changes) => this.changeGround(changes)),
       choices && fields.poseSection(settings.pose, choices, (...to) => this.changePose(...to)),
       this.strokes,
@@ -270,13 +331,13 @@ export class PaintTab implements Tab {
 
   private subjectFields(): Child[] {
     const { settings } = this;
-    const { choices, vacant } = this.opener;
-    const { item, subjects } = settings;
+    const { choices, subject } = this.opener;
+    const { item } = settings;
     if (item) {
       const leave = (): unknown => (delete settings.item, this.open());
       return [
         el("strong", "label", item.label),
-        choices && fields.materialField(item, choices, (to) => this.chooseMaterial(to.material)),
+        subject && choices && fields.materialField(subject, choices, this.choose),
         el("p", "muted", "Each stroke is kept in the character's look."),
         row(
           button("Back to Dress", () => openTab("Dress"), { primary: true }),
@@ -284,18 +345,12 @@ export class PaintTab implements Tab {
         ),
       ];
     }
-    const subject = vacant ? undefined : subjects[0];
-    return [
-      subject && fields.modelField(subject.model, (model) => this.chooseModel(model)),
-      ...(subject && choices
-        ? fields.subjectFields(subject, choices, (to) => this.choose(to))
-        : []),
-    ];
+    return fields.subjectFields(this.opener, this.choose, this.easel.shown?.opened);
   }
 
   private drawStrokes(): void {
-    const done = this.easel.painting?.progress.done;
-    const load = (): unknown => loadDialog((path) => this.easel.change((one) => one.load(path)));
+    const done = this.easel.shown?.progress.done;
+    const load = (): unknown => loadDialog((path) => this.load(path));
     const clear = button("Undo all", () => this.seek(() => 0), { title: "Redo brings them back" });
     const save = { icon: ICONS.save, primary: true, title: "The PNG, GLB and strokes (Ctrl+S)" };
     fill(
@@ -307,14 +362,14 @@ export class PaintTab implements Tab {
             Object.assign(clear, { disabled: done === 0 }),
             button("Add from file…", load, { title: "Paints the strokes of a stroke file" }),
           ),
-          !this.opener.opened?.item && button("Save…", () => this.save(), save),
+          !this.settings.item && button("Save…", () => this.save(), save),
         ),
     );
   }
 
   private makeViews(): HTMLElement {
     const { easel, settings } = this;
-    const shown = segments(SHOWN, settings.shown, (to) => this.set({ shown: to }, false));
+    const shown = segments(SHOWN, settings.shown, (to) => this.set({ shown: to }));
     const tools = toolbar(
       "top",
       tip("Show the lit result, the image unlit, or one of its channels", shown),
@@ -330,18 +385,22 @@ export class PaintTab implements Tab {
     const resize = (factor: number) => (): void => {
       const wanted = Number((settings.brush.size * factor).toPrecision(2));
       const size = Math.min(Math.max(wanted, SIZE.min), SIZE.max);
-      this.changeBrush({ size }, true);
+      this.changeBrush({ size });
     };
-    const mirror = (): void => this.changeBrush({ mirror: settings.brush.mirror ? "" : "x" }, true);
+    const mirror = (): void => this.changeBrush({ mirror: settings.brush.mirror ? "" : "x" });
     return [
       ...TOOLS.map(({ keys, label, tool }) => ({ keys, label, run: () => this.set({ tool }) })),
-      { keys: "G", label: "Fill with the colour", run: () => this.easel.fill() },
+      { keys: "G", label: "Fill with the colour", run: () => this.fill() },
       { keys: "[", label: "Smaller brush", run: resize(0.8) },
       { keys: "]", label: "Larger brush", run: resize(1.25) },
       { keys: "X", label: "Symmetry", run: mirror },
       { keys: "F", label: "Frame the model", run: () => this.easel.scene.frame() },
       { keys: "U", label: "UV view", run: () => this.set({ uvView: !settings.uvView }) },
-      { keys: "Escape", label: "Take back the stroke in hand", run: this.easel.cancelStroke },
+      {
+        keys: "Escape",
+        label: "Take back the stroke in hand",
+        run: () => this.easel.finishStroke("cancel"),
+      },
       { keys: "Ctrl+S", label: "Save", run: () => this.save() },
     ];
   }

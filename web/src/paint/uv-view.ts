@@ -8,6 +8,14 @@ import type { Box, Texels } from "./texels";
 /** More lines than this would hide the image, and be slow to draw. */
 const MOST_TRIANGLES = 200_000;
 const MARGIN = 14;
+const HINT = "Scroll or + and - to zoom, drag or arrow keys to move, double-click or Home to fit";
+const KEY_STEP = 40;
+const ARROWS: Record<string, [number, number]> = {
+  ArrowLeft: [1, 0],
+  ArrowRight: [-1, 0],
+  ArrowUp: [0, 1],
+  ArrowDown: [0, -1],
+};
 
 const repeatOf = (from: number, to: number): number =>
   from + to === 2 ? 0 : Math.floor((from + to) / 2);
@@ -40,7 +48,7 @@ export class UvView {
   private readonly caption = el("div", "caption");
   readonly element = el(
     "div",
-    { className: "uv-view", title: "Scroll to zoom, drag to move, double-click to fit" },
+    { className: "uv-view", title: HINT, tabIndex: 0, role: "img", ariaLabel: "UV view" },
     ...[this.image, this.lines, this.marker, this.caption],
   );
   private texels?: Texels;
@@ -64,14 +72,15 @@ export class UvView {
       event.preventDefault();
       const { left, top } = element.getBoundingClientRect();
       const at = new Vector2(event.clientX - left, event.clientY - top);
-      const scale = Math.min(Math.max(this.scale * 2 ** (-event.deltaY / 300), 0.01), 64);
-      this.origin.lerpVectors(at, this.origin.clone(), scale / this.scale);
-      this.scale = scale;
-      this.place();
+      this.zoom(2 ** (-event.deltaY / 300), at);
     };
+    element.onkeydown = (event) => this.pressKey(event);
   }
 
-  show(texels: Texels, geometries: BufferGeometry[]): void {
+  /** The zoom stays if the image has the size of the last one, and is of the `sameModel`. */
+  show(texels: Texels, geometries: BufferGeometry[], sameModel: boolean): void {
+    const stays =
+      sameModel && this.image.width === texels.width && this.image.height === texels.height;
     this.texels = texels;
     this.islands = new Path2D();
     const corners = geometries.map((one) => (one.index ?? one.getAttribute("paintUv")).count);
@@ -81,7 +90,11 @@ export class UvView {
     Object.assign(this.image, { width: texels.width, height: texels.height });
     texels.listeners.push((changed) => this.texels === texels && this.draw(changed));
     this.draw();
-    this.fit();
+    if (stays) {
+      this.place();
+    } else {
+      this.fit();
+    }
     this.point();
   }
 
@@ -121,6 +134,25 @@ export class UvView {
       bytes[at + 3] = 255;
     }
     this.image.getContext("2d")?.putImageData(piece, box.x, box.y);
+  }
+
+  private pressKey({ key, ctrlKey, metaKey }: KeyboardEvent): void {
+    const { clientWidth, clientHeight } = this.element;
+    if (key in ARROWS) {
+      this.origin.addScaledVector(new Vector2(...(ARROWS[key] ?? [])), KEY_STEP);
+      this.place();
+    } else if (key === "Home") {
+      this.fit();
+    } else if (["+", "-"].includes(key) && !ctrlKey && !metaKey) {
+      this.zoom(key === "+" ? 1.5 : 1 / 1.5, new Vector2(clientWidth / 2, clientHeight / 2));
+    }
+  }
+
+  private zoom(factor: number, at: Vector2): void {
+    const scale = Math.min(Math.max(this.scale * factor, 0.01), 64);
+    this.origin.lerpVectors(at, this.origin.clone(), scale / this.scale);
+    this.scale = scale;
+    this.place();
   }
 
   private fit(): void {
