@@ -1,6 +1,7 @@
 // The Atlas tab keeps the user's work, whatever is late, and does only what it shows.
 import assert from "node:assert/strict";
 import { cpSync, readFileSync } from "node:fs";
+import { basename } from "node:path";
 import test from "node:test";
 import { drop, hasFocus, holdAnswers, openEditor, press, ROOT, type } from "./harness.js";
 
@@ -243,6 +244,11 @@ test("the folders of an atlas that the command packed are told by their pixels",
   await t.test("the project's folder adds nothing, but offers a changed file", async () => {
     await packed();
     await chooseProject();
+    await page.getByText("The atlas has all of these already").waitFor();
+    await page.keyboard.press("Escape");
+    const files = ["ui/star.png", "extracted/star.png"];
+    const top = basename(editor.folder);
+    await drop(page, Object.fromEntries(files.map((one) => [`${top}/${one}`, editor.path(one)])));
     await page.getByText("The atlas has all of these already").waitFor();
     cpSync(editor.path("ui/dial.png"), editor.path("ui/star.png"));
     await chooseProject();

@@ -17,8 +17,8 @@ function figuresOf(packed: Packed): Child[] {
       pages.join("\n"),
     ),
     figure(
-      `${Math.round(100 * saved)}%`,
-      "area saved",
+      `${Math.round(100 * Math.abs(saved))}%`,
+      saved < 0 ? "more area" : "area saved",
       `${counted(area, "pixel")} of pages, against the images as they came`,
     ),
     figure(

@@ -1,7 +1,7 @@
 // The sprites by name, each with what saving would do to it. Only the rows in view exist.
 
 import { folded } from "../core/words";
-import { iconButton, nameLabel } from "../ui/controls";
+import { iconButton } from "../ui/controls";
 import { el, fill } from "../ui/dom";
 import { ICONS } from "../ui/icons";
 import { keyed } from "../ui/redraw";
@@ -37,6 +37,12 @@ function thumbnailOf(sprite: Sprite): HTMLCanvasElement {
   drawMesh(context, sprite.mesh, sprite.image);
   thumbnails.set(sprite, canvas);
   return canvas;
+}
+
+/** The file's name starts a line of its own, below its folder's. */
+function labelOf(name: string): HTMLElement {
+  const start = name.lastIndexOf("/") + 1;
+  return el("span", "label", el("span", "muted", name.slice(0, start)), name.slice(start));
 }
 
 export class SpriteList {
@@ -211,7 +217,7 @@ export class SpriteList {
         onclick,
       },
       sprite ? (thumbnails.get(sprite) ?? thumbnailOf(sprite)) : el("span", "thumbnail"),
-      el(badge === "delete" ? "s" : "span", "name", nameLabel(name)),
+      el(badge === "delete" ? "s" : "span", "name", labelOf(name)),
       badge && el("span", { className: badgeClass(badge), title: BADGES[badge][1] }, badge),
       action,
     );
