@@ -32,8 +32,8 @@ test("the unsaved work of 0.1.0 opens whole", async (t) => {
   await t.test("a dropped sprite, with its border and the atlas's shape", async () => {
     await openTab("Atlas");
     await page.locator(".atlas-list").getByText("star.png").waitFor();
-    assert.equal(await page.getByLabel("Left border").inputValue(), "7");
     await page.getByRole("button", { name: "Tight", pressed: true }).waitFor();
+    assert.equal(await page.getByLabel("Left border").inputValue(), "7");
   });
 
   await t.test("two strokes, and one that was undone", async () => {
