@@ -2,8 +2,10 @@
 
 import copy
 import json
+import re
 import shutil
 import struct
+from pathlib import Path
 
 import pytest
 
@@ -11,6 +13,9 @@ MODEL = "adventurer/top/tunic.glb"
 DOLL = {"wardrobe": "doll", "stamp": "1"}
 HAT = {"slot": "hat", "item": "bow"}
 OUTFIT = {"skeleton": MODEL, "parts": [{"file": MODEL}], "morphs": {"a": 1}}
+GLB = (Path(__file__).parents[2] / "samples" / MODEL).read_bytes()
+SOURCES = {"wardrobe": "adventurer", "models": [MODEL]}
+SHOT = {"size": 8, "width": 8, "yaw": 1, "pitch": 1, "fov": 30, "frame": [0, 1, 0, 1], "time": 0}
 PAINTING = {"painting": 1}
 PLACE = {"model": MODEL, "mask": "moss", "materials": [""]}
 RAY = struct.pack("<10f", 0, 0.6, 1, 0, 0, 0, 0, 0, -1, 1)
@@ -24,12 +29,16 @@ CALLS = {
     "files": [
         ("files.write", {"path": "a.bin", "replace": True}, b"x"),
         ("files.read", {"path": "a.bin"}),
+        ("files.image", {"path": "ui/star.png"}),
         ("state.save", {"section": "a", "value": {}}),
     ],
     "atlas": [
         ("atlas.view", {"draft": {**DRAFT, **EDITS}, "layout": ""}),
         ("atlas.draw", PLACED),
         ("atlas.hit", {**PLACED, "point": [3, 3]}),
+        ("atlas.compare", {"images": DRAFT["images"]}),
+        ("atlas.outputs", {"paths": ["ui/star.png"]}),
+        ("atlas.sort", {"paths": ["b.atlas"]}, b"b.png\nsize: 2, 1\n"),
         ("atlas.tidy", {"keep": ["a"]}),
         ("atlas.save", {"draft": DRAFT, "stamp": "0", "path": "a.json", "replace": True}),
         ("atlas.extract", {"draft": DRAFT, "names": ["a"], "output": "out"}),
@@ -37,9 +46,18 @@ CALLS = {
     ],
     "dress": [
         ("wardrobe.change", {**DOLL, "seed": 1, "wear": HAT, "take_off": HAT}),
+        ("wardrobe.open", DOLL),
+        ("wardrobe.show", {**DOLL, "look": {"wear": {"hat": "bow"}}, "atlas": False}),
+        ("wardrobe.picture", {**DOLL, "look": {"wear": {"hat": "bow"}}, "output": "a.png"}),
         ("wardrobe.thumbnail", {**DOLL, **HAT}),
         ("wardrobe.pick", {**DOLL, "x": 1, "y": 1}),
         ("wardrobe.save_look", {**DOLL, "look": {"wear": {}}, "output": "a.json"}),
+    ],
+    "outfit": [
+        ("outfit.inspect", {"file": MODEL}),
+        ("outfit.model", {"file": MODEL}),
+        ("outfit.export", {**SOURCES, "output": "a.glb", "rehearse": True, "consents": ["a"]}, GLB),
+        ("outfit.picture", {"shot": SHOT, "output": "a.png", "ticket": 1}, GLB),
         ("outfit.merge", {"skeleton": {"file": MODEL}, "items": [{"file": MODEL, "scale": 1}]}),
         ("outfit.body", {"skeleton": {"file": MODEL}, "items": [{"file": MODEL}]}),
         ("outfit.save", {"outfit": OUTFIT, "output": "a.outfit.json"}),
@@ -47,10 +65,16 @@ CALLS = {
     ],
     "wardrobe": [
         ("wardrobe.init", {**DOLL, "mounts": {}}),
+        ("wardrobe.init", {"wardrobe": "adventurer", "mounts": {"weapon": ["hand.L"]}}),
+        ("wardrobe.document", DOLL),
         ("wardrobe.edit", {**DOLL, "changes": [{"path": ["version"], "was": 1, "value": 1}]}),
+        ("wardrobe.restore", {"wardrobe": "ui", "made": {"gone.glb": "0"}}, b"", b""),
+        ("wardrobe.check", {"wardrobe": "doll"}),
+        ("wardrobe.publish", {"wardrobe": "doll", "output": "site", "prune": True}),
     ],
     "paint": [
         ("paint.open", {"model": MODEL, "blank": 32, "uv": 0}),
+        ("paint.describe", {"model": MODEL}),
         ("paint.pick", PAINTING, RAY),
         ("paint.begin", PAINTING, STROKE),
         ("paint.dab", PAINTING, RAY),
@@ -58,10 +82,22 @@ CALLS = {
         ("paint.seek", {**PAINTING, "done": 1}),
         ("paint.save", {**PAINTING, "path": "a.json", "pad": True}),
         ("paint.load", {**PAINTING, "path": "a.json"}),
+        ("paint.strokes", PAINTING),
         ("paint.count", PLACE),
         ("paint.move", {"from": [PLACE], "to": [{**PLACE, "mask": "dirt"}]}),
     ],
 }
+WITHOUT_FIELDS = {"atlas.drop", "atlas.find", "files.list", "files.samples", "state.load"}
+
+
+def test_every_route_is_tried_here_and_has_a_seed_for_fuzzing(root):
+    code = "".join(path.read_text() for path in (root / "src/editor").rglob("*service.c"))
+    routes = set(re.findall(r'\{"(\w+\.\w+)", \w+\}', code))
+    assert routes == {route for calls in CALLS.values() for route, *_ in calls} | WITHOUT_FIELDS
+    seeds = b"".join(path.read_bytes() for path in (root / "fuzz/corpus/editor").iterdir())
+    seeded = {route.decode() for route in re.findall(rb"--- POST (\S+)", seeds)}
+    # Copying the samples reads no input.
+    assert routes - seeded == {"files.samples"}
 
 
 def spoilt(value):
