@@ -3,7 +3,16 @@ import assert from "node:assert/strict";
 import { cpSync, readFileSync } from "node:fs";
 import { basename } from "node:path";
 import test from "node:test";
-import { drop, hasFocus, holdAnswers, openEditor, press, ROOT, type } from "./harness.js";
+import {
+  drop,
+  eventually,
+  hasFocus,
+  holdAnswers,
+  openEditor,
+  press,
+  ROOT,
+  type,
+} from "./harness.js";
 
 const ATLAS = "out/atlas.json";
 const WALK = { "walk/0.png": "ui/star.png", "walk/1.png": "ui/heart.png" };
@@ -120,28 +129,42 @@ test("a saved atlas is edited", async (t) => {
     );
   });
 
-  await t.test(
-    "Save waits for the pack, and a change during it is saved next",
-    { timeout: 120_000 },
-    async () => {
-      const packs = await holdAnswers(page, "atlas.view");
-      const saves = await holdAnswers(page, "atlas.save");
-      await drop(page, { "late.png": "ui/dial.png" });
-      await packs.waitForOne();
-      await page.keyboard.press("Control+s");
-      packs.release();
-      await saves.next();
-      await saves.waitForOne();
-      assert.ok("late.png" in frames());
-      await set("Padding", 6);
-      await page.keyboard.press("Control+s");
-      saves.release();
-      await page.locator(".atlas-save .primary:disabled").waitFor();
-      await saved();
-      assert.equal(settings().padding, 6);
-      assert.equal(await page.getByText("changed on disk").count(), 0);
-    },
-  );
+  await t.test("Save waits for the pack, and a change during it is saved next", async () => {
+    const packs = await holdAnswers(page, "atlas.view");
+    const saves = await holdAnswers(page, "atlas.save");
+    await drop(page, { "late.png": "ui/dial.png" });
+    await packs.waitForOne();
+    await page.keyboard.press("Control+s");
+    packs.release();
+    await saves.next();
+    await saves.waitForOne();
+    assert.ok("late.png" in frames());
+    await set("Padding", 6);
+    await page.keyboard.press("Control+s");
+    saves.release();
+    await page.locator(".atlas-save .primary:disabled").waitFor();
+    await saved();
+    assert.equal(settings().padding, 6);
+    assert.equal(await page.getByText("changed on disk").count(), 0);
+  });
+
+  await t.test("an image that is dropped during a save is not tidied away", async () => {
+    const saves = await holdAnswers(page, "atlas.save");
+    const uploads = await holdAnswers(page, "atlas.drop");
+    await set("Padding", 4);
+    await page.keyboard.press("Control+s");
+    await saves.waitForOne();
+    await drop(page, { "kept.png": "doll/hat/crown.png" });
+    await uploads.waitForOne();
+    saves.release();
+    await page.locator(".atlas-save .primary:disabled").waitFor();
+    await page.locator(".atlas-figures:not(.stale)").waitFor();
+    uploads.release();
+    await row("kept.png").waitFor();
+    await press(page, "Save");
+    await eventually(() => "kept.png" in frames());
+    await saved();
+  });
 
   await t.test("what cannot be undone is asked first, once", async () => {
     await set("Alpha cut", 40);

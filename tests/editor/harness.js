@@ -15,6 +15,7 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 import { createInterface } from "node:readline";
 import { after, before } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { launchChromium } from "../engines/chromium.js";
 
@@ -22,6 +23,8 @@ export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const SARTOR = path.resolve(ROOT, process.env.SARTOR_BUILD ?? "build", "sartor");
 
 const STATE = ".sartor/editor.json";
+// WebGL is drawn in software here, which a busy machine makes very slow.
+const TIMEOUT_MS = Number(process.env.SARTOR_PAGE_TIMEOUT_MS ?? 90_000);
 
 let browser;
 // What each test's page left in the state file.
@@ -45,19 +48,31 @@ export async function type(page, text) {
 
 export const hasFocus = (locator) => locator.evaluate((one) => one === document.activeElement);
 
+// Waits until `read` gives what is expected. It may throw meanwhile, as when a file is missing.
+export async function eventually(read, expected = true) {
+  for (const end = Date.now() + TIMEOUT_MS; Date.now() < end; await sleep(25)) {
+    try {
+      return assert.deepEqual(await read(), expected);
+    } catch {
+      continue;
+    }
+  }
+  assert.deepEqual(await read(), expected);
+}
+
 // Holds back the answers of a route such as "atlas.view". `next()` lets one through, after waiting
 // for it, and `release()` all from then on.
 export async function holdAnswers(page, route) {
   const held = [];
-  let [holding, arrived] = [true, () => {}];
+  let holding = true;
   await page.route(`**/api/${route}?*`, async (request) => {
     const response = await request.fetch();
     if (holding) {
-      await new Promise((resolve) => (held.push(resolve), arrived()));
+      await new Promise((resolve) => held.push(resolve));
     }
     await request.fulfill({ response });
   });
-  const waitForOne = () => held.length > 0 || new Promise((resolve) => (arrived = resolve));
+  const waitForOne = () => eventually(() => held.length > 0);
   return {
     waitForOne,
     next: async () => (await waitForOne(), held.shift()()),
@@ -65,11 +80,13 @@ export async function holdAnswers(page, route) {
   };
 }
 
-// `files` maps each dropped name to a path below samples/.
+// `files` maps each dropped name to a path below samples/, or to a buffer.
 export function drop(page, files) {
-  const contents = Object.entries(files).map(([name, sample]) => [
+  const contents = Object.entries(files).map(([name, file]) => [
     name,
-    readFileSync(path.resolve(ROOT, "samples", sample), "base64"),
+    Buffer.isBuffer(file)
+      ? file.toString("base64")
+      : readFileSync(path.resolve(ROOT, "samples", file), "base64"),
   ]);
   return page.evaluate((all) => {
     const dataTransfer = new DataTransfer();
@@ -130,8 +147,7 @@ class Editor {
 
   async newPage(viewport) {
     const page = await browser.newPage({ viewport });
-    // WebGL is drawn in software here, which a busy machine makes very slow.
-    page.setDefaultTimeout(Number(process.env.SARTOR_PAGE_TIMEOUT_MS ?? 90_000));
+    page.setDefaultTimeout(TIMEOUT_MS);
     page.on("pageerror", (error) => this.errors.push(error));
     return page;
   }

@@ -1,27 +1,18 @@
 import assert from "node:assert/strict";
 import { cpSync, mkdirSync, writeFileSync } from "node:fs";
 import test from "node:test";
-import { drag, fromMiddle, openEditor, ROOT } from "./harness.js";
+import { drag, drop, fromMiddle, openEditor, ROOT } from "./harness.js";
 
 // Two red pixels, which no browser can read.
-const TGA = [0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2, 0, 1, 0, 24, 32, 0, 0, 255, 0, 0, 255];
-const SHEET = JSON.stringify({ frames: {}, meta: { image: "sheet.tga" } });
-
-const dropBytes = (page, files) =>
-  page.evaluate((all) => {
-    const dataTransfer = new DataTransfer();
-    for (const [name, data] of Object.entries(all)) {
-      dataTransfer.items.add(new File([data.map ? new Uint8Array(data) : data], name));
-    }
-    document.dispatchEvent(new DragEvent("drop", { dataTransfer }));
-  }, files);
+const TGA = Buffer.of(0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2, 0, 1, 0, 24, 32, 0, 0, 255, 0, 0, 255);
+const SHEET = Buffer.from(JSON.stringify({ frames: {}, meta: { image: "sheet.tga" } }));
 
 test("an atlas takes a TGA, but no page, and names what it cannot read", async (t) => {
   const { page } = await openEditor(t, (editor) => {
     editor.remember({ shell: { tab: "Atlas" } });
     mkdirSync(editor.path("art"));
     ["a.TGA", "page.tga", "b.tif"].forEach((name) =>
-      writeFileSync(editor.path(`art/${name}`), Buffer.from(TGA)),
+      writeFileSync(editor.path(`art/${name}`), TGA),
     );
     writeFileSync(editor.path("art/other.atlas"), "page.tga\nsize: 2, 1\n");
   });
@@ -29,7 +20,7 @@ test("an atlas takes a TGA, but no page, and names what it cannot read", async (
   await page.getByRole("button", { name: /^art 1 image/ }).click();
   await page.getByText("Passed over 1 file, such as art/b.tif").waitFor();
   await rows.getByText("a.TGA").waitFor();
-  await dropBytes(page, { "new.tga": TGA, "sheet.tga": TGA, "sheet.json": SHEET });
+  await drop(page, { "new.tga": TGA, "sheet.tga": TGA, "sheet.json": SHEET });
   await page.getByText("Passed over 1 page").waitFor();
   await rows.getByText("new.tga").waitFor();
   assert.equal(await rows.count(), 2);
@@ -42,7 +33,7 @@ test("a dropped TGA is a decal", async (t) => {
   });
   await page.locator(".paint-views:not([aria-busy=true])").waitFor();
   const preview = page.waitForResponse(/files\.image/);
-  await dropBytes(page, { "dot.tga": TGA });
+  await drop(page, { "dot.tga": TGA });
   assert.ok((await (await preview).body()).includes("PNG"));
   await drag(page, await fromMiddle(page.locator(".paint-3d")));
   await page.getByRole("heading", { name: /^1 stroke$/i }).waitFor();

@@ -1,9 +1,11 @@
 import assert from "node:assert/strict";
-import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { chmodSync, cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import test from "node:test";
+import { SMALL } from "./dressing.js";
 import {
   drag,
   drop,
+  eventually,
   hasFocus,
   holdAnswers,
   openEditor,
@@ -12,9 +14,6 @@ import {
   ROOT,
   type,
 } from "./harness.js";
-
-// Drawing in software costs by the pixel.
-const SMALL = { width: 820, height: 600 };
 
 const panel = (page) => page.locator(".wardrobe-editor");
 const field = (page, label) => panel(page).getByLabel(label, { exact: true });
@@ -35,18 +34,6 @@ async function choose(page, ...names) {
   await press(page, "Choose");
 }
 
-// Asks again after each answer of the server, until `read` gives what is expected.
-async function settles({ page }, read, expected) {
-  for (let tries = 0; tries < 200; tries++) {
-    try {
-      return assert.deepEqual(read(), expected);
-    } catch {
-      await page.waitForResponse(/api/);
-    }
-  }
-  assert.deepEqual(read(), expected);
-}
-
 const slotsIn = (editor) => editor.readJson("kit/wardrobe.json").slots;
 
 test("whole characters become a wardrobe, after a preview, and undo takes it back", async (t) => {
@@ -63,7 +50,10 @@ test("whole characters become a wardrobe, after a preview, and undo takes it bac
   const { page } = editor;
   const names = () => readdirSync(editor.folder).filter((name) => !name.startsWith("."));
   const before = names();
-  await press(page, "Make it a wardrobe");
+  // A double click asks once, or else a second dialog would keep Undo out of reach.
+  const plans = await holdAnswers(page, "wardrobe.init");
+  await page.getByRole("button", { name: "Make it a wardrobe" }).dblclick();
+  plans.release();
   await page.getByText("Each mesh of Mage.glb and Squire.glb").waitFor();
   await page.getByText("left out: character-1.glb").waitFor();
   const mount = page.locator("dialog").getByRole("combobox", { name: /^props/ });
@@ -76,10 +66,10 @@ test("whole characters become a wardrobe, after a preview, and undo takes it bac
   assert.equal(made.slots.props.mount, "hand.L");
 
   await press(page, "Undo (Ctrl+Z)");
-  await settles(editor, names, before);
+  await eventually(names, before);
   await press(page, "Redo (Ctrl+Shift+Z)");
+  await eventually(() => editor.readJson("wardrobe.json"), made);
   await worn(page, "Mage").waitFor();
-  assert.deepEqual(editor.readJson("wardrobe.json"), made);
 });
 
 test("a doll's rules, slots and colours are edited by keyboard, and undone", async (t) => {
@@ -97,7 +87,7 @@ test("a doll's rules, slots and colours are edited by keyboard, and undone", asy
     .getByRole("combobox", { name: /^Depth/ })
     .selectOption("body");
   const layers = [{ file: "hat/bow.png" }, { file: "hat/crown.png", depth: "body" }];
-  await settles(editor, () => slotsIn(editor).hat.items.bow.layers, layers);
+  await eventually(() => slotsIn(editor).hat.items.bow.layers, layers);
   await field(page, "Remove layer 2").press("Enter");
   assert.ok(await hasFocus(page.getByRole("button", { name: "Add a layer…" })));
 
@@ -108,7 +98,7 @@ test("a doll's rules, slots and colours are edited by keyboard, and undone", asy
   await type(page, "no-such\n");
   await release();
   const rules = () => ["tags", "requires"].map((key) => slotsIn(editor).hat.items.bow[key]);
-  await settles(editor, rules, [["cute", "red"], ["no-such"]]);
+  await eventually(rules, [["cute", "red"], ["no-such"]]);
   assert.ok(await hasFocus(field(page, "Add to Requires")));
   await page.locator(".tile[data-breach]", { hasText: "bow" }).waitFor();
   await panel(page).getByRole("alert").getByText("no-such").first().waitFor();
@@ -120,12 +110,12 @@ test("a doll's rules, slots and colours are edited by keyboard, and undone", asy
   await type(page, "nowhere\n");
   await panel(page).getByText("That change was not made").waitFor();
   await type(page, "hair\n");
-  await settles(editor, () => slotsIn(editor).hat.items.bow.hides, ["hair"]);
+  await eventually(() => slotsIn(editor).hat.items.bow.hides, ["hair"]);
   await panel(page)
     .getByRole("button", { name: /^Key colour #/ })
     .first()
     .press("Space");
-  await settles(editor, () => /^#\w{6}$/.test(slotsIn(editor).hat.items.bow.key), true);
+  await eventually(() => /^#\w{6}$/.test(slotsIn(editor).hat.items.bow.key));
 
   await press(page, "Colours");
   await field(page, "Add a colour").focus();
@@ -133,11 +123,11 @@ test("a doll's rules, slots and colours are edited by keyboard, and undone", asy
   await field(page, "Colour ribbon").getByLabel("Add to the palette").press("Enter");
   await field(page, "Colour ribbon").getByLabel("Change palette colour 1").fill("#aa3366");
   const ribbon = () => editor.readJson("kit/wardrobe.json").colors.ribbon;
-  await settles(editor, ribbon, { palette: ["#aa3366"] });
+  await eventually(ribbon, { palette: ["#aa3366"] });
 
   await field(page, "Colour ribbon").getByLabel("Name").fill("band");
   await type(page, "\t");
-  await settles(editor, () => "band" in editor.readJson("kit/wardrobe.json").colors, true);
+  await eventually(() => "band" in editor.readJson("kit/wardrobe.json").colors);
   assert.ok(await hasFocus(field(page, "Remove the colour band")));
 
   await press(page, "Slot");
@@ -146,14 +136,14 @@ test("a doll's rules, slots and colours are edited by keyboard, and undone", asy
   await type(page, "\n");
   await page.locator(".slot.open .name").getByText("wig").waitFor();
   await field(page, "Optional").check();
-  await settles(editor, () => slotsIn(editor).wig.optional, true);
+  await eventually(() => slotsIn(editor).wig.optional);
   assert.deepEqual(slotsIn(editor).hat.items.bow.hides, ["wig"]);
   assert.deepEqual(editor.readJson("kit/wardrobe.json").studio, { id: 1.5 });
   editor.sartor("check", "kit");
 
   const undo = page.getByRole("button", { name: "Undo (Ctrl+Z)" });
   await undo.evaluate((button) => Array.from({ length: 30 }, () => button.click()));
-  await settles(editor, () => readFileSync(index, "utf8"), original);
+  await eventually(() => readFileSync(index, "utf8"), original);
 });
 
 test("an edit keeps what another program has saved, and a catalog is published", async (t) => {
@@ -186,6 +176,11 @@ test("a dropped prop is mounted, placed with the gizmo, and hides a bone's skin"
   const editor = await openEditor(t, { kit: "samples/adventurer" }, SMALL);
   const { page } = editor;
   await press(page, "Edit the wardrobe");
+  chmodSync(editor.path("kit/wardrobe.json"), 0o444);
+  await drop(page, { "Locked.glb": "adventurer/weapon/staff.glb" });
+  await choose(page, "hand.R");
+  await page.getByRole("alert").getByText("read-only").waitFor();
+  chmodSync(editor.path("kit/wardrobe.json"), 0o644);
   await drop(page, { "Spare.glb": "adventurer/weapon/sword.glb" });
   await choose(page, "hand.L");
   await worn(page, "Spare").waitFor();
@@ -193,20 +188,19 @@ test("a dropped prop is mounted, placed with the gizmo, and hides a bone's skin"
   await press(page, "Move");
   const box = await page.locator(".viewport").boundingBox();
   // The gizmo's Y arrow is the only thing in the view that is pure green.
-  let at = -1;
-  for (let tries = 0; at < 0 && tries < 50; tries++) {
-    at = (await pixelsIn(page, box)).indexOf(Buffer.of(0, 255, 0, 255)) / 4;
-  }
+  const findGreen = async () => (await pixelsIn(page, box)).indexOf(Buffer.of(0, 255, 0, 255)) / 4;
+  let at;
+  await eventually(async () => (at = await findGreen()) >= 0);
   const [x, y] = [box.x + (at % box.width), box.y + Math.floor(at / box.width)];
   await drag(page, [x, y], [x + 5, y - 30]);
   const spare = () => slotsIn(editor).attachments.items.Spare;
-  await settles(editor, () => spare().offset?.[1] > 0.02, true);
+  await eventually(() => spare().offset?.[1] > 0.02);
   await field(page, "Offset X").focus();
   await type(page, "0.1\t0.2\t0\t90\t\t\t2\n");
   await field(page, "Add to Skin of").focus();
   await type(page, "hand.L\n");
   const place = { offset: [0.1, 0.2, 0], rotate: [90, 0, 0], scale: 2 };
-  await settles(editor, spare, {
+  await eventually(spare, {
     file: "Spare.glb",
     mount: "hand.L",
     ...place,

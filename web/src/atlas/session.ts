@@ -2,7 +2,7 @@
 
 import { callQuietly, messageOf, wasCancelled } from "../core/api";
 import { History } from "../core/history";
-import { latest } from "../core/latest";
+import { latest, newest } from "../core/latest";
 import { remember } from "../core/state";
 import { historyChanged } from "../core/tab";
 import { blankDraft, changesSince, editSprites, fromVersion1, isBlank } from "./draft";
@@ -205,10 +205,8 @@ export class Session {
 
   /** Waits for the pack under way, and for those of any changes made meanwhile. */
   async untilPacked(): Promise<void> {
-    await this.arriving;
-    for (let awaited; awaited !== this.adopting; ) {
-      await (awaited = this.adopting);
-    }
+    await newest(() => this.arriving);
+    await newest(() => this.adopting);
   }
 
   /** After `saved` was written to `atlas`. What was changed meanwhile stays to be saved. */
@@ -222,6 +220,8 @@ export class Session {
       void this.begin(rest);
     }
     await Promise.all([this.kept.save(), this.findAtlases()]);
+    // An image that is being dropped is on the server before it is in a draft.
+    await newest(() => this.arriving);
     const keep = this.kept.value.drafts.flatMap(({ images }) => images.map(({ path }) => path));
     await callQuietly("atlas.tidy", { keep });
   }

@@ -18,6 +18,13 @@ export function latest(work: () => Promise<void>): () => Promise<void> {
   };
 }
 
+/** Waits for a promise, and for any that take its place meanwhile. */
+export async function newest(current: () => Promise<unknown> | undefined): Promise<void> {
+  for (let awaited; awaited !== current(); ) {
+    await (awaited = current());
+  }
+}
+
 /** Wraps work that a double click must not start twice. While it runs, asking again joins it. */
 export function single<A extends unknown[]>(
   work: (...args: A) => Promise<void>,

@@ -2,6 +2,7 @@
 
 import { messageOf } from "../core/api";
 import { refreshFolder } from "../core/folder";
+import { single } from "../core/latest";
 import { problem } from "../ui/controls";
 import {
   followHistory,
@@ -63,8 +64,8 @@ export class Dresser {
   }
 
   /** Offers to make a wardrobe of a folder of models, and starts from it. */
-  setUp(place: string): Promise<void> {
-    return this.inTurn(async () => {
+  readonly setUp = single((place: string) =>
+    this.inTurn(async () => {
       const made = await makeWardrobe(place);
       if (made) {
         this.cast.lastEdit = recordEdit(made, this.cast.lastEdit);
@@ -73,8 +74,8 @@ export class Dresser {
         await this.followWardrobe(place);
         this.outcome.show(made.warnings, "warning");
       }
-    });
-  }
+    }),
+  );
 
   /** One step of undo: a change to wardrobe.json, and what that does to the wardrobe's looks. */
   editWardrobe(

@@ -6,7 +6,7 @@ import { messageOf } from "../core/api";
 import { exists, IMAGE_TYPES, isImage, isJson, isModel, onFolderChange } from "../core/folder";
 import { bringIn } from "../core/import";
 import { keepItemPaint, type ItemPaintRequest } from "../core/item-paint";
-import { latest } from "../core/latest";
+import { latest, newest } from "../core/latest";
 import { remember } from "../core/state";
 import { historyChanged, openTab, type Shortcut, type Tab } from "../core/tab";
 import { counted } from "../core/words";
@@ -273,10 +273,7 @@ export class PaintTab implements Tab {
   }
 
   private async saveable(): Promise<Saveable> {
-    // One opening may have been asked for during another.
-    for (let awaited; awaited !== this.opening; ) {
-      await (awaited = this.opening);
-    }
+    await newest(() => this.opening);
     const [{ painting }, { opened, wanted }] = [this.easel, this.opener];
     if (!painting || !opened) {
       throw new Error("No model is open, so there is nothing to save.");

@@ -7,7 +7,7 @@ import type { Dresser } from "../dress/dresser";
 import { inspectModel, pathIn } from "../dress/sources";
 import { changesBetween, oneOrList, orderOf, own, skeletonOf, sourceOf, unique } from "./document";
 import type { WardrobeFile } from "./document";
-import { writeChanges } from "./journal";
+import { writeChanges, type Edit } from "./journal";
 import { addItem, type ItemName } from "./structure";
 
 const SLOT = "attachments";
@@ -47,8 +47,13 @@ async function attach(
     edited.slots[SLOT] = { optional: true, multiple: true };
   }
   addItem(edited, SLOT, name, { file: path, mount: oneOrList(mount) });
-  await dresser.editWardrobe(place, () => writeChanges(place, changesBetween(file, edited)));
-  await dresser.change({ wear: { slot: SLOT, item: name } });
+  const changes = changesBetween(file, edited);
+  let written: Edit | undefined;
+  await dresser.editWardrobe(place, async () => (written = await writeChanges(place, changes)));
+  // Another change would take away the message that says why the edit failed.
+  if (written) {
+    await dresser.change({ wear: { slot: SLOT, item: name } });
+  }
 }
 
 /**
