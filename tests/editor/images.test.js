@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { cpSync, mkdirSync, writeFileSync } from "node:fs";
 import test from "node:test";
-import { drag, drop, fromMiddle, openEditor, ROOT } from "./harness.js";
+import { drag, drop, fromMiddle, openEditor, press, ROOT } from "./harness.js";
 
 // Two red pixels, which no browser can read.
 const TGA = Buffer.of(0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2, 0, 1, 0, 24, 32, 0, 0, 255, 0, 0, 255);
@@ -37,4 +37,18 @@ test("a dropped TGA is a decal", async (t) => {
   assert.ok((await (await preview).body()).includes("PNG"));
   await drag(page, await fromMiddle(page.locator(".paint-3d")));
   await page.getByRole("heading", { name: /^1 stroke$/i }).waitFor();
+});
+
+test("the colours of a TGA are offered as key colours, and follow its file", async (t) => {
+  const editor = await openEditor(t, (opened) => {
+    mkdirSync(opened.path("doll/hat"), { recursive: true });
+    writeFileSync(opened.path("doll/wardrobe.json"), '{"version": 1}');
+    writeFileSync(opened.path("doll/hat/cap.tga"), TGA);
+  });
+  const offered = (color) => editor.page.getByRole("button", { name: `Key colour ${color}` });
+  await press(editor.page, "Edit the wardrobe");
+  await offered("#ff0000").waitFor();
+  const green = Buffer.concat([TGA.subarray(0, -6), Buffer.of(0, 255, 0, 0, 255, 0)]);
+  writeFileSync(editor.path("doll/hat/cap.tga"), green);
+  await offered("#00ff00").waitFor();
 });

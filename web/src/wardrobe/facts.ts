@@ -1,7 +1,7 @@
 // What the fields offer: a wardrobe's files, bones and meshes, and the colours of its art.
 
 import { callQuietly } from "../core/api";
-import { isImage, isModel, pathsOf } from "../core/folder";
+import { folder, isImage, isModel, pathsOf } from "../core/folder";
 import { inspectModel, pathIn } from "../dress/sources";
 import type { ModelFacts } from "../dress/types";
 
@@ -9,7 +9,7 @@ const SWATCHES = 8;
 
 /** The commonest opaque colours, of which a key colour is mostly the first. */
 async function colorsOf(path: string): Promise<string[]> {
-  const { blobs } = await callQuietly("files.read", { path });
+  const { blobs } = await callQuietly("files.image", { path });
   const image = await createImageBitmap(new Blob(blobs), { colorSpaceConversion: "none" });
   const context = new OffscreenCanvas(image.width, image.height).getContext("2d");
   context?.drawImage(image, 0, 0);
@@ -55,12 +55,14 @@ export class Facts {
   }
 
   colors(file: string): string[] {
-    if (isImage(file) && !this.palettes.has(file)) {
-      this.palettes.set(file, []);
-      colorsOf(pathIn(this.place, file))
-        .then((colors) => (this.palettes.set(file, colors), this.arrived()))
+    const path = pathIn(this.place, file);
+    const version = `${folder.files.find((one) => one.path === path)?.stamp} ${path}`;
+    if (isImage(file) && !this.palettes.has(version)) {
+      this.palettes.set(version, []);
+      colorsOf(path)
+        .then((colors) => (this.palettes.set(version, colors), this.arrived()))
         .catch(() => null);
     }
-    return this.palettes.get(file) ?? [];
+    return this.palettes.get(version) ?? [];
   }
 }
