@@ -77,3 +77,20 @@ def test_undoing_a_split_spares_a_part_that_was_worked_on(server, sartor):
     (kit / "skeleton.glb").write_bytes(bones)
     assert "error" not in undo()
     assert sorted(path.name for path in kit.iterdir()) == ["Mage.glb", "Squire.glb"]
+
+
+def test_a_split_neither_replaces_nor_counts_as_made_a_file_that_was_there(server, sartor):
+    kit = server.folder / "kit"
+    for name in ["Squire.glb", "Mage.glb"]:
+        sartor("dress", SAMPLES / "adventurer", "-o", kit / name)
+        (kit / name).write_bytes((kit / name).read_bytes().replace(b':"Sartor', b':"Tailor'))
+    parts = server.call("wardrobe.init", wardrobe="kit")["made"]
+    (kit / "wardrobe.json").unlink()
+    kept = next(part for part in parts if "/" in part)
+    for part in set(parts) - {kept}:
+        (kit / part).unlink()
+    planned = server.call("wardrobe.init", wardrobe="kit", rehearse=True)
+    assert set(planned["made"]) == set(parts) - {kept}
+    (kit / kept).write_bytes(b"mine")
+    assert "is another file" in server.call("wardrobe.init", wardrobe="kit")["error"]
+    assert (kit / kept).read_bytes() == b"mine"
