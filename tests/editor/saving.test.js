@@ -119,7 +119,7 @@ test("a painting is never saved over its model, and asks about an earlier one", 
   const prepare = (editor) => {
     editor.remember({ shell: { tab: "Paint" } });
     cpSync(`${ROOT}/samples/adventurer/top/stripes.glb`, editor.path("shirt.glb"));
-    cpSync(`${ROOT}/samples/ui/dial.png`, editor.path("old.png"));
+    editor.sartor("render", "shirt.glb", "--size", "16", "-o", "old.png");
   };
   const editor = await openEditor(t, prepare, SMALL);
   const { page } = editor;

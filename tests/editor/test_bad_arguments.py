@@ -70,7 +70,8 @@ CALLS = {
         ("wardrobe.edit", {**DOLL, "changes": [{"path": ["version"], "was": 1, "value": 1}]}),
         ("wardrobe.restore", {"wardrobe": "ui", "made": {"gone.glb": "0"}}, b"", b""),
         ("wardrobe.check", {"wardrobe": "doll"}),
-        ("wardrobe.publish", {"wardrobe": "doll", "output": "site", "prune": True}),
+        ("wardrobe.publish", {"wardrobe": "doll", "output": "site"}),
+        ("wardrobe.prune", {"output": "site"}),
     ],
     "paint": [
         ("paint.open", {"model": MODEL, "blank": 32, "uv": 0}),

@@ -1,6 +1,7 @@
 #include "app/catalog/store.h"
 
 #include "app/net/sha256.h"
+#include "core/base/text.h"
 #include "io/catalog/catalog_file.h"
 #include "io/file/file.h"
 #include "io/file/path.h"
@@ -171,4 +172,46 @@ sartor_status sr_store_sweep(const sr_store *store, bool prune, size_t *count)
         SR_TRY(prune ? sr_guard_remove(&app->guard, own_file(path), &app->error) : SARTOR_OK);
     }
     return SARTOR_OK;
+}
+
+static sartor_status note_listed_files(sr_store *store)
+{
+    sr_app *app = store->app;
+    sartor_bytes index = store->earlier_index;
+    sartor_wardrobe *wardrobe;
+    sartor_catalog *catalog;
+    SR_TRY(sr_error_at(&app->error, store->index_path,
+                       sartor_catalog_decode(&app->host, index.data, index.size, &wardrobe,
+                                             &catalog, &app->error)));
+    bool good = true;
+    const sartor_catalog_file *file;
+    for (uint32_t i = 0; good && (file = sartor_catalog_file_at(catalog, i)); i++) {
+        const char *path = sr_arena_format(&app->arena, "%s", file->path);
+        good = path && sr_name_map_put(&app->arena, &store->paths, path, 0);
+    }
+    sartor_catalog_destroy(catalog);
+    sartor_wardrobe_destroy(wardrobe);
+    return good ? SARTOR_OK : SR_FAIL_MEMORY(&app->error);
+}
+
+static sartor_status prune_in(sr_app *app, const char *folder, sr_store *store)
+{
+    size_t count;
+    SR_TRY(sr_store_open(app, folder, store));
+    SR_TRY(note_listed_files(store));
+    SR_TRY(sr_store_sweep(store, true, &count));
+    sr_app_say(app, "Removed %zu old file%s", count, SR_PLURAL(count));
+    return SARTOR_OK;
+}
+
+sartor_status sr_store_prune(sr_app *app, const char *folder)
+{
+    if (sr_os_info(folder).kind == SR_FILE_MISSING) {
+        return SR_FAIL(&app->error, SARTOR_ERROR_IO, "%s: is not there; publish to it first",
+                       folder);
+    }
+    sr_store store = {0};
+    sartor_status status = prune_in(app, folder, &store);
+    sr_store_close(&store);
+    return status;
 }

@@ -43,4 +43,7 @@ sartor_status sr_store_put_index(sr_store *store, sartor_bytes index, bool *chan
 /* Counts the files of earlier catalogs that this one lacks, and removes them if `prune` is set. */
 sartor_status sr_store_sweep(const sr_store *store, bool prune, size_t *count);
 
+/* Removes the files of earlier catalogs that the one now in `folder` lacks. It can be rehearsed. */
+sartor_status sr_store_prune(sr_app *app, const char *folder);
+
 #endif

@@ -3,6 +3,7 @@
 #include "editor/services.h"
 
 #include "app/catalog/publish.h"
+#include "app/catalog/store.h"
 #include "app/check/check.h"
 #include "app/wardrobe/edit.h"
 #include "app/wardrobe/init.h"
@@ -208,17 +209,21 @@ static sartor_status publish(sr_call *call)
     sr_publish_job job = {.thumbnail_size = 128};
     SR_TRY(sr_call_path(call, "wardrobe", &job.wardrobe));
     SR_TRY(sr_call_path(call, "output", &job.folder));
-    SR_TRY(sr_json_get_bool(call->arguments, "prune", &job.prune, &call->app->error));
     return call->app->guard.rehearses ? rehearse_publishing(call, job.folder)
                                       : sr_publish_run(call->app, &job);
 }
 
-static const sr_route ROUTES[] = {{"wardrobe.init", init},
-                                  {"wardrobe.document", document},
-                                  {"wardrobe.edit", edit},
-                                  {"wardrobe.restore", restore},
-                                  {"wardrobe.check", check},
-                                  {"wardrobe.publish", publish},
-                                  {NULL, NULL}};
+/* A step of its own, since only the new catalog tells which files are old. */
+static sartor_status prune(sr_call *call)
+{
+    const char *output;
+    SR_TRY(sr_call_path(call, "output", &output));
+    return sr_store_prune(call->app, output);
+}
+
+static const sr_route ROUTES[] = {{"wardrobe.init", init},   {"wardrobe.document", document},
+                                  {"wardrobe.edit", edit},   {"wardrobe.restore", restore},
+                                  {"wardrobe.check", check}, {"wardrobe.publish", publish},
+                                  {"wardrobe.prune", prune}, {NULL, NULL}};
 
 const sr_service sr_wardrobe_edit_service = {.routes = ROUTES};

@@ -1,6 +1,6 @@
 // Which atlas is open, and the ways to write it out.
 
-import { button, problem, select } from "../ui/controls";
+import { button, inFull, problem, select } from "../ui/controls";
 import { el, fill } from "../ui/dom";
 import { ICONS } from "../ui/icons";
 import { row, section } from "../ui/layout";
@@ -14,7 +14,7 @@ const CHANGED_ON_DISK =
   "version; where both touch the same thing, yours win.";
 
 export function atlasChooser(session: Session): HTMLElement {
-  const place = el("div", "atlas-line");
+  const place = el("div", "atlas-chooser");
   session.on(["folder", "draft"], () => {
     const drafts = session.kept.value.drafts.filter((draft) => !isBlank(draft));
     const unsaved = drafts.map(({ atlas }) => atlas);
@@ -24,7 +24,8 @@ export function atlasChooser(session: Session): HTMLElement {
       return [path, `${path || "New atlas"}${isUnsaved ? " (unsaved)" : ""}`] as const;
     });
     const list = select(options, session.draft.atlas, (path) => session.open(path));
-    fill(place, Object.assign(list, { ariaLabel: "Open atlas" }));
+    list.ariaLabel = "Open atlas";
+    fill(place, el("div", "atlas-line", list), inFull(session.draft.atlas, "wide"));
   });
   const add = button("Add images…", () => askForImages(session), {
     icon: ICONS.plus,

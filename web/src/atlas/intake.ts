@@ -1,7 +1,8 @@
 // Images on their way into the draft: dropped, picked, or from the open folder.
 
 import { call } from "../core/api";
-import { folder, IMAGE_TYPES, isImage, parentOf } from "../core/folder";
+import { folder, IMAGE_TYPES, isImage, nameOf, parentOf } from "../core/folder";
+import { isThere } from "../core/import";
 import { counted } from "../core/words";
 import { button, nameLabel } from "../ui/controls";
 import { dialog } from "../ui/dialog";
@@ -135,9 +136,37 @@ function atlasAmong(session: Session, files: DroppedFile[]): string | undefined 
   return [session.draft.atlas, ...session.atlases].find(isDropped);
 }
 
-/** Whether the file came with the open folder itself. */
-const isInOpenFolder = ({ path, file }: DroppedFile): boolean =>
-  folder.files.some((one) => one.size === file.size && `${folder.name}/${one.path}` === path);
+/** Whether each file lies in the open folder, with the same bytes, where `pathOf` says. */
+async function areThere(files: DroppedFile[], pathOf: (path: string) => string): Promise<boolean> {
+  const sizes = new Map(folder.files.map(({ path, size }) => [path, size]));
+  if (files.some(({ path, file }) => sizes.get(pathOf(path)) !== file.size)) {
+    return false;
+  }
+  for (const { path, file } of files) {
+    if (!(await isThere(pathOf(path), new Uint8Array(await file.arrayBuffer())))) {
+      return false;
+    }
+  }
+  return true;
+}
+
+/** The open folder, or the one in it, that these images are. A browser tells only its name. */
+async function placeOf(session: Session, images: DroppedFile[]): Promise<string | undefined> {
+  const top = images[0]?.path.split("/")[0];
+  if (!images.every(({ path }) => path.startsWith(`${top}/`))) {
+    return undefined;
+  }
+  for (const [place, held] of imageFolders(session)) {
+    const pathOf = (path: string): string =>
+      (place === "." ? "" : `${place}/`) + path.slice(path.indexOf("/") + 1);
+    const fits =
+      place === "." ? top === folder.name : top === nameOf(place) && held.length === images.length;
+    if (fits && (await areThere(images, pathOf))) {
+      return place;
+    }
+  }
+  return undefined;
+}
 
 export async function takeDropped(session: Session, files: DroppedFile[]): Promise<void> {
   const visible = files.filter(({ path }) => !/(^|\/)\./.test(path));
@@ -147,8 +176,10 @@ export async function takeDropped(session: Session, files: DroppedFile[]): Promi
   if (atlas && images.length === 0) {
     return session.open(atlas);
   }
-  if (images.length > 0 && images.every(isInOpenFolder)) {
-    return takeFolder(session, ".");
+  // Its images are then followed on disk, and the guard knows them as what the atlas is made from.
+  const place = await placeOf(session, images);
+  if (place !== undefined) {
+    return takeFolder(session, place);
   }
   warnOfUnread(visible.map(({ path }) => path).filter((path) => !isImage(path)));
   if (pages.size > 0) {

@@ -21,13 +21,26 @@ import { Session } from "./session";
 import { settingsPanel } from "./settings";
 import { Slicer } from "./slicer";
 
-/** Why the pages are not those of the list, or another way to take the last change. */
-function standing(session: Session): Child {
-  const { failure, offer } = session;
-  if (failure) {
+/** Why the pages are not those of the list. When dismissed, it leaves its button. */
+function packFailure(session: Session): HTMLElement {
+  const element = el("div", "atlas-failure");
+  let dismissed: string | undefined;
+  const show = (): void => {
+    const { failure } = session;
+    dismissed = dismissed === failure ? dismissed : undefined;
+    const again = button("Pack again", session.packAgain, { title: failure });
+    const dismiss = dismissButton(() => ((dismissed = failure), show()));
     const severity = session.wasCancelled ? "note" : "error";
-    return notice(failure, severity, row(button("Pack again", session.packAgain)));
-  }
+    element.hidden = !failure;
+    fill(element, dismissed ? row(again) : notice(failure, severity, row(again), dismiss));
+  };
+  session.on(["draft"], show);
+  return lasting(element);
+}
+
+/** Another way to take the last change. */
+function standingOffer(session: Session): Child {
+  const offer = session.failure ? undefined : session.offer;
   const decline = dismissButton(() => (session.offer = undefined));
   return offer && notice(offer.text, "note", row(button(offer.label, offer.accept)), decline);
 }
@@ -42,11 +55,12 @@ function stage(session: Session, views: HTMLElement): HTMLElement {
     offer.append(pickButtons(session));
     return el("div", "atlas-empty", offer);
   };
+  const failure = packFailure(session);
   lasting(views);
   session.on(["draft", "folder"], () => {
     views.hidden = !session.packed?.sprites.size;
     const isEmpty = views.hidden && !!session.packed && session.names.length === 0;
-    fill(element, standing(session), isEmpty && invite(), views);
+    fill(element, failure, standingOffer(session), isEmpty && invite(), views);
   });
   return element;
 }

@@ -4,7 +4,7 @@ import { call } from "./api";
 import { exists, refreshFolder } from "./folder";
 import type { DroppedFile } from "../ui/drop";
 
-async function isThere(path: string, bytes: Uint8Array): Promise<boolean> {
+export async function isThere(path: string, bytes: Uint8Array): Promise<boolean> {
   const there = exists(path) ? (await call("files.read", { path })).blobs[0] : undefined;
   return there?.length === bytes.length && there.every((byte, i) => byte === bytes[i]);
 }

@@ -7,6 +7,7 @@ import {
   field,
   group,
   iconButton,
+  inFull,
   nameLabel,
   notice,
   numberInput,
@@ -18,6 +19,7 @@ import { ICONS } from "../ui/icons";
 import { row, section } from "../ui/layout";
 import { reorderable } from "../ui/lists";
 import { keyed } from "../ui/redraw";
+import { toast } from "../ui/toast";
 import type { Cast } from "./cast";
 import { boneTree, choose } from "./choosers";
 import type { Dresser } from "./dresser";
@@ -148,15 +150,27 @@ export class LoosePanel {
     }
     const added = files.map((file): Part => ({ file, meshes: [] }));
     if (list === "parts") {
-      character.parts.push(...added);
-      void this.cast.settle();
-      return this.dresser.inTurn(() => this.putBodyInnermost(character, added));
+      return this.addParts(character, added);
     }
     for (const part of added) {
       const placement = { offset: [0, 0, 0] as Xyz, rotate: [0, 0, 0] as Xyz, scale: 1 };
       this.active = character.attachments.push({ ...part, mounts: [], ...placement }) - 1;
     }
     return this.cast.commit();
+  }
+
+  /** A second copy of the body, which the skeleton may have brought, would hide the clothes. */
+  private addParts(character: Character, wanted: Part[]): Promise<void> {
+    const isWorn = ({ file }: Part): boolean =>
+      character.parts.some((part) => part.file === file && part.meshes.length === 0);
+    wanted.filter(isWorn).forEach(({ file }) => toast(`${stemOf(file)} is worn already.`, "note"));
+    const added = wanted.filter((part) => !isWorn(part));
+    if (added.length === 0) {
+      return Promise.resolve();
+    }
+    character.parts.push(...added);
+    void this.cast.settle();
+    return this.dresser.inTurn(() => this.putBodyInnermost(character, added));
   }
 
   /** Ends the change that brought the `newcomers`. An order that the user chose stays. */
@@ -181,7 +195,8 @@ export class LoosePanel {
     const list = select([["", "Choose…"], ...named], skeleton, (file) => this.setSkeleton(file));
     list.ariaLabel = "Skeleton";
     const missing = "There is no skeleton yet. Choose a rig, or a whole character.";
-    return section("Skeleton", list, skeleton ? notice(error) : notice(missing, "warning"));
+    const remark = skeleton ? notice(error) : notice(missing, "warning");
+    return section("Skeleton", list, inFull(skeleton, "wide"), remark);
   }
 
   private card(list: List, all: Part[], index: number, ...more: Child[]): Child {

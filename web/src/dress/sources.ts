@@ -44,9 +44,9 @@ const isBelow = (path: string, place: string): boolean =>
 export const pathIn = (place: string, file: string): string =>
   place === "." ? file : `${place}/${file}`;
 
-/** Changes with any file below the folder. */
-function stampOf(place: string): string {
-  const files = folder.files.filter(({ path }) => isBelow(path, place));
+/** Changes with any file below the folder, or any that is `wanted`. */
+export function stampOf(place: string, wanted: (path: string) => boolean = () => true): string {
+  const files = folder.files.filter(({ path }) => isBelow(path, place) && wanted(path));
   return `${files.length} ${files.reduce((sum, { stamp }) => (sum + stamp) % 2 ** 50, 0)}`;
 }
 

@@ -4,7 +4,7 @@ import { call, messageOf } from "../core/api";
 import { folder, onFolderChange } from "../core/folder";
 import { latest } from "../core/latest";
 import type { Shortcut, Tab } from "../core/tab";
-import { button, iconButton, problem, select } from "../ui/controls";
+import { button, iconButton, inFull, problem, select } from "../ui/controls";
 import { el, fill, type Child } from "../ui/dom";
 import type { DroppedFile } from "../ui/drop";
 import { ICONS } from "../ui/icons";
@@ -162,7 +162,7 @@ export class DressTab implements Tab {
         const kit = place === LOOSE ? kits[0] : kits.find((known) => known === place);
         const remark = kit === undefined ? this.faults : offerToMake(kit, this.dresser);
         const edit = typeof opened === "object" && offerToEdit(this.editor);
-        return [character && section("Wardrobe", list, edit, remark)];
+        return [character && section("Wardrobe", list, inFull(place, "wide"), edit, remark)];
       },
     );
   }

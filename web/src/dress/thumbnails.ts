@@ -1,15 +1,38 @@
 // Pictures of items, made by the server as they scroll into view.
 
 import { callQuietly, messageOf } from "../core/api";
+import { isJson } from "../core/folder";
 import { latest } from "../core/latest";
 import { el } from "../ui/dom";
 import { icon } from "../ui/icons";
 import { lasting } from "../ui/redraw";
+import { own, type WardrobeFile } from "../wardrobe/document";
 import { DRESS_ICONS } from "./icons";
-import { wardrobeFields } from "./sources";
+import { stampOf, wardrobeFields } from "./sources";
 
 /** Few at a time, so that a click never waits long behind them. */
 const BATCH = 3;
+
+/** Fields that change what is worn, but not how an item looks alone. */
+const WITHOUT_RULES = Object.fromEntries(
+  ["items", "default", "optional", "multiple", "tags", "requires", "excludes"].map((key) => [
+    key,
+    undefined,
+  ]),
+);
+
+/** Equal for two readings of a wardrobe only if the item's picture is the same. */
+function recipeOf(file: WardrobeFile, art: string, slot: string, item: string): string {
+  const home = own(file.slots, slot);
+  const entry = own(home?.items, item);
+  const whole = { ...file, slots: undefined, order: entry?.layers && file.order };
+  return JSON.stringify([
+    art,
+    whole,
+    { ...home, ...WITHOUT_RULES },
+    { ...entry, ...WITHOUT_RULES },
+  ]);
+}
 
 export class Thumbnails {
   private readonly frames = new Map<string, HTMLElement>();
@@ -25,11 +48,14 @@ export class Thumbnails {
 
   /** The pictures of an earlier reading of the wardrobe, which show until their new ones come. */
   private readonly standIns = new Map<string, Element>();
+  private readonly fields: object;
+  private reading?: Promise<{ file: WardrobeFile; art: string } | undefined>;
 
   constructor(
     private readonly place: string,
     earlier?: Thumbnails,
   ) {
+    this.fields = wardrobeFields(place);
     for (const [key, frame] of earlier?.place === place ? earlier.frames : []) {
       const picture = frame.querySelector("img");
       void (picture && this.standIns.set(key, picture));
@@ -68,14 +94,32 @@ export class Thumbnails {
     }
   }
 
+  private async recipe(slot: string, item: string): Promise<string | undefined> {
+    const art = stampOf(this.place, (path) => !isJson(path));
+    this.reading ??= callQuietly<{ document: WardrobeFile }>("wardrobe.document", this.fields).then(
+      ({ document }) => ({ file: document, art }),
+      () => undefined,
+    );
+    const read = await this.reading;
+    return read && recipeOf(read.file, read.art, slot, item);
+  }
+
   private async loadOne(frame: HTMLElement): Promise<void> {
+    const { slot = "", item = "" } = this.items.get(frame) ?? {};
+    const recipe = await this.recipe(slot, item);
+    if (recipe && recipe === frame.querySelector("img")?.dataset.recipe) {
+      return;
+    }
     try {
-      const fields = { ...wardrobeFields(this.place), ...this.items.get(frame) };
-      const { blobs } = await callQuietly("wardrobe.thumbnail", fields);
+      const fields = wardrobeFields(this.place);
+      const { blobs } = await callQuietly("wardrobe.thumbnail", { ...fields, slot, item });
       const src = blobs.length > 0 && URL.createObjectURL(new Blob(blobs, { type: "image/png" }));
-      frame.replaceChildren(
-        src ? el("img", { src, alt: "", draggable: false }) : icon(DRESS_ICONS.none),
-      );
+      const picture = src && el("img", { src, alt: "", draggable: false });
+      // The wardrobe may have changed since the recipe was read.
+      if (picture && JSON.stringify(fields) === JSON.stringify(this.fields)) {
+        picture.dataset.recipe = recipe ?? "";
+      }
+      frame.replaceChildren(picture || icon(DRESS_ICONS.none));
     } catch (error) {
       frame.title = messageOf(error);
       frame.classList.add("damaged");

@@ -2,7 +2,7 @@
 
 import { exists, isImage, isModel, pathsOf } from "../core/folder";
 import { counted } from "../core/words";
-import { button, field, nameLabel, notice, segments, select, slider, tip } from "../ui/controls";
+import { button, field, inFull, notice, segments, select, slider, tip } from "../ui/controls";
 import { dialog } from "../ui/dialog";
 import { el, type Child } from "../ui/dom";
 import { section } from "../ui/layout";
@@ -28,12 +28,6 @@ interface Panel {
 }
 
 const SIDES = [256, 512, 1024, 2048, 4096];
-/** About as many letters as a closed list shows, across the panel and beside a label. */
-const ROOM = { wide: 24, narrow: 12 };
-
-/** The end of a long name may be what tells it apart. */
-const inFull = (name: string | undefined, room: number): Child =>
-  name && name.length > room && el("p", "muted", nameLabel(name));
 
 function moveDialog(from: string, choose: Choose): Promise<boolean> {
   const models = pathsOf(isModel);
@@ -57,7 +51,7 @@ function modelFields(model: string, { strokes }: Opener, choose: Choose): Child[
     // A path needs the panel's whole width.
     tip(model, Object.assign(list, { ariaLabel: "Model" })),
     exists(model)
-      ? inFull(model, ROOM.wide)
+      ? inFull(model, "wide")
       : missingModel(model, strokes.missing.get(model) ?? 0, choose),
   ];
 }
@@ -110,6 +104,7 @@ function startFields({ opener, subject, choices, choose, shown }: Panel): Child[
   const standIn = hasOwn ? "the model's own image" : "black";
   return [
     tip("The image under the paint. Your strokes stay.", field("Start from", list)),
+    inFull(texture, "narrow"),
     missingNotice(texture, `Until it is back, the strokes are shown and saved on ${standIn}.`),
     !subject.mask && !texture && !hasOwn && el("p", "muted", bare),
   ];
@@ -146,7 +141,7 @@ function imageFields(panel: Panel): Child[] {
     tip("A mask is a separate image, which a shader uses to blend the ground in", mode),
     ...(mask ? maskFields(mask, panel) : []),
     materialField(subject, choices, choose),
-    inFull(subject.material, ROOM.narrow),
+    inFull(subject.material, "narrow"),
     strokesElsewhere(panel),
     ...startFields(panel),
     sets.length > 1 && Boolean(mask || subject.blank || subject.texture) && field("UV set", uv),
@@ -178,7 +173,10 @@ export function poseSection(
       change({ animation, time: to }, finished),
     );
   const title = "Pose the model to reach what is hidden at rest";
-  return options.length > 0 && section("Pose", tip(title, field("Animation", list)), time);
+  return (
+    options.length > 0 &&
+    section("Pose", tip(title, field("Animation", list)), inFull(animation, "narrow"), time)
+  );
 }
 
 export function groundSection(
@@ -189,6 +187,7 @@ export function groundSection(
   return section(
     "Ground preview",
     field("Texture", images),
+    inFull(ground.image, "narrow"),
     missingNotice(ground.image, "Plain grass is shown in its place."),
     slider("Repeat", ground.size, { min: 5, max: 300, step: 1 }, (size) => change({ size })),
     slider("Height", ground.height, { min: 0, max: 50, step: 0.5 }, (height) => change({ height })),

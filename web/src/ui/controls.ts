@@ -74,6 +74,13 @@ export function select<T extends string>(
   return list;
 }
 
+/** About as many letters as a closed list shows, across a panel and beside a label. */
+const ROOM = { wide: 24, narrow: 12 };
+
+/** Goes below a list that cuts its choice short, since the end may be what tells it apart. */
+export const inFull = (name: string | undefined, list: keyof typeof ROOM): Child =>
+  name && name.length > ROOM[list] && el("p", "muted in-full", nameLabel(name));
+
 /** A few choices side by side. */
 export function segments<T extends string>(
   options: readonly (readonly [T, string])[],

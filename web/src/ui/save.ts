@@ -1,7 +1,7 @@
 // Every Save, Export and Extract. Each is rehearsed first, so that the user sees which files it
 // would replace, and what the rules of docs/writing-files.md have against that.
 
-import type { Answer } from "../core/api";
+import { call, type Answer } from "../core/api";
 import { folder, nameOf, refreshFolder } from "../core/folder";
 import { counted } from "../core/words";
 import { field, nameLabel, pathInput, typedPath } from "./controls";
@@ -25,6 +25,8 @@ interface Replaced {
   protected?: boolean;
 }
 
+type Verb = "Replace" | "Remove";
+
 const gravity = (file: Replaced): number => (file.protected ? 2 : file.objection ? 1 : 0);
 
 /** Each file once, with its gravest objection, and the gravest first. */
@@ -35,20 +37,29 @@ async function rehearse(write: Write): Promise<Replaced[]> {
   return all.filter(({ path }) => !seen.has(path) && seen.add(path));
 }
 
-function askToReplace(files: Replaced[]): Promise<boolean> {
-  const rows = files.map(({ path, objection }) =>
-    el(
-      "li",
-      objection ? "warning" : "",
-      nameLabel(path),
-      objection && el("p", {}, `It ${objection}.`),
-    ),
-  );
-  const title = `Replace ${counted(files.length, "file")}?`;
+/** The images and models that another program saved last. The rules let a named one be replaced. */
+async function originalsAmong(files: Replaced[]): Promise<Set<string>> {
+  const art = files.filter(({ path, objection }) => !objection && /\.(png|glb|gltf)$/i.test(path));
+  const paths = art.map(({ path }) => path);
+  const own = paths.length > 0 && (await call<{ outputs: string[] }>("atlas.outputs", { paths }));
+  const outputs = new Set(own ? own.outputs : []);
+  // A painted model still names its first maker, so it is known by the image saved with it.
+  const isOwn = (path: string): boolean =>
+    outputs.has(path) || outputs.has(path.replace(/\.glb$/, ".png"));
+  return new Set(paths.filter((path) => !isOwn(path)));
+}
+
+async function askToReplace(files: Replaced[], verb: Verb): Promise<boolean> {
+  const originals = await originalsAmong(verb === "Replace" ? files : []);
+  const rows = files.map(({ path, objection }) => {
+    const cause = objection ?? (originals.has(path) && "may be an original from another program");
+    return el("li", cause ? "warning" : "", nameLabel(path), cause && el("p", {}, `It ${cause}.`));
+  });
+  const title = `${verb} ${counted(files.length, "file")}?`;
   const content = [el("ul", "replaced", ...rows), el("p", "muted", "This cannot be undone.")];
   return files.some(({ objection }) => objection)
-    ? confirm(title, content, "Replace anyway")
-    : dialog(title, content, { label: "Replace", run: () => true });
+    ? confirm(title, content, `${verb} anyway`)
+    : dialog(title, content, { label: verb, run: () => true, risky: originals.size > 0 });
 }
 
 /**
@@ -57,7 +68,11 @@ function askToReplace(files: Replaced[]): Promise<boolean> {
  */
 export async function guarded(
   write: Write,
-  { update, signal }: { update?: boolean; signal?: AbortSignal } = {},
+  {
+    update,
+    signal,
+    verb = "Replace",
+  }: { update?: boolean; signal?: AbortSignal; verb?: Verb } = {},
 ): Promise<Answer[] | undefined> {
   const files = await rehearse(write);
   signal?.throwIfAborted();
@@ -70,7 +85,7 @@ export async function guarded(
     throw new Error([...causes, cure].join("\n"));
   }
   const consents = files.filter(({ objection }) => objection).map(({ path }) => path);
-  if ((update ? consents : files).length > 0 && !(await askToReplace(files))) {
+  if ((update ? consents : files).length > 0 && !(await askToReplace(files, verb))) {
     return undefined;
   }
   const answers = [await write({ consents })].flat();

@@ -47,10 +47,39 @@ export function listenForShortcuts(current: () => Shortcut[]): void {
   });
 }
 
+type Keys = Pick<Shortcut, "keys" | "label">;
+
+const MOVE: Keys = { keys: "Arrows", label: "Move the view" };
+const ZOOM: Keys = { keys: "+ and -", label: "Zoom" };
+const TURN: Keys = { keys: "Shift+Arrows", label: "Turn the view" };
+
+/** The keys that controls answer by themselves. Those of the controls on the page are listed. */
+const FOCUS_KEYS: [control: string, title: string, keys: Keys[]][] = [
+  [".viewport", "When Tab has reached the view", [MOVE, TURN, ZOOM]],
+  [
+    ".viewport:is(main:has(.uv-view) *)",
+    "To paint from there",
+    [{ keys: "Space or Enter", label: "Press the brush, in the middle of the view" }],
+  ],
+  [".uv-view", "On the UV view", [MOVE, ZOOM, { keys: "Home", label: "Fit the image" }]],
+  [".atlas-board", "When Tab has reached a view", [MOVE, ZOOM]],
+  [
+    "[draggable=true]",
+    "On a slot or a part",
+    [{ keys: "Alt+Up or Alt+Down", label: "Change the order" }],
+  ],
+];
+
+const keyTable = (rows: Keys[]): HTMLElement =>
+  el(
+    "div",
+    "shortcuts",
+    ...rows.flatMap(({ keys, label }) => [el("span", {}, label), el("kbd", {}, keys)]),
+  );
+
 export function showShortcuts(shortcuts: Shortcut[]): Promise<boolean> {
-  const cells = shortcuts.flatMap(({ keys, label }) => [
-    el("span", {}, label),
-    el("kbd", {}, keys),
-  ]);
-  return dialog("Shortcuts", [el("div", "shortcuts", ...cells)]);
+  const present = FOCUS_KEYS.filter(([control]) => document.querySelector(control));
+  const more = present.flatMap(([, title, keys]) => [el("h2", {}, title), keyTable(keys)]);
+  // A list that scrolls by itself keeps the button in view, and so opens at its top.
+  return dialog("Shortcuts", [el("div", "shortcut-lists", keyTable(shortcuts), ...more)]);
 }

@@ -1,11 +1,12 @@
 // One wardrobe's file while it is edited. An edit shows at once, and is then written in its turn.
 
 import { callQuietly, messageOf } from "../core/api";
-import { refreshFolder } from "../core/folder";
+import { jsonPaths, refreshFolder } from "../core/folder";
 import { latest } from "../core/latest";
 import type { Dresser } from "../dress/dresser";
 import { wardrobeFields } from "../dress/sources";
 import { problem } from "../ui/controls";
+import { toast } from "../ui/toast";
 import { changesBetween, type WardrobeFile } from "./document";
 import { writeChanges, type Edit, type LookEdit } from "./journal";
 
@@ -17,6 +18,10 @@ export interface Breach {
 
 /** A check reads every file, and the server takes one call at a time. So it waits for a pause. */
 const CHECK_DELAY_MS = 700;
+
+const SAVED_LOOKS_STAY =
+  "Look files that you have saved still have the old name. Open each one that uses it, choose " +
+  "again what it has lost, and save it.";
 
 export class Draft {
   file?: WardrobeFile;
@@ -60,6 +65,9 @@ export class Draft {
     if (changes.length > 0) {
       this.unwritten++;
       this.editCount++;
+      if (inLooks && jsonPaths().length > 0) {
+        toast(SAVED_LOOKS_STAY, "warning");
+      }
       const write = (): Promise<Edit | undefined> =>
         writeChanges(this.place, changes).catch((error) => {
           this.refusal.show(`That change was not made. ${messageOf(error)}`);

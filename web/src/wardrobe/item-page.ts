@@ -2,7 +2,17 @@
 
 import { choose } from "../dress/choosers";
 import type { Look } from "../dress/types";
-import { button, field, group, iconButton, notice, select, tip, toggle } from "../ui/controls";
+import {
+  button,
+  field,
+  group,
+  iconButton,
+  inFull,
+  notice,
+  select,
+  tip,
+  toggle,
+} from "../ui/controls";
 import { el, type Child } from "../ui/dom";
 import { ICONS } from "../ui/icons";
 import { row, section } from "../ui/layout";
@@ -199,6 +209,7 @@ export function itemPage(form: Form): Child[] {
     section(
       "Item",
       field("Item", list),
+      inFull(view.item, "narrow"),
       ...identity(form),
       ...breaches.map((breach) => breachNotice(breach)),
     ),

@@ -1,13 +1,13 @@
 // What concerns a whole wardrobe: its breaches, its skeleton and depths, and publishing it.
 
-import { call } from "../core/api";
-import { folder, nameOf } from "../core/folder";
+import { call, type Answer } from "../core/api";
+import { folder, nameOf, refreshFolder } from "../core/folder";
 import { counted } from "../core/words";
 import { choose } from "../dress/choosers";
 import { button, field, group, pathInput, toggle, typedPath } from "../ui/controls";
 import { el, type Child } from "../ui/dom";
 import { row, section } from "../ui/layout";
-import { writeDialog } from "../ui/save";
+import { guarded, writeDialog } from "../ui/save";
 import { toast } from "../ui/toast";
 import { breachNotice, type Located } from "./breaches";
 import { orderOf, own, skeletonOf } from "./document";
@@ -53,6 +53,14 @@ function depthsField({ file, draft }: Form): Child {
   return namesField({ label: "Depths", help, names, known: [], change });
 }
 
+const tell = (answers?: Answer[]): void =>
+  answers?.forEach(({ summary }) => summary && toast(summary.trim()));
+
+async function removeOldFiles(output: string): Promise<void> {
+  tell(await guarded((guard) => call("wardrobe.prune", { output, ...guard }), { verb: "Remove" }));
+  await refreshFolder();
+}
+
 async function publish(wardrobe: string, errors: number): Promise<void> {
   const input = pathInput(`site/${wardrobe === "." ? folder.name : nameOf(wardrobe)}`);
   let prune = false;
@@ -63,9 +71,12 @@ async function publish(wardrobe: string, errors: number): Promise<void> {
     toggle("Remove files that only earlier catalogs use", prune, (on) => (prune = on)),
   ];
   const answers = await writeDialog("Publish a catalog", content, "Publish", (guard) =>
-    call("wardrobe.publish", { wardrobe, output: typedPath(input), prune, ...guard }),
+    call("wardrobe.publish", { wardrobe, output: typedPath(input), ...guard }),
   );
-  answers?.forEach(({ summary }) => toast(summary?.trim() ?? "Published"));
+  tell(answers);
+  if (answers && prune) {
+    await removeOldFiles(typedPath(input));
+  }
 }
 
 export function wardrobePage(form: Form): Child[] {
