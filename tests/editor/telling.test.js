@@ -163,3 +163,28 @@ test("loose files are worn and exported", async (t) => {
     await answerToEnter("theirs.glb", "Cancel");
   });
 });
+
+test("a folder that is there already is opened, and its changed file offered", async (t) => {
+  const editor = await openEditor(t, { "art/doll": "samples/doll", aa: "samples/doll" }, SMALL);
+  const { page } = editor;
+  writeFileSync(editor.path("art/doll/CREDITS.md"), "Ours");
+  const names = ["CREDITS.md", "wardrobe.json", "hat/bow.png", "hat/crown.png"];
+  const files = Object.fromEntries(names.map((n) => [`doll/${n}`, editor.path(`art/doll/${n}`)]));
+  const bow = () => readFileSync(editor.path("art/doll/hat/bow.png"));
+  const before = bow();
+  await page.locator(".slot").first().waitFor();
+  await drop(page, files);
+  await page.waitForFunction(() => document.querySelector("select").value === "art/doll");
+  assert.ok(!readdirSync(editor.folder).includes("doll"));
+
+  const changed = { ...files, "doll/hat/bow.png": "doll/hat/crown.png" };
+  await drop(page, changed);
+  await page.getByRole("dialog", { name: "Update 1 file?" }).getByText("bow.png").waitFor();
+  await press(page, "Cancel");
+  await page.getByText("keeps its own version").waitFor();
+  assert.ok(before.equals(bow()));
+  await drop(page, changed);
+  await page.getByRole("dialog", { name: "Update 1 file?" }).waitFor();
+  await Promise.all([page.waitForResponse(/files\.write/), press(page, "Update")]);
+  assert.ok(bow().equals(readFileSync(editor.path("art/doll/hat/crown.png"))));
+});

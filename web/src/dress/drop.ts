@@ -1,7 +1,7 @@
 // Files that are dropped on Dress: they are copied into the folder, and then put to use.
 
 import { isJson, isModel } from "../core/folder";
-import { bringIn } from "../core/import";
+import { bringIn, copyIn, homeOf } from "../core/import";
 import type { DroppedFile } from "../ui/drop";
 import { toast } from "../ui/toast";
 import { isRigid, wearDropped } from "../wardrobe/drop";
@@ -41,7 +41,7 @@ async function receivingWardrobe(files: DroppedFile[], cast: Cast): Promise<stri
 
 /** Resolves to the paths of the models that the wardrobe has no use for. */
 async function addTo(place: string, files: DroppedFile[], dresser: Dresser): Promise<string[]> {
-  await bringIn(files.map(({ path, file }) => ({ path: pathIn(place, path), file })));
+  await copyIn(files.map(({ path, file }) => ({ path: pathIn(place, path), file })));
   const unused = [];
   for (const path of files.map((file) => file.path).filter(isModel)) {
     if (!(await wearDropped(place, path, dresser))) {
@@ -52,8 +52,8 @@ async function addTo(place: string, files: DroppedFile[], dresser: Dresser): Pro
 }
 
 /** The one folder that holds all the models, unless they are only props. */
-async function kitOf(models: string[]): Promise<string | undefined> {
-  const [top, ...others] = new Set(models.map((path) => path.split("/")[0]));
+async function kitOf(models: string[], home?: string): Promise<string | undefined> {
+  const [top, ...others] = new Set(models.map((path) => home ?? path.split("/")[0]));
   if (top === undefined || others.length > 0 || models.includes(top)) {
     return undefined;
   }
@@ -77,12 +77,15 @@ export async function useDropped(
     const unused = await addTo(receiver, files, dresser);
     return unused.length > 0 ? useLoose(unused, cast, dresser, loose) : undefined;
   }
+  const home = homeOf(files);
   const paths = await bringIn(files);
-  const place = wardrobePlaces().find((known) =>
-    paths.some((path) => path.startsWith(`${known}/`)),
-  );
+  const places = wardrobePlaces();
+  const place =
+    places.find((known) => known === home) ??
+    places.find((known) => paths.some((path) => path.startsWith(`${known}/`))) ??
+    places.find((known) => known === "." && home !== undefined);
   const models = paths.filter(isModel);
-  const kit = place === undefined ? await kitOf(models) : undefined;
+  const kit = place === undefined ? await kitOf(models, home) : undefined;
   if (place !== undefined) {
     await dresser.start(place);
   } else if (kit !== undefined) {

@@ -25,7 +25,7 @@ interface Replaced {
   protected?: boolean;
 }
 
-type Verb = "Replace" | "Remove";
+type Verb = "Replace" | "Update" | "Remove";
 
 const gravity = (file: Replaced): number => (file.protected ? 2 : file.objection ? 1 : 0);
 
@@ -50,7 +50,7 @@ async function originalsAmong(files: Replaced[]): Promise<Set<string>> {
 }
 
 async function askToReplace(files: Replaced[], verb: Verb): Promise<boolean> {
-  const originals = await originalsAmong(verb === "Replace" ? files : []);
+  const originals = await originalsAmong(verb === "Remove" ? [] : files);
   const rows = files.map(({ path, objection }) => {
     const cause = objection ?? (originals.has(path) && "may be an original from another program");
     return el("li", cause ? "warning" : "", nameLabel(path), cause && el("p", {}, `It ${cause}.`));
