@@ -12,22 +12,24 @@ enum { HEAD_BYTES = 128 };
 
 const char *sr_kind_name(sr_kind kind)
 {
-    static const char *const NAMES[] = {[SR_KIND_PLAIN] = "the output",
-                                        [SR_KIND_ATLAS] = "a Sartor atlas",
-                                        [SR_KIND_ATLAS_PAGE] = "a page of another atlas",
-                                        [SR_KIND_FOREIGN_ATLAS] = "another tool's atlas",
-                                        [SR_KIND_EXPORT] = "a file of an exported atlas",
-                                        [SR_KIND_RECEIPT] = "an export's receipt",
-                                        [SR_KIND_WARDROBE] = "a wardrobe",
-                                        [SR_KIND_CATALOG] = "a catalog",
-                                        [SR_KIND_LOOK] = "a look",
-                                        [SR_KIND_OUTFIT] = "an outfit file",
-                                        [SR_KIND_STROKES] = "a stroke file",
-                                        [SR_KIND_WORKING] = "one of the editor's own files",
-                                        [SR_KIND_UNREADABLE] =
-                                            "a file that cannot be read to tell its kind",
-                                        [SR_KIND_PREVIEW] = "the preview",
-                                        [SR_KIND_DEPFILE] = "the depfile"};
+    static const char *const NAMES[] = {
+        [SR_KIND_PLAIN] = "the output",
+        [SR_KIND_ATLAS] = "a Sartor atlas",
+        [SR_KIND_ATLAS_PAGE] = "a page of another atlas",
+        [SR_KIND_FOREIGN_ATLAS] = "another tool's atlas",
+        [SR_KIND_EXPORT] = "a file of an exported atlas",
+        [SR_KIND_RECEIPT] = "an export's receipt",
+        [SR_KIND_WARDROBE] = "a wardrobe",
+        [SR_KIND_CATALOG] = "a catalog",
+        [SR_KIND_LOOK] = "a look",
+        [SR_KIND_OUTFIT] = "an outfit file",
+        [SR_KIND_STROKES] = "a stroke file",
+        [SR_KIND_WORKING] = "one of the editor's own files",
+        [SR_KIND_UNREADABLE] = "a file that cannot be read to tell its kind",
+        [SR_KIND_OVERSIZED] =
+            "JSON over the limit of 256 MiB, so it cannot be read to tell its kind",
+        [SR_KIND_PREVIEW] = "the preview",
+        [SR_KIND_DEPFILE] = "the depfile"};
     return NAMES[kind];
 }
 
@@ -178,12 +180,14 @@ sr_kind sr_kind_of_file(sr_arena *arena, const char *path)
     if (sr_text_ends_with_any_case(path, "/.sartor/editor.json")) {
         return SR_KIND_WORKING;
     }
-    if (sr_os_info(path).size == 0) {
+    uint64_t size = sr_os_info(path).size;
+    if (size == 0) {
         return SR_KIND_PLAIN;
     }
     sr_arena scratch = sr_arena_make(&arena->host);
     sr_span file;
-    sr_kind kind = read_object(&scratch, path, &file) ? kind_of_json(file) : SR_KIND_UNREADABLE;
+    sr_kind unread = size > SARTOR_MAX_JSON_BYTES ? SR_KIND_OVERSIZED : SR_KIND_UNREADABLE;
+    sr_kind kind = read_object(&scratch, path, &file) ? kind_of_json(file) : unread;
     kind = kind == SR_KIND_PLAIN ? kind_by_name(&scratch, path) : kind;
     sr_arena_clear(&scratch);
     return kind;

@@ -17,7 +17,8 @@ typedef enum sr_kind {
     SR_KIND_OUTFIT,
     SR_KIND_STROKES,
     SR_KIND_WORKING,    /* In the editor's hidden folder. */
-    SR_KIND_UNREADABLE, /* It may be any of those. */
+    SR_KIND_UNREADABLE, /* These two may be any of those. */
+    SR_KIND_OVERSIZED,
     /* These are only ever outputs. On disk they count as plain. */
     SR_KIND_PREVIEW,
     SR_KIND_DEPFILE
