@@ -125,9 +125,11 @@ test("a click counts while the wardrobe is being read again", async (t) => {
   let list;
   const listed = new Promise((resolve) => (list = resolve));
   await page.route("**/api/wardrobe.open?*", (request) => listed.then(() => request.continue()));
+  // The stage may still be answering for the crown, so only this request tells that z1 was seen.
+  const asked = page.waitForRequest("**/api/wardrobe.open?*");
   const shown = page.waitForResponse("**/api/wardrobe.show?*");
   addHat("z1");
-  await shown;
+  await Promise.all([asked, shown]);
   await (await holdAnswers(page, "files.stamp")).waitForOne();
   addHat("z2");
   list();
