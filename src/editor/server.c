@@ -67,23 +67,44 @@ typedef struct answering {
     sartor_bytes body;
     sr_answer answer;
     sartor_status status;
+    bool done;
 } answering;
+
+/* These guard and announce every `done`. */
+static pthread_mutex_t done_lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t one_done = PTHREAD_COND_INITIALIZER;
 
 static void *run_answering(void *context)
 {
     answering *job = context;
     job->status = sr_editor_answer(job->editor, job->arena, job->route, job->body, &job->answer);
+    pthread_mutex_lock(&done_lock);
+    job->done = true;
+    pthread_cond_broadcast(&one_done);
+    pthread_mutex_unlock(&done_lock);
     return NULL;
 }
 
-/* CivetWeb's threads have 100 kB of stack, which nested JSON or a look of many slots overflows. */
+/* CivetWeb's threads have 100 kB of stack, which nested JSON or a look of many slots overflows.
+ * The thread is detached, as the process may end before anyone could join it. */
 static sartor_status answer_on_own_thread(answering *job)
 {
     pthread_t thread;
-    if (pthread_create(&thread, NULL, run_answering, job) != 0) {
+    pthread_attr_t detached;
+    if (pthread_attr_init(&detached) != 0) {
         return SARTOR_ERROR_MEMORY;
     }
-    pthread_join(thread, NULL);
+    pthread_attr_setdetachstate(&detached, PTHREAD_CREATE_DETACHED);
+    int failure = pthread_create(&thread, &detached, run_answering, job);
+    pthread_attr_destroy(&detached);
+    if (failure) {
+        return SARTOR_ERROR_MEMORY;
+    }
+    pthread_mutex_lock(&done_lock);
+    while (!job->done) {
+        pthread_cond_wait(&one_done, &done_lock);
+    }
+    pthread_mutex_unlock(&done_lock);
     return job->status;
 }
 
